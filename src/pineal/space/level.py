@@ -1,0 +1,89 @@
+"""The fixed ground of a world: where one can walk, and what hides what."""
+
+import math
+import textwrap
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+# Name: (walkable, opaque).
+_GROUND = {"floor": (True, False), "wall": (False, True), "fence": (False, False), "cover": (True, True)}
+_LEGEND = {".": "floor", " ": "floor", "#": "wall", "=": "fence", "%": "cover"}
+
+
+class Level:
+    """A grid of cells, indexed `[y, x]`, with x to the right and y down.
+
+    `scale` is game units per cell, so cell (i, j) has its centre at `((i + 0.5) * scale, (j + 0.5) * scale)`.
+    By default whatever is not walkable is opaque. `cost` weighs the choice of route, not walking speed.
+    """
+
+    def __init__(
+        self,
+        walkable: ArrayLike,
+        *,
+        opaque: ArrayLike | None = None,
+        cost: ArrayLike | None = None,
+        scale: float = 1.0,
+    ) -> None:
+        self.walkable: NDArray[np.bool_] = np.array(walkable, dtype=bool, order="C")
+        shape = self.walkable.shape
+        if len(shape) != 2 or 0 in shape:
+            raise ValueError(f"a level needs rows and columns of cells, but walkable has the shape {shape}")
+        self.opaque: NDArray[np.bool_] = np.array(~self.walkable if opaque is None else opaque, dtype=bool)
+        self.cost: NDArray[np.float64] = np.array(np.ones(shape) if cost is None else cost, dtype=float)
+        for name, layer in (("opaque", self.opaque), ("cost", self.cost)):
+            if layer.shape != shape:
+                raise ValueError(f"{name} has the shape {layer.shape}, but walkable has {shape}")
+        costs = self.cost[self.walkable]
+        if not (np.isfinite(costs) & (costs > 0)).all():
+            raise ValueError("every walkable cell needs a finite cost above 0")
+        if not 0 < scale < math.inf:
+            raise ValueError(f"scale is game units per cell, and must be above 0, not {scale!r}")
+        self.scale = float(scale)
+        for layer in (self.walkable, self.opaque, self.cost):
+            layer.setflags(write=False)
+
+    @property
+    def width(self) -> int:
+        return int(self.walkable.shape[1])
+
+    @property
+    def height(self) -> int:
+        return int(self.walkable.shape[0])
+
+    def __repr__(self) -> str:
+        return f"<Level {self.width}x{self.height}, scale {self.scale:g}>"
+
+    @classmethod
+    def from_text(cls, text: str, *, scale: float = 1.0, legend: Mapping[str, str] | None = None) -> "Level":
+        """Read a drawing: `.` or a space is floor, `#` wall, `=` fence, `%` cover.
+
+        A fence stops walking but not sight, and cover the reverse. `legend={"T": "wall"}` adds characters.
+        Blank lines at the edges, and indentation that all rows share, are dropped.
+        """
+        meanings = {**_LEGEND, **(legend or {})}
+        for character, ground in meanings.items():
+            if ground not in _GROUND:
+                raise ValueError(f"the legend calls {character!r} {ground!r}; use one of {', '.join(_GROUND)}")
+        drawing = textwrap.dedent("\n".join(text.removeprefix("\ufeff").splitlines())).strip("\n")
+        if not drawing:
+            raise ValueError("the level is empty: draw rows of '.' for floor and '#' for wall")
+        rows = drawing.split("\n")
+        width = max(len(row.rstrip()) for row in rows)
+        cells = np.zeros((len(rows), width, 2), dtype=bool)
+        for y, row in enumerate(rows):
+            if len(row) < width:
+                raise ValueError(
+                    f"row {y + 1} of the level has {len(row)} cells, but the longest has {width}; "
+                    "fill it out with '.' or '#'"
+                )
+            for x, character in enumerate(row[:width]):
+                if character not in meanings:
+                    raise ValueError(
+                        f"row {y + 1}, column {x + 1} of the level is {character!r}, which has no meaning; "
+                        f"use '.', '#', '=' or '%', or pass legend={{{character!r}: 'floor'}}"
+                    )
+                cells[y, x] = _GROUND[meanings[character]]
+        return cls(cells[..., 0], opaque=cells[..., 1], scale=scale)

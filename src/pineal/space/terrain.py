@@ -1,0 +1,142 @@
+"""A level, or the open plane, with some cells blocked: the questions asked of it in game units."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from pineal.space import paths, sight
+from pineal.space.kernel import prepare
+from pineal.space.level import Level
+from pineal.space.sight import Floats, Ints, Mask
+
+Cell = tuple[int, int]
+Point = tuple[float, ...]
+
+MOST_PLANE_CELLS = 4096 * 4096
+
+
+def prepare_kernels() -> None:
+    prepare(*sight.KERNELS, *paths.KERNELS)
+
+
+def distance(a: Sequence[float], b: Sequence[float]) -> float:
+    """Straight-line distance. A third coordinate counts, and is 0 where it is left out."""
+    if len(a) == len(b):
+        return math.dist(a, b)
+    return math.dist((*a, 0.0)[:3], (*b, 0.0)[:3])
+
+
+def cell_at(point: Sequence[float], scale: float) -> Cell:
+    return math.floor(point[0] / scale), math.floor(point[1] / scale)
+
+
+def cells_crossed(a: Point, b: Point, scale: float) -> Iterator[Cell]:
+    """The cells that a walk from a to b touches after its first, with both sides of any corner passed."""
+    (x, y), (last_x, last_y) = cell_at(a, scale), cell_at(b, scale)
+    right, down = (1 if b[0] > a[0] else -1), (1 if b[1] > a[1] else -1)
+    while (x, y) != (last_x, last_y):
+        to_column = abs((x + (right > 0)) * scale - a[0]) * abs(b[1] - a[1])
+        to_row = abs((y + (down > 0)) * scale - a[1]) * abs(b[0] - a[0])
+        if x != last_x and y != last_y and math.isclose(to_column, to_row):
+            yield x + right, y
+            yield x, y + down
+            x, y = x + right, y + down
+        elif y == last_y or (x != last_x and to_column < to_row):
+            x += right
+        else:
+            y += down
+        yield x, y
+
+
+class Terrain:
+    """Never changes: make another when the blocked cells do. They stop both walking and sight."""
+
+    def __init__(self, level: Level | None, blocked: Iterable[Cell] = ()) -> None:
+        prepare_kernels()
+        self.level = level
+        self.blocked = frozenset(blocked)
+        self.scale = level.scale if level else 1.0
+        if level:
+            self._origin, shape = (0, 0), level.walkable.shape
+        else:
+            # The plane has no grid, so one is laid round the blocked cells, with room to walk past them.
+            xs, ys = zip(*self.blocked or [(0, 0)], strict=True)
+            self._origin, shape = (min(xs) - 2, min(ys) - 2), (max(ys) - min(ys) + 5, max(xs) - min(xs) + 5)
+            if shape[0] * shape[1] > MOST_PLANE_CELLS:
+                raise ValueError(
+                    f"blocking entities are spread over {shape[1]} by {shape[0]} units, too wide for the "
+                    "open plane; give the world a Level with a larger scale"
+                )
+        self._mask: Mask = np.zeros(shape, dtype=bool)
+        for x, y in self.blocked:
+            x, y = x - self._origin[0], y - self._origin[1]
+            if 0 <= y < shape[0] and 0 <= x < shape[1]:
+                self._mask[y, x] = True
+        self._opaque: Mask = np.ascontiguousarray(self._mask | level.opaque) if level else self._mask
+
+    @cached_property
+    def _cost(self) -> Floats:
+        if self.level is None:
+            return np.ones(self._mask.shape)
+        return np.ascontiguousarray(np.where(self.level.walkable, self.level.cost, 0.0))
+
+    def _to_grid(self, point: Sequence[float]) -> tuple[float, float]:
+        return point[0] / self.scale - self._origin[0], point[1] / self.scale - self._origin[1]
+
+    def _from_grid(self, x: float, y: float) -> Point:
+        return (x + self._origin[0]) * self.scale, (y + self._origin[1]) * self.scale
+
+    def clear(self, a: Sequence[float], b: Sequence[float]) -> bool:
+        """Whether nothing opaque stands between two points."""
+        if self.level is None and not self.blocked:
+            return True
+        return sight.clear_line(self._opaque, *self._to_grid(a), *self._to_grid(b))
+
+    def visible(self, eyes: Floats, targets: Floats, *, walls: bool = True) -> tuple[Ints, Ints]:
+        """`sight.visible`, with its rows given in game units."""
+        eyes, targets = np.array(eyes, dtype=float).reshape(-1, 7), np.array(targets, dtype=float).reshape(-1, 3)
+        eyes[:, :4] /= self.scale
+        targets /= self.scale
+        eyes[:, :2] -= self._origin
+        targets[:, :2] -= self._origin
+        occluded = walls and (self.level is not None or bool(self.blocked))
+        opaque = self._opaque if occluded else np.zeros((0, 0), dtype=bool)
+        return sight.visible(opaque, np.ascontiguousarray(eyes), np.ascontiguousarray(targets))
+
+    def route(
+        self, start: Point, goal: Point, reach: float = 0.0, *, through: bool = False, diagonal: bool = True
+    ) -> list[Point] | None:
+        """The cheapest way to within `reach` and sight of the goal: the points to walk to in turn.
+
+        With `through`, blocked cells may be entered, as few of them as possible.
+        """
+        start, goal = start[:2], goal[:2]
+        height, width = self._mask.shape
+        first, last = self._to_grid(start), self._to_grid(goal)
+        lead_in: list[Point] = []
+        lead_out: list[Point] = []
+        if self.level is None:
+            if not self.blocked or self.blocked.isdisjoint(cells_crossed(start, goal, 1.0)):
+                return [goal]
+            # Outside the grid all is open, so walk straight to its rim and straight on from it.
+            ends = [(min(max(x, 0.5), width - 0.5), min(max(y, 0.5), height - 0.5)) for x, y in (first, last)]
+            if ends[0] != first:
+                first, lead_in = ends[0], [self._from_grid(*ends[0])]
+            if ends[1] != last:
+                last, lead_out, reach = ends[1], [goal], 0.0
+        elif not (0 <= first[0] < width and 0 <= first[1] < height):
+            return None
+        lowest = float(self._cost.min(where=self._cost > 0, initial=math.inf))
+        toll = 2 * float(self._cost.sum()) if through else math.inf
+        reach /= self.scale
+        cells = paths.search(
+            self._cost, self._opaque, self._mask, int(first[0]), int(first[1]), *last, reach, lowest, toll, diagonal
+        ).tolist()
+        if not cells:
+            return None
+        points = [self._from_grid(cell % width + 0.5, cell // width + 0.5) for cell in cells[1:-1]]
+        end = paths.stand(cells[-1] % width, cells[-1] // width, *last, reach)
+        arrived = end == last and not lead_out
+        return [*lead_in, *points, goal if arrived else self._from_grid(*end), *lead_out]
