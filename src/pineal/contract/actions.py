@@ -1,0 +1,54 @@
+"""The interaction model: what may be done, by whom, and with what result."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pineal.contract.conditions import Expression
+from pineal.contract.errors import ActionFailed
+from pineal.contract.types import ANY, Parameter
+
+GOTO = "goto"
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    handler: Callable[..., Any] | None  # None for the built-in goto.
+    by: tuple[str, ...] = ()  # The classes that may do it. Empty allows all.
+    parameters: tuple[Parameter, ...] = ()  # Those after `me`.
+    needs: Expression | None = None
+    gives: Expression | None = None
+    reach: Expression | None = None
+    takes: Expression | None = None
+    joint: bool = False  # Its first parameter is the mate.
+    free: bool = False  # It leaves the body free for another action.
+    subscribes: Mapping[str, float] = field(default_factory=dict)  # Class: seconds.
+
+    @property
+    def target(self) -> int | None:
+        """The index of the parameter that `reach` is measured to."""
+        return next((i for i, p in enumerate(self.parameters) if p.type.form in ("entity", "point")), None)
+
+
+BUILT_IN_GOTO = Action(GOTO, None, parameters=(Parameter("target", ANY),))
+
+
+def bind(name: str, parameters: tuple[Parameter, ...], args: tuple[Any, ...]) -> dict[str, Any]:
+    """Arguments by name, with defaults filled in and types checked."""
+    if not sum(p.required for p in parameters) <= len(args) <= len(parameters):
+        wanted = ", ".join(p.name for p in parameters)
+        given = f"{len(args)} argument{'s' * (len(args) != 1)}"
+        raise ActionFailed(f"{name} takes ({wanted}), but was given {given}", code="bad_arguments")
+    bound = {p.name: p.default for p in parameters}
+    for parameter, value in zip(parameters, args, strict=False):
+        try:
+            bound[parameter.name] = parameter.type.accept(value)
+        except ValueError as error:
+            raise ActionFailed(f"{name}'s {parameter.name} {error}", code="bad_arguments") from None
+    return bound
+
+
+def is_async(function: Callable[..., Any]) -> bool:
+    return inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function)

@@ -1,0 +1,27 @@
+"""The communication model: the ways that speech can travel."""
+
+from dataclasses import dataclass
+
+from pineal.contract.conditions import Expression
+
+VOICE = "voice"
+SPEECH_ACTS = ("tell", "ask", "request", "propose")
+
+
+@dataclass(frozen=True)
+class Channel:
+    name: str
+    range: Expression | None = None  # None is no limit, except on "voice", where it is the speaker's `voice`.
+    walls: bool = False  # Whether walls and blockers stop it.
+    delay: float = 0.0
+    loss: float = 0.0  # The chance that one listener misses one message.
+    overhear: bool = False
+    receipt: bool = False  # Whether the speaker learns who heard.
+    by: tuple[str, ...] = ()  # The classes that can speak and hear on it. Empty allows all.
+    needs: Expression | None = None  # Of `me`, for speaker and listener alike.
+    says: tuple[str, ...] = SPEECH_ACTS
+    content: Expression | None = None  # Of `me` and `content`, for what is told.
+
+    @property
+    def has_range(self) -> bool:
+        return self.range is not None or self.name == VOICE

@@ -1,0 +1,198 @@
+"""A condition or a formula, parsed once and then evaluated in any scope."""
+
+import ast
+import contextlib
+import inspect
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pineal.contract.conditions.build import UNDEFINED, Builder, Code, Context, Memo, Reading
+from pineal.contract.conditions.check import Checker
+from pineal.contract.conditions.scope import UNKNOWN, Scope, Unknown, Vocabulary
+from pineal.contract.errors import ContractError
+from pineal.contract.types import ANY, ValueType
+from pineal.contract.values import is_number, show
+
+__all__ = ["Expression", "Memo", "Reading", "Source", "parse"]
+
+Source = str | bool | float | Callable[..., Any]
+
+_LONGEST = 2000
+_DEEPEST = 50
+
+
+@dataclass(frozen=True)
+class Expression:
+    text: str
+    source: Source
+    _code: Code = field(compare=False, repr=False)
+    type: ValueType = ANY
+    names: frozenset[str] = frozenset()
+    props: frozenset[str] = frozenset()  # Names of the properties that it reads.
+    polled: bool = False  # No list of properties tells when it may have changed.
+    indirect: bool = False  # It may read entities other than those bound to its names.
+    parts: tuple["Expression", ...] = field(default=(), compare=False, repr=False)  # Split at `and`.
+    _held: tuple[Code, ...] = field(default=(), compare=False, repr=False)
+    _old: Mapping[str, Code] = field(default_factory=dict, compare=False, repr=False)
+
+    @property
+    def opaque(self) -> bool:
+        """It is Python code, so what it reads is not known beforehand."""
+        return callable(self.source)
+
+    @property
+    def remembers(self) -> bool:
+        """It uses `held`, and is exact only with a memo."""
+        return bool(self._held)
+
+    def value(
+        self,
+        scope: Scope,
+        bound: Mapping[str, Any],
+        memo: Memo | None = None,
+        readings: list[Reading] | None = None,
+        before: Mapping[str, Any] | None = None,
+    ) -> Any:
+        """The result, or UNKNOWN if it read anything unknown. What it read is added to `readings`."""
+        if memo is not None:
+            for held in self._held:
+                with contextlib.suppress(*UNDEFINED):
+                    held(Context(scope, bound, memo))
+        try:
+            return self._code(Context(scope, bound, memo, readings, before))
+        except UNDEFINED:
+            return UNKNOWN
+
+    def holds(
+        self,
+        scope: Scope,
+        bound: Mapping[str, Any],
+        memo: Memo | None = None,
+        readings: list[Reading] | None = None,
+    ) -> bool:
+        value = self.value(scope, bound, memo, readings)
+        return value is not UNKNOWN and bool(value)
+
+    def number(self, scope: Scope, bound: Mapping[str, Any]) -> float | None:
+        value = self.value(scope, bound)
+        return float(value) if is_number(value) and not math.isnan(value) else None
+
+    def snapshot(self, scope: Scope, bound: Mapping[str, Any]) -> dict[str, Any]:
+        """The present value of each `old(...)`, to pass to `value` later as `before`."""
+        before = {}
+        for text, code in self._old.items():
+            with contextlib.suppress(*UNDEFINED):
+                before[text] = code(Context(scope, bound))
+        return before
+
+    def quote(
+        self,
+        scope: Scope,
+        bound: Mapping[str, Any],
+        memo: Memo | None = None,
+        may_tell: Callable[[Reading], bool] = lambda _: True,
+    ) -> str:
+        """The part that is false, with its values: `me.tool == 'axe' (me.tool is 'hose')`.
+
+        Changes nothing, and never calls Python code. Where a value may not be told, neither is the part.
+        """
+        if self.opaque:
+            return self.text
+        for part in self.parts or (self,):
+            readings: list[Reading] = []
+            if not part.holds(scope, bound, dict(memo or {}), readings):
+                if not all(map(may_tell, readings)):
+                    break
+                values = dict.fromkeys(f"{reading.text} is {show(reading.value)}" for reading in readings)
+                return f"{part.text} ({', '.join(values)})" if values else part.text
+        return self.text
+
+
+def parse(
+    source: Source, names: Mapping[str, ValueType], vocabulary: Vocabulary, where: str, *, allow_old: bool = False
+) -> Expression:
+    """`where` says, in errors, which declaration this is. A callable gets the leading `names` that it takes."""
+    if callable(source):
+        return _from_callable(source, names, where)
+    if isinstance(source, bool) or (is_number(source) and source == source):
+        return Expression(show(source), source, lambda _: source)
+    if not isinstance(source, str):
+        raise ContractError(f"{where} must be a condition in quotes, a number or a function, not {source!r}")
+    try:
+        return _from_tree(_tree(source), names, vocabulary, allow_old)
+    except ContractError as error:
+        raise ContractError(f'{where}, in "{source[:200]}": {error}') from None
+
+
+def _tree(text: str) -> ast.expr:
+    if len(text) > _LONGEST:
+        raise ContractError(f"a condition may be at most {_LONGEST} characters long")
+    try:
+        tree = ast.parse(" ".join(line.strip() for line in text.strip().splitlines()), mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        hint = "compare with ==, and join with and, or, not" if text.strip() else "it is empty"
+        raise ContractError(f"this is not an expression ({getattr(error, 'msg', error)}); {hint}") from None
+    level: list[ast.AST] = [tree]
+    for _ in range(_DEEPEST):
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+    if level:
+        raise ContractError(f"a condition may be nested at most {_DEEPEST} deep")
+    return tree
+
+
+def _from_tree(tree: ast.expr, names: Mapping[str, ValueType], vocabulary: Vocabulary, allow_old: bool) -> Expression:
+    checker, builder = Checker(names, vocabulary, allow_old=allow_old), Builder()
+    result = checker.check(tree)
+    code = builder.build(tree)
+    conjuncts = tree.values if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And) else []
+    text = ast.unparse(tree)
+    return Expression(
+        text,
+        text,
+        code,
+        result,
+        frozenset(checker.names),
+        frozenset(checker.props),
+        checker.polled,
+        checker.indirect,
+        tuple(_from_tree(conjunct, names, vocabulary, allow_old) for conjunct in conjuncts),
+        tuple(builder.held),
+        builder.old,
+    )
+
+
+def arity(function: Callable[..., Any], offered: list[str], where: str) -> int:
+    """How many of the offered arguments to pass to a user's function."""
+    if inspect.iscoroutinefunction(function):
+        raise ContractError(f"{where} must answer at once, so write it with `def`, not `async def`")
+    signature = inspect.signature(function)
+    for count in range(len(offered), -1, -1):
+        # A parameter with a default, such as `limit=limit`, is filled only if it has the offered name.
+        with contextlib.suppress(TypeError):
+            filled = signature.bind(*offered[:count]).arguments
+            if all(signature.parameters[n].default is inspect.Parameter.empty or n == v for n, v in filled.items()):
+                return count
+    raise ContractError(f"{where} takes {signature}, but it is called with ({', '.join(offered)})")
+
+
+def _from_callable(function: Callable[..., Any], names: Mapping[str, ValueType], where: str) -> Expression:
+    taken = list(names)[: arity(function, list(names), where)]
+    name = getattr(function, "__name__", "<lambda>")
+    text = "its Python condition" if name == "<lambda>" else f"{name}({', '.join(taken)})"
+
+    def call(c: Context) -> Any:
+        args = [
+            c.scope.argument(n, c.bound[n]) if names[n].form == "entity" and c.bound[n] is not None else c.bound[n]
+            for n in taken
+        ]
+        try:
+            return function(*args)
+        except Unknown:
+            raise
+        except Exception as error:
+            c.scope.crashed(where, error)
+            raise Unknown(where) from error
+
+    return Expression(text, function, call, names=frozenset(names), polled=True, indirect=True)

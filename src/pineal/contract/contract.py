@@ -1,0 +1,246 @@
+"""The public way to declare a contract."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar, overload
+
+from pineal.contract.channels import Channel
+from pineal.contract.conditions import Source
+from pineal.contract.declare import KindDraft, Names, declare_action, declare_channel, listed
+from pineal.contract.errors import ContractError
+from pineal.contract.kinds import HeldSubscription, Property
+from pineal.contract.model import Model
+from pineal.contract.ontology import KindRef, check_attribute
+from pineal.contract.types import ValueType
+from pineal.contract.values import check_seconds
+from pineal.space.regions import Region
+
+F = TypeVar("F", bound=Callable[..., Any])
+Kinds = KindRef | Iterable[KindRef]
+
+
+class Contract:
+    """What can be perceived, done and said. It is all that a game and its minds share.
+
+    Each declaration is checked at once against those before it, and one that fails changes nothing.
+    """
+
+    def __init__(self) -> None:
+        self._model = Model()
+        self._frozen = False
+
+    def copy(self) -> "Contract":
+        """A contract that can be changed again. Minds written for this one fit the copy."""
+        other = Contract()
+        other._model = self._model
+        return other
+
+    def _change(self, **changes: Any) -> None:
+        model = replace(self._model, **changes)
+        if self._frozen and model != self._model:
+            raise ContractError(
+                "a world has taken this contract, so it is frozen; declare everything before making the "
+                "world, or change a contract.copy()"
+            )
+        self._model = model
+
+    def expose(
+        self,
+        cls: KindRef,
+        /,
+        *props: str,
+        static: Names | bool = (),
+        private: Names = (),
+        hidden: Names = (),
+        on_request: Names | bool = (),
+        sight: Source | None = None,
+        cone: Source | None = None,
+        voice: Source | None = None,
+        speed: Source | None = None,
+        blocks: Source | None = None,
+        sensed_by: Names | None = None,
+    ) -> None:
+        """Let minds perceive objects of a class: their `pos`, and the attributes named.
+
+        `static` attributes are read once; `private` ones are perceived by their owner alone; `hidden` ones by
+        nobody, though `needs` may read them; `on_request` ones by subscribers. For `static` and `on_request`,
+        True means the whole class. `sight`, `voice` (lengths), `cone` (degrees) and `speed` (per second)
+        equip its bodies. While `blocks` is true, its cell stops walking and sight.
+        """
+        draft = KindDraft.new(self._model.ontology, cls)
+        draft.properties(props, static, private, hidden, on_request)
+        if sight is not None:
+            draft.sense("sight", sight, cone, True, None)
+        elif cone is not None:
+            raise ContractError(f"{draft.kind.name} has a cone but no sight; give sight= a range")
+        ontology = draft.done(
+            voice=draft.amount(voice, "voice"),
+            speed=draft.amount(speed, "speed"),
+            blocks=None if blocks is None else draft.formula(blocks, "blocks"),
+            sensed_by=None if sensed_by is None else listed(sensed_by),
+        )
+        self._change(ontology=ontology)
+
+    def event(
+        self, cls: KindRef, /, *props: str, sensed_by: Names = "sight", on_request: bool = False, lasts: float = 10.0
+    ) -> None:
+        """Declare something that happens at a place, for `World.emit`.
+
+        Whoever perceives one holds a belief about it for `lasts` seconds, as if it were an entity.
+        """
+        check_seconds(lasts, "lasts")
+        draft = KindDraft.new(self._model.ontology, cls)
+        draft.properties(props, (), (), (), on_request)
+        self._change(ontology=draft.done(sensed_by=listed(sensed_by), lasts=lasts))
+
+    def sense(
+        self,
+        cls: KindRef,
+        name: str,
+        /,
+        *,
+        range: Source,
+        cone: Source | None = None,
+        walls: bool = True,
+        when: Source | None = None,
+    ) -> None:
+        """Give a class a sense, or replace its "sight". `when` is a condition on `me` and `it`."""
+        draft = KindDraft.existing(self._model.ontology, cls)
+        draft.sense(name, range, cone, walls, when)
+        self._change(ontology=draft.done())
+
+    def derive(
+        self, cls: KindRef, name: str, formula: Source, /, *, private: bool = False, on_request: bool = False
+    ) -> None:
+        """Add a property that the world works out: `derive(Door, "open", "me.angle > 30")`.
+
+        The formula may read attributes that are not exposed, and they stay hidden.
+        """
+        check_attribute(None, name)
+        draft = KindDraft.existing(self._model.ontology, cls)
+        parsed = draft.formula(formula, name)
+        if name in ("id", "pos") or name in draft.kind.properties:
+            raise ContractError(f"{draft.kind.name} already has {name!r}; give the derived property another name")
+        draft.put(Property(name, parsed.type, "private" if private else "public", False, on_request, parsed))
+        self._change(ontology=draft.done())
+
+    def region(self, name: str, shape: Sequence[Any], /) -> None:
+        """Name a box `(left, top, right, bottom)` or a polygon. Call again to add to the same region.
+
+        Every entity then has the property `region`: the smallest one that it stands in, or None.
+        """
+        self._change(ontology=self._model.ontology.with_region(Region.of(name, shape)))
+
+    def time_words(
+        self, *, a_while: float | None = None, long_ago: float | None = None, stale: float | None = None
+    ) -> None:
+        """Set the ages, in seconds, at which news stops being "just now", is "long ago", and is stale."""
+        given = {"a_while": a_while, "long_ago": long_ago, "stale": stale}
+        for word, seconds in given.items():
+            check_seconds(seconds, word, optional=True)
+        words = replace(self._model.words, **{word: s for word, s in given.items() if s is not None})
+        if words.a_while > words.long_ago:
+            raise ContractError(f"a_while ({words.a_while:g} s) must not exceed long_ago ({words.long_ago:g} s)")
+        self._change(words=words)
+
+    def subscribe(self, who: Kinds, to: Kinds, /, *props: str, when: Source = True) -> None:
+        """Hold `who` subscribed to `to`, or to the named properties of it, while `when` (of `me`, `it`) holds."""
+        ontology = self._model.ontology
+        observers, observed = ontology.kind_names(who), ontology.kind_names(to)
+        for name in props:
+            ontology.property_type(observed, name)
+        names = {"me": ValueType("entity", observers), "it": ValueType("entity", observed)}
+        condition = ontology.parse(when, names, f"the subscription to {' and '.join(observed)}", hidden=True)
+        held = HeldSubscription(observers, observed, props, condition)
+        self._change(subscriptions=(*self._model.subscriptions, held))
+
+    @overload
+    def action(self, handler: F, /) -> F: ...
+
+    @overload
+    def action(
+        self,
+        /,
+        *,
+        name: str | None = None,
+        by: Kinds | None = None,
+        needs: Source | None = None,
+        gives: Source | None = None,
+        reach: Source | None = None,
+        takes: Source | None = None,
+        joint: bool = False,
+        free: bool = False,
+        subscribes: KindRef | Mapping[KindRef, float] | None = None,
+    ) -> Callable[[F], F]: ...
+
+    def action(
+        self,
+        handler: Callable[..., Any] | None = None,
+        /,
+        *,
+        name: str | None = None,
+        by: Kinds | None = None,
+        needs: Source | None = None,
+        gives: Source | None = None,
+        reach: Source | None = None,
+        takes: Source | None = None,
+        joint: bool = False,
+        free: bool = False,
+        subscribes: KindRef | Mapping[KindRef, float] | None = None,
+    ) -> Any:
+        """Declare the decorated function as an action's handler. It is called with the game's own objects.
+
+        The class of `me`, or `by`, says who may do it. The body first walks to within `reach` of the first
+        entity or point among the parameters, then spends `takes` seconds. A `joint` action needs a mate's
+        consent; a `free` one runs beside another. `subscribes={Class: seconds}` opens a subscription.
+        """
+
+        def declare(function: F) -> F:
+            called = name or getattr(function, "__name__", "<lambda>")
+            if not callable(function) or called == "<lambda>":
+                raise ContractError("decorate a named function, or pass name=: @contract.action(name='open')")
+            if called in self._model.actions:
+                raise ContractError(f"the contract already has an action {called!r}; pass another name=")
+            sources = {"needs": needs, "gives": gives, "reach": reach, "takes": takes}
+            action = declare_action(self._model.ontology, function, called, by, sources, joint, free, subscribes)
+            self._change(actions={**self._model.actions, called: action})
+            return function
+
+        return declare if handler is None else declare(handler)
+
+    def channel(
+        self,
+        name: str,
+        /,
+        *,
+        range: Source | None = None,
+        walls: bool | None = None,
+        delay: float | None = None,
+        loss: float | None = None,
+        overhear: bool | None = None,
+        receipt: bool | None = None,
+        by: Kinds | None = None,
+        needs: Source | None = None,
+        says: Names | None = None,
+        content: Source | None = None,
+    ) -> None:
+        """Declare a channel, or change the given parts of one. "voice" is there from the start.
+
+        A new channel reaches everywhere, at once, and only those addressed. `by` and `needs` say who can
+        speak and hear on it, `says` which of tell, ask, request and propose it carries, and `content` what
+        may be told. With `receipt`, the speaker learns who heard.
+        """
+        given = {"range": range, "walls": walls, "delay": delay, "loss": loss, "overhear": overhear}
+        given_too = {"receipt": receipt, "by": by, "needs": needs, "says": says, "content": content}
+        changes = {key: value for key, value in (given | given_too).items() if value is not None}
+        channel = declare_channel(self._model.ontology, self._model.channels.get(name, Channel(name)), changes)
+        self._change(channels={**self._model.channels, name: channel})
+
+
+def model_of(contract: Contract, *, freeze: bool = False) -> Model:
+    if not isinstance(contract, Contract):
+        raise TypeError(f"the first argument must be a pineal.Contract(), not {contract!r}")
+    if freeze:
+        contract._model.check()
+        contract._frozen = True
+    return contract._model

@@ -1,0 +1,33 @@
+"""Mistakes are raised as `ContractError`; actions that do not come off, as `ActionFailed`."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class ContractError(ValueError):
+    """A declaration, or a use of one, does not fit the contract."""
+
+
+class ActionFailed(Exception):
+    """Something that an agent tried did not succeed. `code` is stable; `reason` is for people.
+
+    A handler raises it to fail its action, and a plan to fail itself. `about` is the id of the entity
+    that stood in the way, if one did.
+    """
+
+    def __init__(self, reason: str = "it failed", *, code: str = "failed", about: str | int | None = None) -> None:
+        super().__init__(reason)
+        self.reason = str(reason)
+        self.code = code
+        self.about = about
+
+
+def suggest(name: object, options: Iterable[object]) -> str:
+    """The end of an error about an unknown name: the nearest match, or else what there is."""
+    names = sorted({str(option) for option in options})
+    by_lower = {option.lower(): option for option in names}
+    for nearest in difflib.get_close_matches(str(name).lower(), by_lower, n=1):
+        return f"did you mean {by_lower[nearest]!r}?"
+    if not names:
+        return "there are none"
+    return "choose from " + ", ".join(names[:12]) + (", ..." if len(names) > 12 else "")

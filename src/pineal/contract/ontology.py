@@ -1,0 +1,119 @@
+"""The registry of a contract's classes: inheritance, look-up, and the names that conditions may use."""
+
+import dataclasses
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from pineal.contract.conditions import Expression, Source, parse
+from pineal.contract.errors import ContractError, suggest
+from pineal.contract.kinds import Kind, Property
+from pineal.contract.types import ANY, POINT, ValueType, attributes_of, type_of
+from pineal.space.regions import Region
+
+KindRef = type | str
+
+
+class Ontology:
+    def __init__(self, declared: Mapping[str, Kind] | None = None, regions: Iterable[Region] = ()) -> None:
+        self.declared = dict(declared or {})
+        self.regions = list(regions)  # Smallest first, so that the first match is the innermost.
+        self.kinds: dict[str, Kind] = {}
+        self.names: dict[Any, str] = {}  # From each class, and each name, to the name.
+        self._resolve()
+
+    def with_kind(self, kind: Kind) -> "Ontology":
+        return Ontology({**self.declared, kind.name: kind}, self.regions)
+
+    def with_region(self, region: Region) -> "Ontology":
+        return Ontology(self.declared, sorted([*self.regions, region], key=lambda each: each.area))
+
+    def _resolve(self) -> None:
+        for kind in self.declared.values():
+            self.names[kind.name] = self.names[kind.cls or kind.name] = kind.name
+        built_in = {"pos": Property("pos", POINT)}
+        if self.regions:
+            choices = tuple(dict.fromkeys(region.name for region in self.regions))
+            built_in["region"] = Property("region", ValueType("str", choices=choices, optional=True))
+        for name, own in self.declared.items():
+            kind = replace(own, lineage=(name,))
+            for base in own.cls.__mro__[1:] if own.cls else ():
+                if base in self.names:
+                    kind = kind.inherit(self.declared[self.names[base]])
+            annotations = attributes_of(own.cls) if own.cls else {}
+            namespace = getattr(sys.modules.get(own.cls.__module__), "__dict__", {}) if own.cls else {}
+            properties = dict(built_in)
+            for prop in kind.properties.values():
+                if prop.name == "pos":
+                    prop = replace(prop, type=POINT)
+                elif prop.formula is None:
+                    annotation = annotations.get(prop.name, Any)
+                    prop = replace(prop, type=type_of(annotation, self.names, namespace) or ANY)
+                properties[prop.name] = prop
+            self.kinds[name] = replace(kind, properties=properties, sensed_by=kind.sensed_by or ("sight",))
+
+    def kind(self, ref: KindRef) -> Kind:
+        if isinstance(ref, type | str) and ref in self.names:
+            return self.kinds[self.names[ref]]
+        name = getattr(ref, "__name__", ref)
+        hint = f"call contract.expose({name}, ...) first" if isinstance(ref, type) else suggest(name, self.kinds)
+        raise ContractError(f"the contract has no class {name!r}; {hint}")
+
+    def kind_names(self, refs: KindRef | Iterable[KindRef]) -> tuple[str, ...]:
+        return tuple(self.kind(ref).name for ref in ([refs] if isinstance(refs, type | str) else refs))
+
+    def kind_of(self, obj: object) -> Kind | None:
+        return next((self.kinds[self.names[cls]] for cls in type(obj).__mro__ if cls in self.names), None)
+
+    def region_at(self, point: tuple[float, ...]) -> str | None:
+        return next((region.name for region in self.regions if region.contains(point)), None)
+
+    def has_built_in_region(self, kind: Kind) -> bool:
+        return bool(self.regions) and not any("region" in self.declared[n].properties for n in kind.lineage)
+
+    def property_type(self, kinds: tuple[str, ...], name: str, *, hidden: bool = False) -> ValueType:
+        """The type of a property that at least one of the classes has. No classes stands for all."""
+        if name == "id":
+            return ANY
+        owners = [self.kinds[kind] for kind in kinds or self.kinds]
+        found = [kind.properties[name] for kind in owners if name in kind.properties]
+        types = {prop.type for prop in found if hidden or prop.access != "hidden"}
+        if types:
+            return types.pop() if len(types) == 1 else ANY
+        owner = " or ".join(kinds)
+        for kind in owners:
+            if name in kind.properties or (kind.cls and name in attributes_of(kind.cls)):
+                raise ContractError(
+                    f"{kind.name}.{name} is not exposed to minds; add {name!r} to contract.expose({kind.name}, ...)"
+                )
+        options = [p.name for kind in owners for p in kind.properties.values() if hidden or p.access != "hidden"]
+        lacking = f"{owner} has no property" if kinds else "no class has a property"
+        raise ContractError(f"{lacking} {name!r}; {suggest(name, options)}")
+
+    def parse(
+        self,
+        source: Source,
+        names: Mapping[str, ValueType],
+        where: str,
+        *,
+        hidden: bool = False,
+        allow_old: bool = False,
+    ) -> Expression:
+        """A condition for minds, or with `hidden` one that only the world evaluates."""
+
+        def vocabulary(kinds: tuple[str, ...], name: str) -> ValueType:
+            return self.property_type(kinds, name, hidden=hidden)
+
+        return parse(source, names, vocabulary, where, allow_old=allow_old)
+
+
+def check_attribute(cls: type | None, name: str) -> None:
+    """Catch a misspelling now if the class lists its attributes. For other classes `World.add` does."""
+    if not isinstance(name, str) or not name.isidentifier() or name.startswith("_"):
+        raise ContractError(f"{name!r} cannot be a property; give each attribute's name, with no leading '_'")
+    if cls is None or hasattr(cls, "__getattr__"):
+        return
+    listed = dataclasses.is_dataclass(cls) or not cls.__dictoffset__
+    if listed and name not in (attributes := attributes_of(cls)) and not hasattr(cls, name):
+        raise ContractError(f"{cls.__name__} has no attribute {name!r}; {suggest(name, attributes)}")
