@@ -1,0 +1,121 @@
+"""The one form in which an agent accounts for itself: data, whose `str` is plain English."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from pineal.contract.values import EntityId, show, show_call
+from pineal.protocol.deliveries import Source
+from pineal.protocol.happenings import describe_value
+
+
+class Evidence(Struct, frozen=True):
+    """A belief, as it stood when it decided something."""
+
+    entity: EntityId
+    name: str
+    value: Any
+    source: Source
+    via: EntityId | None
+    time: float
+
+    def __str__(self) -> str:
+        return f"{describe_value(self.entity, self.name, self.value, 'was')} ({self._origin()})"
+
+    def _origin(self) -> str:
+        if self.source == "self":
+            return "its own state"
+        if self.source == "told":
+            return f"told by {self.via}, as of {self.time:.1f} s"
+        how = "briefed" if self.source == "briefed" else "seen" if self.via == "sight" else f"by {self.via}"
+        return f"{how} at {self.time:.1f} s"
+
+
+class Reason(Struct, frozen=True):
+    """One goal, and the grounds on which it was held."""
+
+    goal: str
+    priority: float = 0.0
+    since: float = 0.0
+    asked_by: EntityId | None = None
+    condition: str | None = None
+    evidence: tuple[Evidence, ...] = ()
+    plan: str | None = None  # Named only if the goal has several.
+    notes: tuple[str, ...] = ()
+    failure: str | None = None  # How its last plan failed.
+    retry_at: float | None = None
+
+    def grounds(self) -> str:
+        """Its origin, to follow "because"."""
+        if self.asked_by is not None:
+            return f"{self.asked_by} asked"
+        return self.condition or "it is a standing goal"
+
+
+class Explanation(Struct, frozen=True):
+    """Why an agent is doing what it is doing.
+
+    `goal` is the text of its top goal and `action` the name of its action; each is None if there is none.
+    """
+
+    agent: EntityId
+    time: float
+    goal: str | None = None
+    action: str | None = None
+    args: tuple[Any, ...] = ()
+    chain: tuple[Reason, ...] = ()  # From the top goal down to the innermost.
+    put_aside: tuple[Reason, ...] = ()
+    background: tuple[str, ...] = ()
+    waiting: str | None = None
+    failure: str | None = None
+    verdict: str | None = None  # The answer to a `why_not`.
+
+    @property
+    def summary(self) -> str:
+        """One sentence, as a character might say it."""
+        if self.verdict is not None:
+            return self.verdict
+        if not self.chain:
+            return f"{self.agent} is idle."
+        purposes = ", in order to ".join(reason.goal for reason in reversed(self.chain))
+        sentence = f"{self.agent} is {self._activity()}, in order to {purposes}"
+        outranked = [reason for reason in self.put_aside if reason.retry_at is None]
+        for aside in [reason for reason in outranked if reason.asked_by is not None][:1] or outranked[:1]:
+            asked = f"{aside.asked_by}'s request to " if aside.asked_by is not None else ""
+            sentence += f', which comes before {asked}"{aside.goal}"'
+        return sentence + "."
+
+    def _activity(self) -> str:
+        if self.action == "goto":
+            return f"walking to {show_call('', self.args)}"
+        return f'doing "{show_call(self.action, self.args)}"' if self.action else self.waiting or "thinking"
+
+    def __str__(self) -> str:
+        if self.verdict is not None:
+            return self.verdict
+        lines = [f"At {self.time:.1f} s, {self.summary}"]
+        for depth, reason in enumerate(self.chain):
+            if depth == 0:
+                rank = f"priority {show(reason.priority)}"
+                lines.append(f'It took up "{reason.goal}" ({rank}) at {reason.since:.1f} s because {reason.grounds()}.')
+            if reason.plan:
+                lines.append(f'For "{reason.goal}" it chose the plan {reason.plan}.')
+            if reason.evidence:
+                lead = "It believed" if depth == 0 else f'For "{reason.goal}" it believed'
+                lines.append(f"{lead} that {'; '.join(map(str, reason.evidence))}.")
+            if reason.failure:
+                lines.append(f'An earlier try at "{reason.goal}" failed: {reason.failure}.')
+            lines += [f"It noted: {note}" for note in reason.notes]
+        for reason in self.put_aside:
+            rank = f"priority {show(reason.priority)}, because {reason.grounds()}"
+            if reason.retry_at is None:
+                lines.append(f'It put aside "{reason.goal}" ({rank}).')
+            else:
+                lines.append(
+                    f'It will try "{reason.goal}" again by {reason.retry_at:.1f} s. It failed: {reason.failure}.'
+                )
+        if self.background:
+            lines.append("In the background: " + "; ".join(self.background) + ".")
+        if not self.chain and not self.put_aside:
+            lines.append(f"Its last failure: {self.failure}." if self.failure else "No goal needs its body.")
+        return "\n  ".join(lines)

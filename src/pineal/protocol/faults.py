@@ -1,0 +1,48 @@
+"""Where crashes in users' code go, so that one never stops a step half-way."""
+
+import logging
+import traceback
+
+log = logging.getLogger("pineal")
+
+
+class Faults:
+    """Logs each distinct crash once. In strict mode the first is raised instead, when the step is over."""
+
+    def __init__(self, strict: bool) -> None:
+        self._strict = strict
+        self._seen: set[object] = set()
+        self._due: Exception | None = None
+
+    def crashed(self, where: str, error: Exception, *, who: object = None) -> None:
+        """`where` names the code, and `who` the agent. A crash is the same one whichever agent meets it."""
+        place = where if who is None else f"{where}, run for {who},"
+        if self._strict and self._due is None:
+            error.add_note(f"Raised because the world is strict: {place} crashed.")
+            self._due = error
+            return
+        lines = tuple((frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__))
+        if self._is_new((where, type(error), lines)):
+            log.error("%s crashed: %s", place, error, exc_info=error)
+
+    def warn(self, key: object, text: str) -> None:
+        if self._is_new(key):
+            log.warning("%s", text)
+
+    def insist(self, error: Exception) -> None:
+        """Raise this when the step is over, strict or not."""
+        self._due = self._due or error
+
+    def raise_due(self) -> None:
+        error, self._due = self._due, None
+        if error is not None:
+            raise error
+
+    def _is_new(self, key: object) -> bool:
+        new = key not in self._seen
+        self._seen.add(key)
+        return new
+
+
+def describe_crash(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"

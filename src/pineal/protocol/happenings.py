@@ -1,0 +1,79 @@
+"""The world's account of what happens in it, for listeners."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from pineal.contract.values import EntityId, show, show_call
+
+Kind = Literal["added", "removed", "changed", "requested", "started", "ended", "said", "heard", "event"]
+
+
+class Happening(Struct, frozen=True):
+    """One thing that happened. `who` is an entity's id; `data` depends on `kind`. Its `str` is a sentence."""
+
+    time: float
+    kind: Kind
+    who: EntityId
+    data: Mapping[str, Any]
+
+    def __str__(self) -> str:
+        who, data = self.who, self.data
+        match self.kind:
+            case "added" | "removed":
+                return f"{who} was {self.kind}"
+            case "changed":
+                return ", ".join(describe_change(who, n, data["old"].get(n), v) for n, v in data["new"].items())
+            case "requested" | "started":
+                return f"{who} {self.kind} {show_call(data['action'], data['args'])}"
+            case "ended":
+                reason = f": {data['reason']}" if data["reason"] else ""
+                return f"{who}'s {show_call(data['action'], data['args'])} {data['state']}{reason}"
+            case "said":
+                to = ", ".join(map(str, data["to"])) if data["to"] is not None else "all"
+                return f"{who} to {to}: {_speech(data)}"
+            case "heard":
+                return f"{who} {'overheard' if data['overheard'] else 'heard'} {data['sender']}: {_speech(data)}"
+        witnesses = ", ".join(map(str, data["witnesses"])) or "nobody"
+        return f"{data['class']} at {show(data['values']['pos'])}, noticed by {witnesses}"
+
+
+def _speech(data: Mapping[str, Any]) -> str:
+    content, performative = data["content"], data["performative"]
+    match performative:
+        case "request":
+            return f"please {show_call(content['name'], content['args'])}"
+        case "propose":
+            return f"shall we {show_call(content['name'], content['args'][1:])}?"
+        case "query-ref":
+            return f"{show_call(content['name'], content['args'])}?"
+        case "agree" | "accept-proposal":
+            return "agreed"
+        case "refuse" | "reject-proposal" | "not-understood" | "failure":
+            return f"no: {content['reason']}"
+        case "cancel":
+            return "never mind"
+        case "confirm":
+            return "understood"
+    if data["protocol"] == "request" and content is None:
+        return "done"
+    return content if isinstance(content, str) else show(content)
+
+
+def describe_value(who: object, name: str, value: Any, tense: Literal["is", "was"] = "is") -> str:
+    if name == "pos":
+        return f"{who} {tense} at {show(value)}"
+    if name == "region":
+        return f"{who} {tense} in {'no region' if value is None else f'the {value}'}"
+    if isinstance(value, bool) and not name.startswith(("has_", "can_")):
+        return f"{who} {tense} {'' if value else 'not '}{name.removeprefix('is_').replace('_', ' ')}"
+    return f"{who}'s {name.replace('_', ' ')} {tense} {show(value)}"
+
+
+def describe_change(who: object, name: str, old: Any, new: Any) -> str:
+    if name == "region":
+        return f"{who} left the {old}" if new is None else f"{who} entered the {new}"
+    if name == "pos" or isinstance(new, bool):
+        return describe_value(who, name, new)
+    return f"{who}'s {name.replace('_', ' ')} went from {show(old)} to {show(new)}"

@@ -1,0 +1,91 @@
+"""What a mind sends to the world.
+
+Each agent numbers its requests upward from 1. The world ignores a number that it has already passed, so a
+request runs at most once however often it is repeated.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from pineal.contract.values import EntityId
+from pineal.protocol.acl import Message
+
+
+class Request(Struct, frozen=True):
+    agent: EntityId
+    number: int
+
+
+class Joint(Struct, frozen=True):
+    """Marks an action as one half of what two agents have agreed."""
+
+    lead: EntityId  # The handler's `me`.
+    until: float  # How long this half waits for the other.
+
+
+class After(Struct, frozen=True):
+    """Another agent's action: the one that a conversation asked for, or else the next of this name to end."""
+
+    agent: EntityId
+    action: str
+    conversation: str | None = None
+
+
+class Act(Request, frozen=True):
+    action: str
+    args: tuple[Any, ...]  # Entities appear as ids.
+    priority: float = 0.0
+    earliest: float | None = None
+    deadline: float | None = None
+    after: After | None = None
+    conversation: str | None = None
+    joint: Joint | None = None
+
+
+class Cancel(Request, frozen=True):
+    target: int
+
+
+class Say(Request, frozen=True):
+    message: Message
+
+
+class Subscribe(Request, frozen=True):
+    """Turns percepts on or off for a class, an entity, or a channel."""
+
+    on: bool
+    kind: str | None = None
+    entity: EntityId | None = None
+    channel: str | None = None
+    props: tuple[str, ...] = ()
+    threshold: float = 0.0
+
+
+class Look(Request, frozen=True):
+    """Asks once. The ending's value lists the ids that were perceived."""
+
+    kind: str | None
+    entity: EntityId | None
+    props: tuple[str, ...]
+
+
+class FindRoute(Request, frozen=True):
+    """The ending's value is a Route, or None."""
+
+    target: Any
+    reach: float
+    avoid: tuple[Any, ...]
+
+
+class Believe(Request, frozen=True):
+    """Tells the world what the agent has accepted from others, so that its body walks by the same beliefs."""
+
+    entity: EntityId
+    kind: str
+    values: Mapping[str, Any]
+
+
+class Forget(Request, frozen=True):
+    entity: EntityId

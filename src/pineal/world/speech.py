@@ -1,0 +1,132 @@
+"""The speech queue. The channel decides who hears a message, when, and who overhears it."""
+
+import heapq
+import itertools
+import random
+from typing import Any
+
+from msgspec.structs import replace
+
+from pineal.contract.channels import Channel
+from pineal.contract.errors import ActionFailed
+from pineal.contract.kinds import PLACE
+from pineal.contract.values import EntityId, id_order, plain
+from pineal.protocol import acl
+from pineal.protocol.acl import Message, Report
+from pineal.protocol.deliveries import Ending, Heard
+from pineal.protocol.faults import Faults
+from pineal.protocol.requests import Say
+from pineal.protocol.streams import stream
+from pineal.space.terrain import distance
+from pineal.world.clock import Clock
+from pineal.world.entity import Entity
+from pineal.world.mirror import Mirror
+from pineal.world.ports import Journal
+from pineal.world.selection import Selection
+from pineal.world.view import View
+
+
+class SpeechQueue:
+    def __init__(self, mirror: Mirror, clock: Clock, seed: int, faults: Faults, journal: Journal) -> None:
+        self.selection: Selection[Say] = Selection("speech", faults)
+        self._mirror, self._clock, self._seed, self._journal = mirror, clock, seed, journal
+        self._waiting: dict[int, tuple[View, Say]] = {}
+        self._in_flight: list[tuple[float, int, View, Heard]] = []
+        self._order = itertools.count()
+        self._luck: dict[EntityId, random.Random] = {}
+
+    def submit(self, view: View, request: Say) -> None:
+        self._waiting[id(request)] = view, request
+
+    def body_removed(self, view: View) -> None:
+        self._waiting = {key: entry for key, entry in self._waiting.items() if entry[0] is not view}
+        self._luck.pop(view.id, None)
+
+    def step(self) -> None:
+        for request in self.selection.choose([request for _, request in self._waiting.values()]):
+            if entry := self._waiting.pop(id(request), None):
+                try:
+                    ending = Ending(request.number, "succeeded", "sent", value=self._send(entry[0], request.message))
+                except ActionFailed as failure:
+                    ending = Ending(request.number, "refused", failure.code, failure.reason)
+                entry[0].news.endings.append(ending)
+        while self._in_flight and self._clock.reached(self._in_flight[0][0]):
+            _, _, listener, heard = heapq.heappop(self._in_flight)
+            if not listener.body.gone:
+                listener.news.heard.append(heard)
+                self._note(
+                    "heard", listener.id, heard.message, sender=heard.sender.id, overheard=heard.message.overheard
+                )
+
+    def _send(self, view: View, message: Message) -> tuple[EntityId, ...] | None:
+        mirror, speaker = self._mirror, view.body
+        channel = mirror.model.channels[message.channel]
+        reach = self._check(speaker, channel, message)
+        self._note("said", speaker.id, message, to=message.receivers)
+        values = speaker.public(on_request=False)
+        if channel.has_range:
+            values["pos"] = speaker.pos
+        else:
+            values = {name: value for name, value in values.items() if name not in PLACE}
+        introduction = Report(speaker.id, speaker.kind.name, values, dict.fromkeys(values, self._clock.time))
+        if channel.loss and speaker.id not in self._luck:
+            self._luck[speaker.id] = stream(self._seed, "loss", speaker.id)
+        heard_by = []
+        everyone = channel.overhear or message.receivers is None
+        for id in sorted(
+            mirror.views.keys() if everyone else mirror.views.keys() & (message.receivers or ()), key=id_order
+        ):
+            listener = mirror.views[id]
+            addressed = message.receivers is None or id in message.receivers
+            if id == speaker.id or not self._carries(channel, reach, speaker, listener.body):
+                continue
+            if channel.loss and self._luck[speaker.id].random() < channel.loss:
+                continue
+            # Opening a conversation subscribes you to its answers, even on a channel that you have muted.
+            if channel.name in listener.subscriptions.muted and (acl.opens(message) or not addressed):
+                continue
+            heard = Heard(message if addressed else replace(message, overheard=True), introduction)
+            heapq.heappush(self._in_flight, (self._clock.time + channel.delay, next(self._order), listener, heard))
+            if addressed:
+                heard_by.append(id)
+        return tuple(heard_by) if channel.receipt else None
+
+    def _check(self, speaker: Entity, channel: Channel, message: Message) -> float | None:
+        """How far the message carries, None being no limit. Raises ActionFailed to refuse it."""
+        mirror, bound, name = self._mirror, {"me": speaker.id}, channel.name
+        if not speaker.kind.is_a(channel.by):
+            raise ActionFailed(f"a {speaker.kind.name} cannot use the channel {name}", code="not_allowed")
+        if channel.needs and not channel.needs.holds(mirror, bound):
+            raise ActionFailed(f"the channel {name} needs {channel.needs.text}", code="needs")
+        if message.protocol not in channel.says:
+            carried = f"only {', '.join(channel.says)}" if channel.says else "nothing"
+            raise ActionFailed(f"the channel {name} carries {carried}", code="not_allowed")
+        if channel.content and message.protocol == "tell" and acl.opens(message):
+            content = plain(message.content, lambda part: part.id if isinstance(part, Report) else None)
+            if not channel.content.holds(mirror, {**bound, "content": content}):
+                raise ActionFailed(f"the channel {name} needs {channel.content.text}", code="needs")
+        if not channel.has_range:
+            return None
+        formula = channel.range or speaker.kind.voice
+        if formula is None:
+            reason = f"a {speaker.kind.name} has no voice; give it voice= in contract.expose"
+            raise ActionFailed(reason, code="no_voice")
+        reach = formula.number(mirror, bound)
+        if reach is None or reach <= 0:
+            raise ActionFailed(f"{speaker.id} cannot be heard on {name} just now", code="needs")
+        return reach
+
+    def _carries(self, channel: Channel, reach: float | None, speaker: Entity, listener: Entity) -> bool:
+        mirror = self._mirror
+        return (
+            listener.kind.is_a(channel.by)
+            and (reach is None or distance(speaker.pos, listener.pos) <= reach + 1e-9)
+            and (not channel.walls or mirror.terrain.clear(speaker.pos, listener.pos))
+            and (channel.needs is None or channel.needs.holds(mirror, {"me": listener.id}))
+        )
+
+    def _note(self, kind: Any, who: EntityId, message: Message, **data: Any) -> None:
+        if self._journal:
+            fields = ("channel", "protocol", "performative", "conversation", "repeat")
+            content = plain(message.content, lambda part: part if isinstance(part, Report) else None)
+            self._journal.note(kind, who, **{f: getattr(message, f) for f in fields}, content=content, **data)
