@@ -1,0 +1,30 @@
+"""Pineal gives game characters minds of their own. The names here are the public API."""
+
+from pineal.contract.contract import Contract
+from pineal.contract.errors import ActionFailed, ContractError
+from pineal.facade import World
+from pineal.game import Game
+from pineal.hosts.inline import Inline
+from pineal.mind.agent import Agent
+from pineal.mind.goals import Goal
+from pineal.mind.mind import Mind
+from pineal.protocol.acl import Message
+from pineal.protocol.explanation import Explanation
+from pineal.protocol.happenings import Happening
+from pineal.space.level import Level
+
+__all__ = [
+    "ActionFailed",
+    "Agent",
+    "Contract",
+    "ContractError",
+    "Explanation",
+    "Game",
+    "Goal",
+    "Happening",
+    "Inline",
+    "Level",
+    "Message",
+    "Mind",
+    "World",
+]

@@ -1,0 +1,110 @@
+"""The interface through which `pineal run`, and any other tool, plays a whole game."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
+
+from pineal.contract.contract import Contract
+from pineal.contract.errors import suggest
+from pineal.contract.values import EPSILON, check_seconds, is_number, plain
+from pineal.facade import World
+from pineal.hosts.inline import Inline
+from pineal.record.digest import Digest
+from pineal.space.level import Level
+
+Outcome = Literal["success", "failure"]
+
+
+@dataclass(frozen=True)
+class Result:
+    outcome: Literal["success", "failure", "timeout"]
+    seconds: float
+    measures: dict[str, Any]
+    digest: str  # A hash of all that happened.
+
+
+class Game:
+    """Subclass it, set `contract` (on the class, or in `__init__`), and write `setup`. The rest is optional.
+
+    One instance is one run. `self.settings` holds the class's `settings` with the caller's changes.
+    """
+
+    settings: Mapping[str, Any] = {}
+    contract: Contract
+    level: Level | None = None
+    dt: ClassVar[float] = 0.1
+    seconds: ClassVar[float] = 300.0  # When it times out.
+
+    def __init__(self, seed: int = 0, **settings: Any) -> None:
+        defaults = type(self).settings
+        for name, value in settings.items():
+            if name not in defaults:
+                raise ValueError(f"{type(self).__name__} has no setting {name!r}; {suggest(name, defaults)}")
+            default = defaults[name]
+            if isinstance(default, bool) and not isinstance(value, bool):
+                raise ValueError(f"the setting {name} must be true or false, not {value!r}")
+            if is_number(default) and not (is_number(value) and math.isfinite(value)):
+                raise ValueError(f"the setting {name} must be a number, not {value!r}")
+        self.seed = seed
+        self.settings = {**defaults, **settings}
+        self._played = False
+
+    def setup(self, world: World) -> None:
+        """Add the game's objects and agents."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method setup(self, world) that adds its objects")
+
+    def update(self, world: World, dt: float) -> None:
+        """Apply the game's own rules. Called before each step of the world."""
+
+    def outcome(self, world: World) -> Outcome | None:
+        """None while the game goes on."""
+        return None
+
+    def measures(self, world: World) -> Mapping[str, Any]:
+        """Named numbers that say how it is going."""
+        return {}
+
+    def draw(self, world: World) -> Iterable[tuple[tuple[float, ...], str, str]] | None:
+        """Marks for the terminal view, each `(pos, text, style)`; later ones cover earlier. None draws initials."""
+        return None
+
+    def debrief(self, world: World) -> Iterable[str] | None:
+        """Paragraphs to show at the end. None quotes each agent's last `why`."""
+        return None
+
+    def run(
+        self,
+        *,
+        seconds: float | None = None,
+        host: str | Inline = "inline",
+        lockstep: bool = False,
+        strict: bool = False,
+        watch: Callable[[World], object] | None = None,
+    ) -> Result:
+        """Play to the end, as fast as it will go. `watch` is called before set-up, and after each step."""
+        limit = self.seconds if seconds is None else seconds
+        check_seconds(limit, "seconds")
+        name = type(self).__name__
+        if not (is_number(self.dt) and self.dt > 0):
+            raise ValueError(f"{name}.dt must be above 0, not {self.dt!r}")
+        if not hasattr(self, "contract"):
+            raise ValueError(f"{name} needs a contract; set it on the class, or in __init__")
+        if not hasattr(self, "_played"):
+            raise ValueError(f"{name}.__init__ must call super().__init__(seed, **settings)")
+        if self._played:
+            raise RuntimeError(f"this game has been played; make a new {name} for each run")
+        self._played = True
+        with World(self.contract, self.level, seed=self.seed, host=host, lockstep=lockstep, strict=strict) as world:
+            digest = world.listen(Digest())
+            if watch:
+                watch(world)
+            self.setup(world)
+            while (outcome := self.outcome(world)) is None and world.time + EPSILON < limit:
+                self.update(world, self.dt)
+                world.step(self.dt)
+                if watch:
+                    watch(world)
+            if outcome not in ("success", "failure", None):
+                raise ValueError(f'{name}.outcome must return "success", "failure" or None, not {outcome!r}')
+            return Result(outcome or "timeout", round(world.time, 6), plain(dict(self.measures(world))), str(digest))

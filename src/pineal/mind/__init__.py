@@ -1,0 +1,1 @@
+"""The agent's side: beliefs, tasks, conversations, goals and plans."""

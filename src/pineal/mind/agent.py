@@ -1,0 +1,352 @@
+"""`me`: all that a plan can do."""
+
+import random
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+from pineal.contract.channels import VOICE
+from pineal.contract.conditions import Source
+from pineal.contract.errors import ActionFailed, ContractError
+from pineal.contract.model import ActionRef
+from pineal.contract.ontology import KindRef
+from pineal.contract.values import EntityId, check_seconds, is_number
+from pineal.mind import waiting
+from pineal.mind.beliefs import Beliefs
+from pineal.mind.calls import Call, Order
+from pineal.mind.goals import Goal
+from pineal.mind.link import Handle, value_of
+from pineal.mind.memory import Belief
+from pineal.mind.proposals import Proposal
+from pineal.mind.pursuit import Pursuit
+from pineal.mind.tasks import Cancelled, Future
+from pineal.mind.trace import explain
+from pineal.protocol.acl import Message
+from pineal.protocol.deliveries import Route
+from pineal.protocol.explanation import Explanation
+from pineal.protocol.requests import After, FindRoute, Look, Request, Subscribe
+from pineal.protocol.streams import stream
+
+if TYPE_CHECKING:
+    from pineal.mind.runtime import Runtime
+
+T = TypeVar("T")
+
+
+class Agent:
+    """One character's side of a mind. Wherever a method takes a class, action or entity, a name or id will do.
+
+    All times are game time, in seconds. A time-out raises TimeoutError.
+    """
+
+    def __init__(self, runtime: "Runtime") -> None:
+        self._runtime = runtime
+
+    def __repr__(self) -> str:
+        return f"<Agent {self.id}>"
+
+    @property
+    def id(self) -> EntityId:
+        return self._runtime.id
+
+    @property
+    def body(self) -> Any:
+        """Its belief about itself, private properties included."""
+        return Belief(self._runtime.memory, self.id)
+
+    @cached_property
+    def beliefs(self) -> Beliefs:
+        return Beliefs(self._runtime)
+
+    @property
+    def params(self) -> Any:
+        """This character's own copy of the data given to `World.add`."""
+        return self._runtime.params
+
+    @property
+    def time(self) -> float:
+        return self._runtime.memory.now
+
+    @cached_property
+    def rng(self) -> random.Random:
+        """Its own random stream, from the world's seed."""
+        return stream(self._runtime.seed, "mind", self.id)
+
+    @property
+    def progress(self) -> dict[Any, Any]:
+        """The running goal's own data. It is still there when a plan is re-entered."""
+        return self._runtime.pursuit().progress
+
+    def note(self, text: str) -> None:
+        """Add a remark to what `why` says of the running goal."""
+        notes = self._runtime.pursuit().notes
+        if str(text) not in notes:
+            notes.append(str(text))
+
+    def why(self) -> Explanation:
+        """Its own account of what it is doing, for a character that can be asked."""
+        return explain(self._runtime)
+
+    async def _awake(self, timeout: float | None = None) -> None:
+        """Every await in a cancelled plan raises, before it has any effect."""
+        check_seconds(timeout, "timeout", optional=True)
+        if self._cancelled():
+            await Future()
+
+    def _cancelled(self) -> bool:
+        self._runtime.pursuit()
+        return bool((task := self._runtime.scheduler.current) and task.cancelled)
+
+    async def _ending(self, request: Request, words: str) -> Any:
+        return value_of(await self._runtime.scheduler.wait(self._runtime.link.ending(request), words))
+
+    # Acting.
+
+    def start(
+        self,
+        action: ActionRef,
+        /,
+        *args: Any,
+        priority: float = 0,
+        earliest: float | None = None,
+        deadline: float | None = None,
+        after: Order | tuple[Any, ActionRef] | None = None,
+    ) -> Handle:
+        """Ask for an action, and go on thinking. It is cancelled if this plan is cancelled or fails.
+
+        It starts no sooner than the time `earliest`, and expires if it has not ended by the time `deadline`.
+        `after` is an agreed request, or `(agent, action)`: it waits for that to succeed. `priority` puts it
+        ahead in the world's queue.
+        """
+        runtime = self._runtime
+        if self._cancelled():
+            raise Cancelled
+        check_seconds(earliest, "earliest", optional=True)
+        check_seconds(deadline, "deadline", optional=True)
+        if not is_number(priority) or priority != priority:
+            raise ValueError(f"priority must be a number, not {priority!r}")
+        follows = None
+        if isinstance(after, Order):
+            if (name := after._call.content["name"]) not in runtime.model.actions:
+                raise ValueError(f"after= follows an action, and {name} is a goal; await the request instead")
+            follows = After(after._call.who, name, after._call.id)
+        elif isinstance(after, tuple) and len(after) == 2:
+            follows = After(runtime.id_of(after[0]), runtime.model.action(after[1]).name)
+        elif after is not None:
+            raise TypeError(f"after= takes (agent, action), or what me.request(..., wait=False) gave, not {after!r}")
+        args = runtime.to_world(tuple(arg.points if isinstance(arg, Route) else arg for arg in args))
+        name = runtime.model.action_name(action)
+        handle = runtime.act(name, args, priority=priority, earliest=earliest, deadline=deadline, after=follows)
+        if isinstance(after, Order):
+            after._lead(handle)
+        return handle
+
+    async def do(self, action: ActionRef, /, *args: Any, timeout: float | None = None, **options: Any) -> Any:
+        """Do an action and return its result, or raise ActionFailed. Takes the options of `start`.
+
+        `do("goto", place)` walks to an entity or a point, or through a list of them.
+        """
+        await self._awake(timeout)
+        return await self.start(action, *args, **options).wait(timeout)
+
+    async def route(self, place: Any, *, reach: float = 0.0, avoid: Any = ()) -> Route | None:
+        """The way to a place as the agent believes it, keeping off the cells of the places in `avoid`.
+
+        None if there is none. A route that is barred names its `blockers` and counts as false. `goto` takes one.
+        """
+        await self._awake()
+        if not (is_number(reach) and 0 <= reach < float("inf")):
+            raise ValueError(f"reach must be a length, 0 or more, not {reach!r}")
+        target, shunned = self._runtime.to_world((place, tuple(avoid)))
+        route: Route | None = await self._ending(
+            self._runtime.link.post(FindRoute, target, reach, shunned), "finding a route"
+        )
+        return route
+
+    async def _pursue(self, goal: Goal, args: tuple[Any, ...]) -> Any:
+        await self._awake()
+        runtime, parent, outcome = self._runtime, self._runtime.pursuit(), Future()
+        bound = {
+            p.name: runtime.id_of(arg) if p.type.form == "entity" and (arg is not None or p.required) else arg
+            for p, arg in zip(goal._parameters, args, strict=True)
+        }
+        runtime.check_entities(goal.__name__, goal._parameters, bound)
+        child = parent.child = Pursuit(runtime, goal, bound, outcome.settle, parent)
+        try:
+            child.start()
+            return await outcome
+        finally:
+            parent.child = None
+            child.close()
+
+    # Waiting and perceiving.
+
+    async def sleep(self, seconds: float) -> None:
+        """`sleep(0)` waits for the next step, and `sleep(math.inf)` for as long as the goal lasts."""
+        await self._awake()
+        check_seconds(0 if seconds == float("inf") else seconds, "the time to sleep")
+        woken = Future()
+        timer = self._runtime.scheduler.after(seconds, woken.settle)
+        try:
+            await self._runtime.scheduler.wait(woken, "waiting")
+        finally:
+            timer.cancel()
+
+    async def until(self, condition: Source, timeout: float | None = None, **names: Any) -> None:
+        """Wait until a condition on `me`, the goal's parameters and any further `names` holds."""
+        await self._awake(timeout)
+        await waiting.until(self._runtime, condition, timeout, names)
+
+    @overload
+    async def find(
+        self, cls: type[T], /, where: Source | None = None, timeout: float | None = None, **props: Any
+    ) -> T: ...
+
+    @overload
+    async def find(
+        self, cls: str, /, where: Source | None = None, timeout: float | None = None, **props: Any
+    ) -> Any: ...
+
+    async def find(
+        self, cls: KindRef, /, where: Source | None = None, timeout: float | None = None, **props: Any
+    ) -> Any:
+        """The nearest other entity that fits, waiting for one if need be. In `where`, the candidate is `it`."""
+        await self._awake(timeout)
+        return await waiting.find(self._runtime, cls, where, timeout, props)
+
+    def _target(self, target: Any, props: tuple[str, ...]) -> tuple[str | None, EntityId | None]:
+        ontology, records = self._runtime.model.ontology, self._runtime.memory.records
+        if isinstance(target, type) or (isinstance(target, str) and target in ontology.kinds):
+            kind, id, kinds = ontology.kind(target).name, None, ontology.kind_names(target)
+        else:
+            kind, id = None, self._runtime.id_of(target)
+            kinds = (records[id].kind.name,) if id in records else ()
+        for name in props:
+            ontology.property_type(kinds, name)
+        return kind, id
+
+    async def look(self, target: Any, /, *props: str) -> list[Any]:
+        """Perceive a class or an entity once, with what is sent only on request. Returns those in view."""
+        await self._awake()
+        ids = await self._ending(self._runtime.link.post(Look, *self._target(target, props), props), "looking")
+        return [Belief(self._runtime.memory, id) for id in sorted(ids, key=self._runtime.memory.distance_to)]
+
+    def subscribe(self, target: Any = None, /, *props: str, threshold: float = 0.0, channel: str | None = None) -> None:
+        """From the next step, perceive a class or an entity (or just `props` of it), or listen to a channel.
+
+        A number or a position is sent only once it has changed by `threshold`.
+        """
+        if not (is_number(threshold) and threshold >= 0):
+            raise ValueError(f"threshold must be a number, 0 or more, not {threshold!r}")
+        self._subscribe(True, target, props, threshold, channel)
+
+    def unsubscribe(self, target: Any = None, /, *props: str, channel: str | None = None) -> None:
+        """The reverse of `subscribe`. What the contract holds open stays open."""
+        self._subscribe(False, target, props, 0.0, channel)
+
+    def _subscribe(self, on: bool, target: Any, props: tuple[str, ...], threshold: float, channel: str | None) -> None:
+        if (target is None) == (channel is None):
+            raise TypeError("name either a class or an entity, or channel=")
+        if channel is not None:
+            self._runtime.link.post(Subscribe, on, channel=self._runtime.model.channel(channel).name)
+        else:
+            self._runtime.link.post(Subscribe, on, *self._target(target, props), None, props, threshold)
+
+    # Talking.
+
+    def _partner(self, who: Any, channel: str, timeout: float) -> EntityId:
+        check_seconds(timeout, "a conversation's timeout")
+        self._runtime.model.channel(channel)
+        if (id := self._runtime.id_of(who)) == self.id:
+            raise ValueError(f"{id} cannot hold a conversation with itself")
+        return id
+
+    def _call(self, protocol: str, who: Any, content: Any, channel: str, timeout: float) -> Call:
+        runtime = self._runtime
+        return Call(
+            runtime, protocol, self._partner(who, channel, timeout), runtime.talk.encode(content), channel, timeout
+        )
+
+    async def tell(
+        self, who: Any, content: Any, *, channel: str = VOICE, confirm: bool = False, timeout: float = 10.0
+    ) -> tuple[EntityId, ...] | None:
+        """Say something once to one agent, to a list of them, or with None to all in earshot.
+
+        Listeners learn what this agent believes of any entity in `content`. Returns who heard, if the channel
+        gives receipts. With `confirm`, it is repeated until the one listener confirms, and is received once.
+        """
+        runtime = self._runtime
+        runtime.model.channel(channel)
+        several = isinstance(who, list | tuple | set | frozenset)
+        if confirm and not self._cancelled():
+            if several or who is None:
+                raise ValueError("confirm=True needs exactly one listener; tell each in turn")
+            call = self._call("tell", who, content, channel, timeout)
+            await call.wait(call.result)
+            return (call.who,)
+        ids = None if who is None else tuple(sorted(map(runtime.id_of, who if several else [who]), key=str))
+        sent = runtime.talk.tell(ids, content, channel)
+        if self._cancelled():
+            return None
+        heard_by: tuple[EntityId, ...] | None = value_of(await runtime.scheduler.wait(sent, "speaking"))
+        return heard_by
+
+    async def ask(self, who: Any, question: str, /, *args: Any, channel: str = VOICE, timeout: float = 10.0) -> Any:
+        """Ask, repeating as needed, and return the answer. A refusal raises ActionFailed.
+
+        The listener answers through `mind.answer`, or with the public property of that name, or with `me.reply`.
+        """
+        await self._awake()
+        if not isinstance(question, str):
+            raise TypeError(f"a question is text, with any data after it: me.ask(who, 'where is', x), not {question!r}")
+        call = self._call("ask", who, {"name": question, "args": args}, channel, timeout)
+        return await call.wait(call.result)
+
+    async def request(
+        self,
+        who: Any,
+        action: ActionRef | Goal,
+        /,
+        *args: Any,
+        channel: str = VOICE,
+        timeout: float = 10.0,
+        within: float = 120.0,
+        wait: bool = True,
+    ) -> Any:
+        """Ask another agent to do an action or pursue a goal `within` so many seconds, and return its result.
+
+        `timeout` is for its agreement. With `wait=False`, returns an Order as soon as it has agreed; the order
+        outlives this plan. A refusal or a failure raises ActionFailed with the other's reason.
+        """
+        await self._awake()
+        check_seconds(within, "within")
+        model = self._runtime.model
+        name = action.__name__ if isinstance(action, Goal) else model.action_name(action)
+        if name in model.actions and model.actions[name].joint:
+            raise ContractError(f"{name} is a joint action; use me.propose({name}, mate)")
+        call = self._call("request", who, {"name": name, "args": args, "until": self.time + within}, channel, timeout)
+        result = await call.wait(call.result if wait else call.answered)
+        return result if wait else Order(call)
+
+    async def propose(
+        self, action: ActionRef, mate: Any, /, *args: Any, channel: str = VOICE, timeout: float = 10.0
+    ) -> Any:
+        """Agree on a joint action with a mate, do it, and return its result. A refusal raises ActionFailed."""
+        await self._awake()
+        declared = self._runtime.model.action(action)
+        if not declared.joint:
+            raise ContractError(f"{declared.name} is not joint; declare it with joint=True, or use me.do or me.request")
+        partner = self._partner(mate, channel, timeout)
+        return await Proposal(self._runtime, declared.name, partner, args, channel, timeout).run()
+
+    async def receive(self, timeout: float | None = None, *, overheard: bool = False) -> Message:
+        """The next thing told or asked, oldest first. With `overheard`, also what was said to others."""
+        await self._awake(timeout)
+        return await self._runtime.talk.inbox.receive(timeout, overheard)
+
+    def reply(self, message: Message, content: Any = None, *, refuse: str | None = None) -> None:
+        """Answer a received question, or `refuse` it with a reason. To anything else, this tells the sender."""
+        talk = self._runtime.talk
+        if message.performative == "query-ref" and not message.overheard:
+            talk.responder.reply(message, content, None if refuse is None else ActionFailed(refuse, code="refused"))
+        else:
+            talk.tell((message.sender,), content if refuse is None else refuse, message.channel)

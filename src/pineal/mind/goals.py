@@ -1,0 +1,140 @@
+"""Goals and their plans, as declared. They hold no agent's state."""
+
+import inspect
+import string
+from collections.abc import Callable, Coroutine, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+from pineal.contract.conditions import Expression, Source
+from pineal.contract.contract import Contract, model_of
+from pineal.contract.errors import ContractError, suggest
+from pineal.contract.types import ENTITY, Parameter, ValueType, parameters_of
+from pineal.contract.values import check_seconds, show
+from pineal.mind.watches import Triggers
+
+if TYPE_CHECKING:
+    from pineal.mind.agent import Agent
+
+PlanFunction = Callable[..., Coroutine[Any, Any, Any]]
+P = TypeVar("P", bound=PlanFunction)
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    function: PlanFunction
+    when: Expression | None = None
+
+
+class Goal:
+    """Something that an agent can pursue. In a plan, `await goal(me, ...)` pursues it as a sub-goal."""
+
+    def __init__(
+        self,
+        contract: Contract,
+        function: PlanFunction,
+        text: str | None = None,
+        conditions: Mapping[str, Source | None] = {},
+        every: float | None = 1.0,
+        background: bool = False,
+    ) -> None:
+        _check_async(function)
+        self.__name__ = getattr(function, "__name__", "goal")
+        self.__doc__ = function.__doc__
+        self._contract = contract
+        self._parameters: tuple[Parameter, ...] = parameters_of(function, model_of(contract).ontology.names)[1:]
+        self._names: dict[str, ValueType] = {"me": ENTITY, **{p.name: p.type for p in self._parameters}}
+        self._text = self.__name__.replace("_", " ") if text is None else text
+        self._check_text()
+        self._when, self._done, self._drop, self._best, self._priority = (
+            self._parse(conditions.get(key), key) for key in ("when", "done", "drop", "best", "priority")
+        )
+        check_seconds(every, f"the goal {self.__name__}'s every", optional=True)
+        self._background = background
+        self._plans = [Plan(self.__name__, function)]
+        self._entities = tuple(p for p in self._parameters if p.type.form == "entity")
+        kinds = model_of(contract).ontology.kinds
+        # An event happens once, so a goal that answers one does not come back.
+        self._every = None if any(kinds[k].is_event for p in self._entities for k in p.type.kinds) else every
+        self._endings = Triggers([self._done, self._drop])
+        self._ranking = Triggers([self._priority])
+        self._adoption = Triggers([self._when, self._done, self._drop, self._best])
+        self._check_adoptable()
+
+    def _parse(self, source: Source | None, what: str) -> Expression | None:
+        if source is None:
+            return None
+        return model_of(self._contract).ontology.parse(source, self._names, f"the goal {self.__name__}'s {what}")
+
+    def _check_text(self) -> None:
+        names = [p.name for p in self._parameters]
+        try:
+            fields = [field for _, field, _, _ in string.Formatter().parse(self._text) if field is not None]
+        except (TypeError, ValueError) as error:
+            raise ContractError(f'a goal\'s text is a template such as "open {{door}}": {error}') from None
+        for field in fields:
+            if (name := field.split(".")[0].split("[")[0]) not in names:
+                raise ContractError(
+                    f'the text "{self._text}" names {{{name}}}, but {self.__name__} has no such parameter; '
+                    + suggest(name, names)
+                )
+
+    def _check_adoptable(self) -> None:
+        if self._best and not (self._when and self._entities):
+            raise ContractError(f"the goal {self.__name__} has best=, so it needs when= and an entity to choose")
+        for parameter in self._parameters if self._when else ():
+            if parameter.required and parameter not in self._entities:
+                raise ContractError(
+                    f"the goal {self.__name__} has when=, which fills only parameters that are annotated with an "
+                    f"exposed class; annotate {parameter.name!r} so, or give it a default"
+                )
+
+    @overload
+    def plan(self, function: P, /) -> P: ...
+
+    @overload
+    def plan(self, /, *, when: Source | None = None) -> Callable[[P], P]: ...
+
+    def plan(self, function: PlanFunction | None = None, /, *, when: Source | None = None) -> Any:
+        """Add another way to the goal. It is tried when those before it have failed, if `when` holds."""
+
+        def add(function: P) -> P:
+            _check_async(function)
+            name = getattr(function, "__name__", "plan")
+            try:
+                inspect.signature(function).bind(*self._names)
+            except TypeError:
+                raise ContractError(f"the plan {name} must take ({', '.join(self._names)}), as its goal does") from None
+            self._plans.append(Plan(name, function, self._parse(when, f"plan {name}'s when")))
+            return function
+
+        return add if function is None else add(function)
+
+    def __call__(self, me: "Agent", /, *args: Any, **kwargs: Any) -> Coroutine[Any, Any, Any]:
+        if not hasattr(type(me), "_pursue"):
+            raise TypeError(f"pass the agent first: await {self.__name__}(me, ...)")
+        arguments = inspect.signature(self._plans[0].function).bind(me, *args, **kwargs)
+        arguments.apply_defaults()
+        return me._pursue(self, arguments.args[1:])
+
+    def _describe(self, arguments: Mapping[str, Any]) -> str:
+        shown = {name: show(value) if isinstance(value, tuple) else value for name, value in arguments.items()}
+        for values in (shown, arguments):
+            try:
+                return self._text.format(**values)
+            except (AttributeError, LookupError, TypeError, ValueError):
+                continue
+        return self._text
+
+    def __repr__(self) -> str:
+        return f'<goal {self.__name__}: "{self._text}">'
+
+
+def _check_async(function: Any) -> None:
+    if not inspect.iscoroutinefunction(function):
+        name = getattr(function, "__name__", "plan")
+        mend = (
+            "use `await`, not `yield`" if inspect.isasyncgenfunction(function) else f"write `async def {name}(me, ...)`"
+        )
+        raise ContractError(f"the plan {name} must be an async function; {mend}")

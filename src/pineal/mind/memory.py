@@ -1,0 +1,310 @@
+"""The store behind an agent's beliefs, and the scope in which its conditions run."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from msgspec import Struct
+
+from pineal.contract.conditions import Unknown
+from pineal.contract.conditions.check import VISIBLE
+from pineal.contract.errors import suggest
+from pineal.contract.kinds import Kind
+from pineal.contract.model import Model
+from pineal.contract.values import EntityId, id_order
+from pineal.mind.tasks import Now
+from pineal.protocol.acl import Report
+from pineal.protocol.deliveries import Percept, Source
+from pineal.protocol.explanation import Evidence
+from pineal.protocol.happenings import describe_change, describe_value
+from pineal.space.terrain import distance
+
+EXISTS = "@exists"  # Stands among property names for being learnt of, found, missed or forgotten.
+MEMBERS = "@members"  # A class's name with this stands for "which of them there are".
+
+Changes = dict[EntityId, set[str]]
+Reads = dict[tuple[EntityId, str], None]  # An ordered set.
+
+
+class Change(Struct, frozen=True):
+    """One entry in a belief's history. Its `str` is a sentence, such as "ann entered the kitchen"."""
+
+    entity: EntityId
+    name: str
+    old: Any
+    new: Any
+    time: float
+    source: Source
+    witnessed: bool  # The agent watched it happen, rather than finding it so.
+
+    def __str__(self) -> str:
+        if self.witnessed:
+            return describe_change(self.entity, self.name, self.old, self.new)
+        return describe_value(self.entity, self.name, self.new)
+
+
+class Fact:
+    __slots__ = ("history", "since", "source", "time", "value", "via")
+
+    def __init__(self) -> None:
+        self.value: Any = None
+        self.source: Source = "perceived"
+        self.via: EntityId | None = None  # The sense, or the teller.
+        self.time = 0.0  # When it was last known to be true. Not kept up while it is live.
+        self.since = 0.0  # When the agent came to believe this value.
+        self.history: deque[Change] | tuple[Change, ...] = ()
+
+
+class Record:
+    __slots__ = ("facts", "kind", "live", "missing_since", "time")
+
+    def __init__(self, kind: Kind) -> None:
+        self.kind = kind
+        self.facts: dict[str, Fact] = {}
+        self.live: frozenset[str] = frozenset()  # Not empty while it is in view.
+        self.missing_since: float | None = None
+        self.time = 0.0  # Of the latest news.
+
+
+class Belief:
+    """An entity as an agent believes it to be: `id`, `pos`, and its exposed properties. Always current.
+
+    It equals its id, so it can be compared with a reference, or used as a key.
+    """
+
+    __slots__ = ("_memory", "id")
+    id: EntityId
+    _memory: "Memory"
+
+    def __init__(self, memory: "Memory", id: EntityId) -> None:
+        object.__setattr__(self, "_memory", memory)
+        object.__setattr__(self, "id", id)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        try:
+            return self._memory.read(self.id, name)
+        except Unknown:
+            raise self._memory.lacking(self.id, name) from None
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise AttributeError(f"beliefs are read-only; change {self.id}.{name} with an action, through me.do")
+
+    def __eq__(self, other: object) -> bool:
+        return self.id == (other.id if isinstance(other, Belief) else other)
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+    def __repr__(self) -> str:
+        return str(self.id)
+
+    def __deepcopy__(self, memo: object) -> "Belief":
+        return self
+
+    def __copy__(self) -> "Belief":
+        return self
+
+
+class Memory:
+    def __init__(
+        self,
+        model: Model,
+        me: EntityId,
+        now: Now,
+        history: int,
+        agent: object,
+        crashed: Callable[[str, Exception], None],
+    ) -> None:
+        self.model = model
+        self.words = model.words
+        self.me = me
+        self.records: dict[EntityId, Record] = {}
+        self.changes: Changes = {}
+        self.reads: Callable[[], Reads | None] = lambda: None  # Where the running plan's reads are noted.
+        self._recording: Reads | None = None
+        self._now = now
+        self._history = history
+        self._agent = agent
+        self._crashed = crashed
+
+    # Learning.
+
+    def perceive(self, percept: Percept) -> None:
+        id = percept.id
+        if percept.status in ("left", "missing"):
+            if record := self.records.get(id):
+                self._set_live(id, record, frozenset(), percept.time)
+                if percept.status == "missing":
+                    record.missing_since = percept.time
+                    self._changed(id, EXISTS)
+            return
+        record = self._record(id, percept.kind, percept.time)
+        for name, value in percept.values.items():
+            self._learn(id, record, name, value, percept.source, percept.via, percept.time)
+        if percept.status == "in view":
+            self._set_live(id, record, percept.live, percept.time)
+        self._found(id, record)
+
+    def hear(self, report: Report, teller: EntityId) -> dict[str, Any]:
+        """Accept what is newer than the agent's own news, and return it. Its own senses always win."""
+        record = self._record(report.id, report.kind, max(report.times.values(), default=self.now))
+        accepted = {}
+        for name, value in report.values.items():
+            time, fact = report.times[name], record.facts.get(name)
+            if name == "pos" and record.missing_since is not None and time <= record.missing_since:
+                continue
+            if fact is None or (name not in record.live and time > fact.time):
+                self._learn(report.id, record, name, value, "told", teller, time)
+                accepted[name] = value
+        if "pos" in accepted:
+            self._found(report.id, record)
+        return accepted
+
+    def forget(self, id: EntityId) -> None:
+        del self.records[id]
+        self._changed(id, EXISTS)
+
+    def _record(self, id: EntityId, kind: str, time: float) -> Record:
+        record = self.records.get(id)
+        if record is None or record.kind.name != kind:
+            record = self.records[id] = Record(self.model.ontology.kinds[kind])
+            self._changed(id, EXISTS)
+        record.time = max(record.time, time)
+        return record
+
+    def _found(self, id: EntityId, record: Record) -> None:
+        if record.missing_since is not None:
+            record.missing_since = None
+            self._changed(id, EXISTS)
+
+    def _set_live(self, id: EntityId, record: Record, live: frozenset[str], time: float) -> None:
+        if live == record.live:
+            return
+        for name in (record.live - live) & record.facts.keys():
+            record.facts[name].time = time
+            record.time = max(record.time, time)
+        if bool(live) != bool(record.live):
+            self._changed(id, VISIBLE)
+        record.live = live
+
+    def _learn(
+        self, id: EntityId, record: Record, name: str, value: Any, source: Source, via: EntityId | None, time: float
+    ) -> None:
+        fact = record.facts.get(name)
+        if fact is None or fact.value != value:
+            change = Change(id, name, fact and fact.value, value, time, source, bool(fact) and name in record.live)
+            if fact is None:
+                fact = record.facts[name] = Fact()
+                fact.history = (change,)[: self._history]  # Most facts never change, so a deque can wait.
+            else:
+                if isinstance(fact.history, tuple):
+                    fact.history = deque(fact.history, self._history)
+                fact.history.append(change)
+            fact.value, fact.since = value, self.now
+            self._changed(id, name)
+        fact.source, fact.via, fact.time = source, via, time
+
+    def _changed(self, id: EntityId, name: str) -> None:
+        self.changes.setdefault(id, set()).add(name)
+
+    # Recalling.
+
+    def present(self, id: EntityId) -> bool:
+        return id in self.records and self.records[id].missing_since is None
+
+    def others(self, kinds: tuple[str, ...]) -> list[EntityId]:
+        """Every other entity of these classes that is not missing, nearest first."""
+        for name in kinds or ("",):
+            self.note_read(name, MEMBERS)
+        ids = [id for id, r in self.records.items() if r.missing_since is None and r.kind.is_a(kinds) and id != self.me]
+        return sorted(ids, key=lambda id: (self.distance_to(id), id_order(id)))
+
+    def distance_to(self, id: EntityId) -> float:
+        places = [self.records[each].facts.get("pos") if each in self.records else None for each in (self.me, id)]
+        return distance(places[0].value, places[1].value) if places[0] and places[1] else math.inf
+
+    def time_of(self, id: EntityId, name: str) -> float:
+        record = self.records[id]
+        return self.now if name in record.live else record.facts[name].time
+
+    def report(self, id: EntityId, names: tuple[str, ...] = ()) -> Report:
+        """What to pass on about an entity: the named properties, or all the public ones."""
+        record = self.records.get(id)
+        if record is None:
+            raise self.lacking(id, "id")
+        public = [name for name in record.facts if record.kind.properties[name].access == "public"]
+        told = [n for n in names or public if n in record.facts and (n != "pos" or record.missing_since is None)]
+        values = {name: record.facts[name].value for name in told}
+        return Report(id, record.kind.name, values, {name: self.time_of(id, name) for name in told})
+
+    def evidence(self, reads: Mapping[tuple[EntityId, str], None]) -> tuple[Evidence, ...]:
+        facts = [(id, name, self.records[id].facts.get(name)) for id, name in reads if id in self.records]
+        return tuple(Evidence(id, n, f.value, f.source, f.via, self.time_of(id, n)) for id, n, f in facts if f)
+
+    def lacking(self, id: EntityId, name: str) -> AttributeError:
+        """The error for reading what the agent does not have."""
+        record = self.records.get(id)
+        if record is None:
+            return Unknown(f"{self.me} knows nothing of {id!r}, or has forgotten it")
+        exposed = {p.name: p for p in record.kind.properties.values() if p.access != "hidden"}
+        if name not in exposed:
+            return AttributeError(f"{record.kind.name} exposes no property {name!r}; {suggest(name, exposed)}")
+        prop = exposed[name]
+        cause = "it is private" if prop.access == "private" else "it has not been perceived"
+        if prop.on_request and prop.access == "public":
+            cause = "it is sent only on request: use me.look or me.subscribe"
+        return Unknown(f"{self.me} does not know {id}.{name}: {cause}")
+
+    def note_read(self, id: EntityId, name: str) -> None:
+        for reads in (self._recording, self.reads()):
+            if reads is not None:
+                reads[id, name] = None
+
+    @contextmanager
+    def recording(self) -> Iterator[Reads]:
+        """Collect what is read inside the block, by conditions and by Python code alike."""
+        outer = self._recording
+        reads: Reads = {}
+        self._recording = reads
+        try:
+            yield reads
+        finally:
+            self._recording = outer
+
+    # The scope for conditions.
+
+    @property
+    def now(self) -> float:
+        return self._now.time
+
+    def _fact(self, id: EntityId, name: str) -> Fact:
+        try:
+            return self.records[id].facts[name]
+        except KeyError:
+            raise Unknown(name) from None
+
+    def read(self, id: EntityId, name: str) -> Any:
+        self.note_read(id, name)
+        return self._fact(id, name).value
+
+    def since(self, id: EntityId, name: str) -> float:
+        return self.now if name == "id" else self._fact(id, name).since
+
+    def visible(self, viewer: EntityId, id: EntityId) -> bool:
+        self.note_read(id, VISIBLE)
+        return id in self.records and bool(self.records[id].live)
+
+    def age(self, viewer: EntityId, id: EntityId) -> float:
+        if id not in self.records:
+            raise self.lacking(id, "id")
+        return 0.0 if self.records[id].live else self.now - self.records[id].time
+
+    def argument(self, name: str, id: EntityId) -> Any:
+        return self._agent if name == "me" else Belief(self, id)
+
+    def crashed(self, text: str, error: Exception) -> None:
+        self._crashed(text, error)

@@ -1,0 +1,150 @@
+"""The public way to declare a mind."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar, overload
+
+from pineal.contract.actions import is_async
+from pineal.contract.conditions import Expression, Source
+from pineal.contract.contract import Contract, model_of
+from pineal.contract.errors import ContractError
+from pineal.contract.model import ActionRef
+from pineal.contract.types import ENTITY, Parameter, ValueType, parameters_of
+from pineal.contract.values import check_seconds, is_number
+from pineal.mind.goals import Goal, PlanFunction
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Agreement:
+    goal: Goal | None  # None for an action.
+    parameters: tuple[Parameter, ...]
+    when: Expression
+    priority: Expression
+
+
+@dataclass(frozen=True)
+class Answer:
+    function: Callable[..., Any]
+    parameters: tuple[Parameter, ...]
+    when: Expression
+
+
+class Mind:
+    """A definition that any number of characters can share: goals, plans, and what they agree to.
+
+    `think_rate` is how often a second it looks again at conditions on distance or time, and at callables.
+    A belief keeps its last `history` changes to each property, and fades after `forget_after` seconds
+    without news.
+    """
+
+    def __init__(
+        self, contract: Contract, *, think_rate: float = 10.0, history: int = 8, forget_after: float | None = None
+    ) -> None:
+        model_of(contract)
+        if not (is_number(think_rate) and think_rate > 0):
+            raise ValueError(f"think_rate is looks per second, and must be above 0, not {think_rate!r}")
+        if not isinstance(history, int) or history < 0:
+            raise ValueError(f"history is a number of changes to keep, 0 or more, not {history!r}")
+        check_seconds(forget_after, "forget_after", optional=True)
+        self._contract = contract
+        self._think_rate, self._history, self._forget_after = think_rate, history, forget_after
+        self._goals: list[Goal] = []
+        self._agreements: dict[str, list[Agreement]] = {}
+        self._answers: dict[str, Answer] = {}
+
+    @overload
+    def goal(self, text: PlanFunction, /) -> Goal: ...
+
+    @overload
+    def goal(
+        self,
+        text: str | None = None,
+        *,
+        when: Source | None = None,
+        done: Source | None = None,
+        drop: Source | None = None,
+        best: Source | None = None,
+        every: float | None = 1.0,
+        priority: Source = 0,
+        background: bool = False,
+    ) -> Callable[[PlanFunction], Goal]: ...
+
+    def goal(
+        self,
+        text: Any = None,
+        *,
+        when: Source | None = None,
+        done: Source | None = None,
+        drop: Source | None = None,
+        best: Source | None = None,
+        every: float | None = 1.0,
+        priority: Source = 0,
+        background: bool = False,
+    ) -> Any:
+        """Declare a goal, with the decorated `async def` as its first plan.
+
+        `when` adopts it for each believed entity that fits its parameters, or for the one with the highest
+        `best`. `done` ends it as achieved and `drop` as abandoned, at any moment. Once achieved it may come
+        back after `every` seconds; with None, only after `when` has been false. The goal of highest `priority`
+        has the body, and `background` goals run beside it.
+        """
+        if callable(text):
+            return self.goal()(text)
+
+        def declare(function: PlanFunction) -> Goal:
+            conditions = {"when": when, "done": done, "drop": drop, "best": best, "priority": priority}
+            self._goals.append(Goal(self._contract, function, text, conditions, every, background))
+            return self._goals[-1]
+
+        return declare
+
+    def agree(self, action: ActionRef | Goal, *, when: Source = True, priority: Source = 0) -> None:
+        """Accept proposals of a joint action, or requests for any other action or for one of this mind's goals.
+
+        `when` may read `me`, `sender` and the parameters. Agreeing adopts a goal of this priority, which wins
+        ties and expires.
+        """
+        model = model_of(self._contract)
+        goal = action if isinstance(action, Goal) else None
+        if isinstance(action, str) and action not in model.actions:
+            goal = next((each for each in self._goals if each.__name__ == action), None)
+        if goal:
+            name, parameters = goal.__name__, goal._parameters
+        else:
+            declared = model.action(action)
+            name, parameters = declared.name, declared.parameters
+        if any((other.goal is None) != (goal is None) for other in self._agreements.get(name, [])):
+            raise ContractError(f"this mind agrees to both a goal and an action called {name!r}; rename the goal")
+        names = _names(parameters)
+        parsed = [
+            model.ontology.parse(s, names, f"agree({name})'s {k}") for k, s in (("when", when), ("priority", priority))
+        ]
+        self._agreements.setdefault(name, []).append(Agreement(goal, parameters, *parsed))
+
+    def answer(self, question: str, *, when: Source = True) -> Callable[[F], F]:
+        """Answer `me.ask(who, question, *args)` with what the decorated `def f(me, sender, *args)` returns.
+
+        It refuses if `when` is false, or if the function raises ActionFailed.
+        """
+        if not isinstance(question, str):
+            raise ContractError('name the question: @mind.answer("where is the fire")')
+
+        def declare(function: F) -> F:
+            ontology = model_of(self._contract).ontology
+            parameters = parameters_of(function, ontology.names)
+            if is_async(function) or len(parameters) < 2:
+                raise ContractError(
+                    f"an answer is given at once, by a plain `def {function.__name__}(me, sender, ...)`; "
+                    "to think first, use me.receive and me.reply in a goal"
+                )
+            condition = ontology.parse(when, _names(parameters[2:]), f'the answer to "{question}"')
+            self._answers[question] = Answer(function, parameters[2:], condition)
+            return function
+
+        return declare
+
+
+def _names(parameters: tuple[Parameter, ...]) -> Mapping[str, ValueType]:
+    return {"me": ENTITY, "sender": ENTITY, **{p.name: p.type for p in parameters}}

@@ -1,0 +1,200 @@
+"""The one scheduler: coroutines, the things that they wait for, and timers on game time."""
+
+import heapq
+import traceback
+from collections import deque
+from collections.abc import Callable, Coroutine, Generator
+from dataclasses import dataclass
+from typing import Any
+
+from pineal.contract.values import EPSILON
+
+_MOST_TURNS = 1000  # Per task and step. A plan whose awaits are all ready at once must not hang the game.
+_MOST_THROWS = 100
+
+
+class Cancelled(BaseException):
+    """Raised in a plan that is pre-empted or no longer needed. Not an Exception, so `except Exception` lets it by."""
+
+
+@dataclass
+class Now:
+    """Game time, shared by all the agents of a host."""
+
+    time: float = 0.0
+
+
+class Future:
+    __slots__ = ("_callbacks", "done", "error", "value")
+
+    def __init__(self) -> None:
+        self.done = False
+        self.value: Any = None
+        self.error: Exception | None = None
+        self._callbacks: list[Callable[[], object]] = []
+
+    def settle(self, value: Any = None, error: Exception | None = None) -> None:
+        """Only the first call counts."""
+        if not self.done:
+            self.done, self.value, self.error = True, value, error
+            callbacks, self._callbacks = self._callbacks, []
+            for callback in callbacks:
+                callback()
+
+    def then(self, callback: Callable[[], object]) -> None:
+        if self.done:
+            callback()
+        else:
+            self._callbacks.append(callback)
+
+    def __await__(self) -> Generator["Future", None, Any]:
+        yield self
+        if self.error:
+            raise self.error
+        return self.value
+
+
+class Timer:
+    __slots__ = ("callback",)
+
+    def __init__(self, callback: Callable[[], object]) -> None:
+        self.callback: Callable[[], object] | None = callback
+
+    def cancel(self) -> None:
+        self.callback = None
+
+
+class Task:
+    __slots__ = ("cancelled", "coroutine", "over", "owner", "result", "turns", "waiting")
+
+    def __init__(self, coroutine: Coroutine[Any, Any, Any], owner: Any) -> None:
+        self.coroutine = coroutine
+        self.owner = owner
+        self.result = Future()  # Left unsettled if it is cancelled.
+        self.waiting: str | None = None  # In words, for `why`.
+        self.cancelled = False
+        self.over = False
+        self.turns = 0
+
+
+class Scheduler:
+    def __init__(self, now: Now) -> None:
+        self.current: Task | None = None
+        self.ran = False  # Set whenever a task takes a turn.
+        self._now = now
+        self._ready: deque[Task] = deque()
+        self._timers: list[tuple[float, int, Timer]] = []
+        self._made = 0
+        self._turned: list[Task] = []
+
+    def at(self, time: float, callback: Callable[[], object]) -> Timer:
+        """Call back in the first later step whose time is at least `time`."""
+        timer = Timer(callback)
+        self._made += 1
+        heapq.heappush(self._timers, (time, self._made, timer))
+        return timer
+
+    def after(self, seconds: float, callback: Callable[[], object]) -> Timer:
+        return self.at(self._now.time + seconds, callback)
+
+    def next_time(self) -> float | None:
+        while self._timers and self._timers[0][2].callback is None:
+            heapq.heappop(self._timers)
+        return self._timers[0][0] if self._timers else None
+
+    def begin_step(self) -> list[Timer]:
+        """The timers that are due. The caller fires them, once it has dealt with the step's news."""
+        while self._turned:
+            self._turned.pop().turns = 0
+        due = []
+        while self._timers and self._timers[0][0] <= self._now.time + EPSILON:
+            due.append(heapq.heappop(self._timers)[2])
+        return due
+
+    def spawn(self, coroutine: Coroutine[Any, Any, Any], owner: Any) -> Task:
+        task = Task(coroutine, owner)
+        self._ready.append(task)
+        return task
+
+    def run(self) -> bool:
+        """Run tasks until all are waiting. False if none was ready."""
+        any_ready = bool(self._ready)
+        while self._ready:
+            task = self._ready.popleft()
+            if not task.over:
+                self._turn(task)
+        return any_ready
+
+    def _turn(self, task: Task) -> None:
+        self.current, self.ran = task, True
+        if task.turns == 0:
+            self._turned.append(task)
+        task.turns += 1
+        try:
+            awaited = task.coroutine.send(None)
+            while not isinstance(awaited, Future):
+                awaited = task.coroutine.throw(_foreign_await())
+        except StopIteration as stop:
+            outcome: tuple[Any, Exception | None] = stop.value, None
+        except Exception as error:
+            outcome = None, _explained(error)
+        else:
+            if task.turns >= _MOST_TURNS:
+                self.after(0, lambda: awaited.then(lambda: self._ready.append(task)))
+            else:
+                awaited.then(lambda: self._ready.append(task))
+            return
+        finally:
+            self.current = None
+        task.over = True
+        task.result.settle(*outcome)
+
+    def cancel(self, task: Task) -> Exception | None:
+        """Unwind a task now: each await in it raises at once. Returns what it raised instead, if anything."""
+        if task.over:
+            return None
+        task.cancelled = task.over = self.ran = True
+        outer, self.current = self.current, task
+        try:
+            for _ in range(_MOST_THROWS):
+                task.coroutine.throw(Cancelled())
+        except (Cancelled, StopIteration):
+            return None
+        except Exception as error:
+            return _explained(error)
+        finally:
+            self.current = outer
+        return RuntimeError("it goes on after being cancelled; catch Exception, not BaseException or everything")
+
+    async def wait(self, future: Future, words: str | None, timeout: float | None = None, late: str = "") -> Any:
+        """Await a future on behalf of the running task, which `why` then describes as `words`."""
+        task, gate, timer = self.current, future, None
+        if timeout is not None and not future.done:
+            gate = Future()
+            future.then(lambda: gate.settle(future.value, future.error))
+            timer = self.after(timeout, lambda: gate.settle(error=TimeoutError(f"{late} within {timeout:g} s")))
+        if task:
+            task.waiting = words
+        try:
+            return await gate
+        finally:
+            if timer:
+                timer.cancel()
+            if task:
+                task.waiting = None
+
+
+def _foreign_await() -> RuntimeError:
+    return RuntimeError(
+        "a plan awaited something from asyncio or another event loop, but plans run on Pineal's scheduler and "
+        "on game time; await only me's methods and other goals, such as `await me.sleep(1)` for asyncio.sleep"
+    )
+
+
+def _explained(error: Exception) -> Exception:
+    """Without a running loop, asyncio raises before it yields; say what that means here."""
+    if isinstance(error, RuntimeError) and "Pineal's" not in str(error):
+        modules = [frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__)]
+        if "event loop" in str(error) or modules[-1].startswith("asyncio"):
+            return _foreign_await().with_traceback(error.__traceback__)
+    return error

@@ -1,0 +1,113 @@
+"""Says what keeps an agent from a goal. Asking changes nothing, and calls none of the user's code."""
+
+import re
+import string
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from pineal.contract.errors import ContractError, suggest
+from pineal.contract.values import show
+from pineal.mind.adoption import Key
+from pineal.mind.goals import Goal
+from pineal.mind.intentions import Intention
+from pineal.mind.memory import Belief
+from pineal.mind.pursuit import Pursuit
+from pineal.mind.trace import explain
+from pineal.protocol.explanation import Explanation
+
+if TYPE_CHECKING:
+    from pineal.mind.runtime import Runtime
+
+_MOST_LINES = 6
+
+
+def why_not(runtime: "Runtime", asked: Goal | str) -> Explanation:
+    """`asked` is a goal, its function's name, its text, or its text for one entity."""
+    goals = runtime.mind._goals
+    goal = next((g for g in goals if asked is g or asked in (g.__name__, g._text)), None)
+    instance = None
+    if goal is None and isinstance(asked, str):
+        goal, instance = next((g for g in goals if _fits(g, asked)), None), asked
+    if goal is None:
+        name = getattr(asked, "__name__", asked)
+        options = [option for each in goals for option in (each.__name__, each._text)]
+        raise ContractError(f"{runtime.id}'s mind has no goal {name!r}; {suggest(name, options)}")
+    found = dict(_held(runtime, goal))
+    for ids in runtime.adoption.candidates(goal) if goal._when else ():
+        bound = runtime.adoption.bound((goal, ids))
+        text = goal._describe({n: Belief(runtime.memory, v) if v in ids else v for n, v in bound.items()})
+        if text not in found:
+            found[text] = f'{runtime.id} is not trying to "{text}": {_unadopted(runtime, (goal, ids))}.'
+    lines = [line for text, line in found.items() if instance in (None, text)]
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = [f"There are {len(lines) - _MOST_LINES} more like it."]
+    fallback = f'{runtime.id} is not trying to "{instance or goal._text}": {_no_candidate(runtime, goal)}.'
+    return replace(explain(runtime), verdict="\n".join(lines) or fallback)
+
+
+def _fits(goal: Goal, text: str) -> bool:
+    parts = string.Formatter().parse(goal._text)
+    return bool(re.fullmatch("".join(re.escape(words) + (".+" if field else "") for words, field, _, _ in parts), text))
+
+
+def _held(runtime: "Runtime", goal: Goal) -> list[tuple[str, str]]:
+    lines = []
+    for intention in sorted(runtime.intentions.held.values(), key=lambda each: each.running):
+        pursuit: Pursuit | None = intention.pursuit
+        while pursuit:
+            if pursuit.goal is goal:
+                lines.append((pursuit.text, _status(runtime, intention, pursuit.text)))
+            pursuit = pursuit.child
+    return lines
+
+
+def _status(runtime: "Runtime", intention: Intention, text: str) -> str:
+    me, current = runtime.id, runtime.intentions.current
+    if intention.running:
+        return f'{me} is trying to "{text}" now.'
+    if intention.retry and intention.pursuit.failure:
+        return f'{me} tried to "{text}", but {intention.pursuit.failure.reason}. It will try again by {intention.retry[0]:.1f} s.'
+    if current is None:
+        return f'{me} is about to "{text}".'
+    ranks = (
+        f'"{text}" (priority {show(intention.priority)})',
+        f'"{current.pursuit.text}" (priority {show(current.priority)})',
+    )
+    return f"{me} has put aside {ranks[0]} for {ranks[1]}{', which won the tie' * (current.priority == intention.priority)}."
+
+
+def _unadopted(runtime: "Runtime", key: Key) -> str:
+    goal, memory, adoption = key[0], runtime.memory, runtime.adoption
+    bound, memo = {"me": runtime.id, **adoption.bound(key)}, adoption.memos.get(key)
+    assert goal._when
+    if goal._done and not goal._done.opaque and goal._done.holds(memory, bound):
+        return f"it is already done, since {goal._done.text}"
+    if not goal._when.opaque and not goal._when.holds(memory, bound, dict(memo or {})):
+        with memory.recording() as reads:
+            quoted = goal._when.quote(memory, bound, memo)
+        dated = [each for each in memory.evidence(reads) if each.time < memory.now]
+        return f"it needs {quoted}" + (f"; its latest news is that {'; '.join(map(str, dated))}" if dated else "")
+    if key in adoption.achieved:
+        again = f"`{goal._when.text}` has been false" if goal._every is None else f"{goal._every:g} s"
+        return f"it achieved that at {adoption.achieved[key]:.1f} s, and it comes back only after {again}"
+    if goal._drop and not goal._drop.opaque and goal._drop.holds(memory, bound):
+        return f"it is dropped while {goal._drop.text}"
+    causes = [f"{goal._when.text} was false"] * goal._when.opaque
+    causes += [
+        f"{name}, {c.text}, was true" for name, c in (("done", goal._done), ("drop", goal._drop)) if c and c.opaque
+    ]
+    causes += [f"another scored higher on {goal._best.text}"] if goal._best else []
+    return " or ".join(causes) or "it has not looked again since that became possible"
+
+
+def _no_candidate(runtime: "Runtime", goal: Goal) -> str:
+    if goal._when is None:
+        return "it has no `when`, and no plan or other agent has asked for it"
+    kinds = [" or ".join(parameter.type.kinds) for parameter in goal._entities]
+    lost = [
+        str(id)
+        for id, record in runtime.memory.records.items()
+        if record.missing_since is not None and any(record.kind.is_a(p.type.kinds) for p in goal._entities)
+    ]
+    return f"it knows of no such {' and '.join(kinds)}" + (f" ({', '.join(lost)} went missing)" if lost else "")

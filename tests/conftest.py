@@ -1,0 +1,6 @@
+from hypothesis import settings
+
+# Seeded and quick. For a longer hunt: python3 dev.py test --hypothesis-profile=long
+settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.register_profile("long", database=None, deadline=None, max_examples=2000)
+settings.load_profile("quick")
