@@ -1,0 +1,3 @@
+from pineal.cli import main
+
+main()

@@ -1,0 +1,28 @@
+"""The `pineal` command."""
+
+import sys
+
+import typer
+
+from pineal.cli.loading import UserError
+from pineal.cli.run import run
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None)
+app.command()(run)
+
+
+@app.callback()
+def pineal() -> None:
+    """Minds for game characters."""
+
+
+def main() -> None:
+    try:
+        status = app(sys.argv[1:] or ["--help"], prog_name="pineal", standalone_mode=False)
+    except (UserError, typer.TyperException) as error:
+        message = error.format_message() if isinstance(error, typer.TyperException) else error
+        print(f"pineal: {message}", file=sys.stderr)
+        status = 2
+    except (KeyboardInterrupt, typer.Abort):
+        status = 130
+    sys.exit(status)

@@ -1,0 +1,93 @@
+"""Finds the game that the command line names, and reads its settings."""
+
+import importlib
+import importlib.util
+import json
+import pkgutil
+import sys
+import sysconfig
+import traceback
+from collections.abc import Mapping
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import pineal
+import pineal.games
+from pineal.contract.errors import suggest
+
+_TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+
+
+class UserError(Exception):
+    """Shown as a line or two, with no traceback."""
+
+    @classmethod
+    def of(cls, error: Exception) -> "UserError":
+        """Name the last line of the user's own code that the error passed through."""
+        ours = (str(Path(pineal.__file__).parent), "<", *(sysconfig.get_path(p) for p in ("stdlib", "purelib")))
+        theirs = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(ours)]
+        place = f"{theirs[-1].filename}:{theirs[-1].lineno}: " if theirs else ""
+        explains_itself = isinstance(error, pineal.ContractError) or (type(error) is ValueError and not theirs)
+        return cls(f"{place}{'' if explains_itself else f'{type(error).__name__}: '}{error}")
+
+
+def load_game(name: str) -> type[pineal.Game]:
+    """A shipped game's name, a Python file or a package's folder; `:Class` picks one of several."""
+    source, _, wanted = name.rpartition(":") if not Path(name).exists() and ":" in name else (name, "", "")
+    module = _import(source)
+    games = {
+        game.__name__: game
+        for game in vars(module).values()
+        if isinstance(game, type) and issubclass(game, pineal.Game) and game is not pineal.Game
+    }
+    if wanted:
+        if wanted not in games:
+            raise UserError(f"{source} has no game {wanted!r}; {suggest(wanted, games)}")
+        return games[wanted]
+    # A base class, or a game imported only to be extended, is not the one meant.
+    leaves = [game for game in games.values() if not any(game in other.__mro__[1:] for other in games.values())]
+    if not leaves:
+        raise UserError(f"{source} defines no subclass of pineal.Game; run a plain script with python instead")
+    if len(leaves) > 1:
+        raise UserError(f"{source} defines several games; name one, as in {source}:{leaves[0].__name__}")
+    return leaves[0]
+
+
+def _import(source: str) -> ModuleType:
+    shipped = [module.name for module in pkgutil.iter_modules(pineal.games.__path__)]
+    if source in shipped:
+        return importlib.import_module(f"pineal.games.{source}")
+    path = Path(source).resolve()
+    file = path / "__init__.py" if path.is_dir() else path
+    if not path.exists():
+        raise UserError(f"{source!r} is neither a file nor a shipped game; {suggest(source, shipped)}")
+    if not file.exists() or file.suffix != ".py":
+        raise UserError(f"{source} is not a Python file, or a folder with an __init__.py")
+    name = path.stem if path.stem not in sys.modules else f"_game_{path.stem}"
+    spec = importlib.util.spec_from_file_location(name, file)
+    assert spec and spec.loader
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    sys.path.insert(0, str(path.parent))  # As `python FILE` does, so that it can import its neighbours.
+    spec.loader.exec_module(module)
+    return module
+
+
+def read_settings(pairs: list[str], defaults: Mapping[str, Any]) -> dict[str, Any]:
+    """Each value is read as its default's type. What does not fit stays text, for the game to refuse."""
+    settings = {}
+    for pair in pairs:
+        name, equals, text = (part.strip() for part in pair.partition("="))
+        if not equals or not name:
+            raise UserError(f"--set takes NAME=VALUE, not {pair!r}")
+        settings[name] = _read_value(text, defaults.get(name))
+    return settings
+
+
+def _read_value(text: str, default: Any) -> Any:
+    if isinstance(default, bool):
+        return _TRUTH.get(text.lower(), text)
+    try:
+        return text if isinstance(default, str) else float(text) if isinstance(default, float) else json.loads(text)
+    except ValueError:
+        return text

@@ -1,0 +1,54 @@
+"""`pineal run`."""
+
+import contextlib
+import dataclasses
+import json
+import sys
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from pineal.cli.loading import UserError, load_game, read_settings
+from pineal.cli.view import LiveView, Transcript
+
+
+def run(
+    game: Annotated[
+        str, typer.Argument(metavar="GAME", help="A shipped game (firefighters), or the path of your own.")
+    ],
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same run.")] = 1,
+    seconds: Annotated[float | None, typer.Option(metavar="S", help="Game time after which it times out.")] = None,
+    host: Annotated[str, typer.Option(metavar="inline", help="Where minds run.")] = "inline",
+    lockstep: Annotated[bool, typer.Option("--lockstep", help="Make each step wait for all minds.")] = False,
+    settings: Annotated[
+        list[str] | None, typer.Option("--set", metavar="K=V", help="Change a setting. Repeatable.")
+    ] = None,
+    speed: Annotated[float, typer.Option(metavar="X", help="The live view's pace; 1 is real time.")] = 1.0,
+    as_json: Annotated[bool, typer.Option("--json", help="Print only the result, as one object.")] = False,
+) -> None:
+    """Play a game to its end, then debrief.
+
+    In a terminal it is shown live. Otherwise it runs as fast as it can and prints what is said and done.
+    """
+    if not speed > 0:
+        raise UserError(f"--speed must be above 0, not {speed:g}")
+    console = Console(highlight=False, markup=False, emoji=False)
+    try:
+        # With --json, whatever the game prints must not get into the one object.
+        with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
+            cls = load_game(game)
+            playing = cls(seed, **read_settings(settings or [], cls.settings))
+            if as_json:
+                result = playing.run(seconds=seconds, host=host, lockstep=lockstep)
+            else:
+                live = console.is_terminal and not console.is_dumb_terminal
+                with LiveView(playing, console, speed) if live else Transcript(playing, console) as view:
+                    result = playing.run(seconds=seconds, host=host, lockstep=lockstep, watch=view)
+                view.debrief(result)
+        if as_json:
+            print(json.dumps(dataclasses.asdict(result), allow_nan=False))
+    except (UserError, BrokenPipeError):
+        raise
+    except Exception as error:
+        raise UserError.of(error) from error

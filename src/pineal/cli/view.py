@@ -1,0 +1,172 @@
+"""What `pineal run` shows: a live view in a terminal, a transcript elsewhere, and a debrief after either."""
+
+import contextlib
+import time
+from collections import deque
+from collections.abc import Mapping
+from typing import Any, Self
+
+from rich.cells import cell_len
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from pineal import ContractError, Explanation, Game, Happening, World
+from pineal.cli.board import Board
+from pineal.contract.values import EntityId, show, show_call
+from pineal.game import Result
+
+_FRAME = 1 / 20  # Seconds between redraws.
+_SIDE = 40  # Columns kept beside the map for who does what.
+_NEWS = 5  # Rows kept under it for what is said.
+_MOST_QUOTED = 12
+_COLOURS = {"success": "bold green", "failure": "bold red", "timeout": "bold yellow"}
+
+
+class Transcript:
+    """Prints what is said and done as it happens. Pass it to `Game.run` as `watch`."""
+
+    def __init__(self, game: Game, console: Console) -> None:
+        self._game = game
+        self._console = console
+        self._world: World | None = None
+        self._places: dict[EntityId, tuple[float, ...]] = {}
+        self._mindless: set[EntityId] = set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+    def __call__(self, world: World) -> None:
+        if self._world is None:
+            self._world = world
+            world.listen(self._follow)
+
+    def _follow(self, happening: Happening) -> None:
+        kind, who, data = happening.kind, happening.who, happening.data
+        if kind == "removed":
+            del self._places[who]
+            self._mindless.discard(who)
+        elif kind in ("added", "changed"):
+            if pos := data["values" if kind == "added" else "new"].get("pos"):
+                self._places[who] = pos
+        elif kind == "said" and not _is_housekeeping(data):
+            self._report(
+                happening, f"{happening} ({data['channel']})" if data["channel"] != "voice" else str(happening), "cyan"
+            )
+        elif kind == "ended" and data["state"] == "succeeded" and data["action"] != "goto":
+            self._report(happening, f"{who} did {show_call(data['action'], data['args'])}", "")
+        elif kind == "event" and data["witnesses"]:
+            self._report(happening, str(happening), "yellow")
+
+    def _report(self, happening: Happening, words: str, style: str) -> None:
+        self._show(Text.assemble((f"{happening.time:6.1f} ", "dim"), (words, style)))
+
+    def _show(self, line: Text) -> None:
+        self._console.print(line, soft_wrap=True)
+
+    def _whys(self, world: World, most: int) -> list[Explanation]:
+        whys: list[Explanation] = []
+        for id in self._places:
+            if id not in self._mindless and len(whys) < most:
+                try:
+                    whys.append(world.why(id))
+                except ContractError:
+                    self._mindless.add(id)
+        return whys
+
+    def debrief(self, result: Result) -> None:
+        assert self._world
+        paragraphs = self._game.debrief(self._world)
+        console = self._console
+        console.print()
+        console.rule("Debrief", align="left", style="dim")
+        for paragraph in map(str, self._whys(self._world, _MOST_QUOTED)) if paragraphs is None else paragraphs:
+            first, *rest = paragraph.split("\n")
+            console.print(Text(first, style="bold"), soft_wrap=not console.is_terminal)
+            for line in rest:
+                console.print(
+                    Padding.indent(line.strip(), 2) if console.is_terminal else line, soft_wrap=not console.is_terminal
+                )
+            console.print()
+        outcome = (result.outcome.capitalize(), _COLOURS[result.outcome])
+        console.print(
+            Text.assemble(outcome, f" after {result.seconds:.1f} s. ", _measures(result.measures)), soft_wrap=True
+        )
+
+
+class LiveView(Transcript):
+    """Shows the map, who does what, and who says what, keeping to real time."""
+
+    def __init__(self, game: Game, console: Console, speed: float) -> None:
+        super().__init__(game, console)
+        self._speed = speed
+        self._board = Board(game.level)
+        self._news: deque[Text] = deque(maxlen=50)
+        self._stack = contextlib.ExitStack()
+        self._live = Live(console=console, auto_refresh=False, vertical_overflow="crop")
+        self._began = self._drawn = 0.0
+
+    def __exit__(self, *failure: object) -> None:
+        with self._stack:
+            if self._world and not any(failure):
+                self._live.update(self._frame(self._world))
+
+    def __call__(self, world: World) -> None:
+        if self._world is None:
+            super().__call__(world)
+            self._stack.enter_context(self._live)
+            self._began = time.monotonic()
+            return
+        if time.monotonic() - self._drawn >= _FRAME:
+            self._live.update(self._frame(world), refresh=True)
+            self._drawn = time.monotonic()
+        time.sleep(max(self._began + world.time / self._speed - time.monotonic(), 0))
+
+    def _show(self, line: Text) -> None:
+        self._news.append(line)
+
+    def _frame(self, world: World) -> RenderableType:
+        width, height = self._console.size
+        whys = self._whys(world, height)
+        marks = self._game.draw(world)
+        if marks is None:
+            things = sorted(self._places.items(), key=lambda item: item[0] not in self._mindless)
+            marks = [(pos, str(id), "cyan" if id in self._mindless else "bold black on yellow") for id, pos in things]
+        board = self._board.draw(marks, max(width - _SIDE, width // 2), height - _NEWS - 3)
+        lines = board.plain.split("\n")
+        rows = max(len(lines), min(2 * len(whys), height - _NEWS - 3))
+
+        doing = []
+        for why in whys:
+            goal = why.goal or (why.background[0] if why.background else None)
+            doing.append(Text.assemble((f"{why.agent} ", "bold"), goal or ("idle", "dim")))
+            if why.action or why.waiting:
+                doing.append(Text("  " + (show_call(why.action, why.args) if why.action else why.waiting or ""), "dim"))
+        if len(doing) > rows:
+            doing = [line for line in doing if not line.plain.startswith("  ")][:rows]
+
+        middle = Table.grid(padding=(0, 1))
+        middle.add_column(width=cell_len(lines[0]), no_wrap=True)
+        middle.add_column(width=max(width - cell_len(lines[0]) - 1, 1), no_wrap=True)
+        middle.add_row(board, Text("\n").join(doing))
+        name = (type(self._game).__name__, "bold")
+        heading = Text.assemble(name, f" {world.time:5.1f} s  ", (_measures(self._game.measures(world)), "dim"))
+        news = list(self._news)[-max(min(height - rows - 3, 12), 1) :]
+        for line in (heading, *news):
+            line.truncate(width, overflow="ellipsis")
+        return Group(heading, middle, Text(), *news)
+
+
+def _is_housekeeping(said: Mapping[str, Any]) -> bool:
+    """Repeats, and the calling off of conversations, would drown what is worth reading."""
+    called_off = said["performative"] == "failure" and said["content"]["code"] == "cancelled"
+    return bool(said["repeat"] or called_off or said["performative"] == "cancel")
+
+
+def _measures(measures: Mapping[str, object]) -> str:
+    return ", ".join(f"{name.replace('_', ' ')} {show(value)}" for name, value in measures.items())

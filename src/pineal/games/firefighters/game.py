@@ -1,0 +1,160 @@
+"""The set-up, the rules that act on people, and the outcome."""
+
+import math
+import random
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal
+
+import pineal
+from pineal.games.firefighters import display, house
+from pineal.games.firefighters.blaze import Blaze
+from pineal.games.firefighters.contract import contract
+from pineal.games.firefighters.crew import crew
+from pineal.games.firefighters.others import bystander, commander, police
+from pineal.games.firefighters.things import (
+    Backdraft,
+    Bystander,
+    Cry,
+    Door,
+    Engine,
+    Firefighter,
+    Point,
+    Police,
+    Room,
+    Victim,
+)
+
+# Health lost per second: from injuries until treated, in the thickest smoke, and for each degree over 60.
+BLEEDING, CHOKING, SCALDING = 0.7, 1.4, 0.006
+CRIES = 0.1  # Per second, from a victim who is still conscious.
+FUSE = 1.5  # Seconds from the rush of air to the blast.
+BLAST_RADIUS = 2.5
+
+
+class Firefighters(pineal.Game):
+    """Success is every fire out, and all three victims alive outside. A victim's death is failure."""
+
+    settings: Mapping[str, Any] = {"swapped": True, "talk": True, "loss": 0.0}
+    level = house.LEVEL
+    seconds = 240.0
+
+    def __init__(self, seed: int = 0, **settings: Any) -> None:
+        super().__init__(seed, **settings)
+        self.contract = contract.copy()
+        for channel in ("voice", "radio"):
+            self.contract.channel(channel, loss=self.settings["loss"], says=None if self.settings["talk"] else ())
+        self.rng = rng = random.Random(seed)
+
+        rooms = {name: Room(name, house.centre(name)) for name in house.ROOMS}
+        doors = [Door(name, pos, sides, locked=rng.random() < 0.4) for name, (pos, sides) in house.DOORS.items()]
+        self.blaze = Blaze(rooms, doors, rng)
+        seat = rng.choice([name for name in house.ROOMS if name != "hall"])
+        self.blaze.light(rng.choice(house.floor_of(seat)))
+        for _ in range(rng.randint(20, 70)):  # It has been burning for a while when the engine arrives.
+            self.blaze.update(1.0)
+        refuges = rng.sample([name for name in house.ROOMS if name != seat], 3)
+        self.victims = [
+            Victim(name, rng.choice(house.floor_of(room)), health=rng.uniform(85, 100))
+            for name, room in zip(("vera", "walt", "yann"), refuges, strict=True)
+        ]
+
+        opener = Firefighter("ann", (6.5, 6.5), "opener", "axe", "inside")
+        sprayer = Firefighter("bob", (6.5, 9.5), "sprayer", "extinguisher", "inside")
+        if self.settings["swapped"]:
+            opener.tool, sprayer.tool = sprayer.tool, opener.tool
+        self.crew = [
+            opener,
+            sprayer,
+            Firefighter("cal", (5.5, 5.5), "rescuer"),
+            Firefighter("dee", (7.5, 4.5), "rescuer"),
+        ]
+        self.chief = Firefighter("chief", (5.5, 7.5), "commander", post="outside")
+        self.engine = Engine("engine", (6.5, 2.5))
+        self.bystanders = [Bystander("nina", (1.5, 5.5)), Bystander("otto", (0.5, 9.5))]
+        self.officer = Police("pia", (4.5, 8.5))
+
+        self.backdrafts = 0
+        self._shut = list(doors)
+        self._fuses: list[tuple[float, Room, Point]] = []
+        self._fires_added = 0
+        self._debrief = display.Debrief()
+
+    def setup(self, world: pineal.World) -> None:
+        world.listen(self._debrief)
+        for thing in (*self.blaze.rooms.values(), *self.blaze.doors, *self.victims, self.engine):
+            world.add(thing)
+        self._add_new_fires(world)
+        team = [self.chief, *self.crew]
+        # The emergency call told the commander which room is alight. The rescuers each know part of the house.
+        world.add(self.chief, commander, knows=[Room, *team])
+        quiet_rooms = [name for name, room in self.blaze.rooms.items() if not room.burning]
+        for member in self.crew:
+            known = self.rng.sample(quiet_rooms, self.rng.randint(1, 6)) if member.role == "rescuer" else []
+            world.add(member, crew, knows=[self.engine, *team, *known], params={"rooms": known})
+        world.add(self.bystanders[0], bystander, knows=[self.victims[0]])
+        world.add(self.bystanders[1], bystander)
+        world.add(self.officer, police)
+
+    def _add_new_fires(self, world: pineal.World) -> None:
+        for fire in self.blaze.fires[self._fires_added :]:
+            world.add(fire)
+        self._fires_added = len(self.blaze.fires)
+
+    def update(self, world: pineal.World, dt: float) -> None:
+        self._backdrafts(world)
+        self.blaze.update(dt)
+        self._add_new_fires(world)
+        for member in self.crew:
+            air = self._air_at(member.pos)
+            crowded = any(math.dist(member.pos, onlooker.pos) < 1.5 for onlooker in self.bystanders)
+            member.view = round(12 - 7 * air.smoke)
+            member.pace = 3.0 * (0.7 if member.load else 1) * (0.7 if member.burnt else 1) * (0.6 if crowded else 1)
+        for victim in self.victims:
+            self._suffer(world, victim, dt)
+
+    def _air_at(self, pos: Point) -> Room:
+        room = house.room_at(pos)
+        return self.blaze.rooms[room] if room else Room("open air", pos)
+
+    def _backdrafts(self, world: pineal.World) -> None:
+        for door in [door for door in self._shut if door.angle]:
+            self._shut.remove(door)
+            if (room := self.blaze.primed(door)) and all(room is not lit for _, lit, _ in self._fuses):
+                self.backdrafts += 1
+                self._fuses.append((world.time + FUSE, room, door.pos))
+                world.emit(Backdraft(door.pos))
+        while self._fuses and self._fuses[0][0] <= world.time:
+            _, room, doorway = self._fuses.pop(0)
+            self.blaze.flash(room)
+            for member in self.crew:
+                member.burnt |= math.dist(member.pos, doorway) < BLAST_RADIUS
+
+    def _suffer(self, world: pineal.World, victim: Victim, dt: float) -> None:
+        if victim.carrier:
+            victim.pos = victim.carrier.pos
+        air = self._air_at(victim.pos)
+        bleeding = 0 if victim.treated else BLEEDING
+        victim.health = max(victim.health - (bleeding + CHOKING * air.smoke + SCALDING * max(air.heat - 60, 0)) * dt, 0)
+        if victim.health > 35 and not victim.outside and not victim.carrier and self.rng.random() < CRIES * dt:
+            world.emit(Cry(victim.pos))
+
+    def outcome(self, world: pineal.World) -> Literal["success", "failure"] | None:
+        if any(victim.health <= 0 for victim in self.victims):
+            return "failure"
+        return "success" if all(victim.outside for victim in self.victims) and not self.blaze.burning else None
+
+    def measures(self, world: pineal.World) -> Mapping[str, Any]:
+        return {
+            "victims_saved": sum(victim.outside and victim.health > 0 for victim in self.victims),
+            "fires_burning": len(self.blaze.burning),
+            "lowest_health": round(min(victim.health for victim in self.victims)),
+            "backdrafts": self.backdrafts,
+            "crew_burnt": sum(member.burnt for member in self.crew),
+        }
+
+    def draw(self, world: pineal.World) -> Iterator[display.Mark]:
+        yield from display.building(self.blaze)
+        yield from display.people(self.engine, self.victims, [*self.bystanders, self.officer], [self.chief, *self.crew])
+
+    def debrief(self, world: pineal.World) -> Iterator[str]:
+        return self._debrief.paragraphs(world, [member.id for member in self.crew], self.outcome(world) == "success")
