@@ -1,9 +1,13 @@
 """Small helpers shared by all tests."""
 
 import importlib.util
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pineal
+from pineal.games.firefighters import Firefighters
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -56,3 +60,14 @@ def example(name):
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
+
+
+def play(seed, settings):
+    """One run of the firefighters. It lives here so that worker processes can import it."""
+    return Firefighters(seed, **settings).run(strict=True)
+
+
+def command(*args, cwd=ROOT, **env):
+    """Run `pineal` as a real process."""
+    argv = [sys.executable, "-m", "pineal", *map(str, args)]
+    return subprocess.run(argv, cwd=cwd, env=os.environ | env, capture_output=True, text=True, check=False)

@@ -35,6 +35,7 @@ class Game:
     level: Level | None = None
     dt: ClassVar[float] = 0.1
     seconds: ClassVar[float] = 300.0  # When it times out.
+    legend: ClassVar[str] = ""  # A line under the map in the terminal view.
 
     def __init__(self, seed: int = 0, **settings: Any) -> None:
         defaults = type(self).settings

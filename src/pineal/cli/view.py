@@ -82,21 +82,21 @@ class Transcript:
     def debrief(self, result: Result) -> None:
         assert self._world
         paragraphs = self._game.debrief(self._world)
+        if paragraphs is None:
+            paragraphs = map(str, self._whys(self._world, _MOST_QUOTED))
         console = self._console
+        console.soft_wrap = not console.is_terminal  # A file or a pipe gets whole lines.
         console.print()
         console.rule("Debrief", align="left", style="dim")
-        for paragraph in map(str, self._whys(self._world, _MOST_QUOTED)) if paragraphs is None else paragraphs:
+        for paragraph in paragraphs:
             first, *rest = paragraph.split("\n")
-            console.print(Text(first, style="bold"), soft_wrap=not console.is_terminal)
+            console.print(Text(first, style="bold"))
             for line in rest:
-                console.print(
-                    Padding.indent(line.strip(), 2) if console.is_terminal else line, soft_wrap=not console.is_terminal
-                )
+                console.print(Padding.indent(line.strip(), 2) if console.is_terminal else line)
             console.print()
         outcome = (result.outcome.capitalize(), _COLOURS[result.outcome])
-        console.print(
-            Text.assemble(outcome, f" after {result.seconds:.1f} s. ", _measures(result.measures)), soft_wrap=True
-        )
+        measures = f": {_measures(result.measures)}" if result.measures else ""
+        console.print(Text.assemble(outcome, f" after {result.seconds:.1f} s{measures}."))
 
 
 class LiveView(Transcript):
@@ -157,9 +157,10 @@ class LiveView(Transcript):
         name = (type(self._game).__name__, "bold")
         heading = Text.assemble(name, f" {world.time:5.1f} s  ", (_measures(self._game.measures(world)), "dim"))
         news = list(self._news)[-max(min(height - rows - 3, 12), 1) :]
-        for line in (heading, *news):
+        legend = Text(self._game.legend, "dim")
+        for line in (heading, legend, *news):
             line.truncate(width, overflow="ellipsis")
-        return Group(heading, middle, Text(), *news)
+        return Group(heading, middle, legend, *news)
 
 
 def _is_housekeeping(said: Mapping[str, Any]) -> bool:

@@ -37,6 +37,7 @@ class Firefighters(pineal.Game):
     settings: Mapping[str, Any] = {"swapped": True, "talk": True, "loss": 0.0}
     level = house.LEVEL
     seconds = 240.0
+    legend = "^ fire  ░ smoke  + door  X locked  Capitals crew  magenta victim, green if safe"
 
     def __init__(self, seed: int = 0, **settings: Any) -> None:
         super().__init__(seed, **settings)

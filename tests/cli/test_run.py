@@ -1,0 +1,155 @@
+import json
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+from support import ROOT, command
+
+GAME = """
+from dataclasses import dataclass
+
+import pineal
+from speeds import WALK
+
+
+@dataclass
+class Walker:
+    id: str
+    pos: tuple[float, float]
+
+
+contract = pineal.Contract()
+contract.expose(Walker, speed=WALK)
+mind = pineal.Mind(contract)
+
+
+@mind.goal("get [bold]home[/bold]", when=True, every=None)
+async def go(me):
+    print("setting off")
+    await me.do("goto", (me.params["far"], 0))
+
+
+class Stroll(pineal.Game):
+    settings = {"far": 4, "label": "plain", "windy": False}
+    contract = contract
+
+    def setup(self, world):
+        self.walker = world.add(Walker("wen", (0, 0)), mind, params=self.settings)
+
+    def outcome(self, world):
+        return "success" if self.walker.pos[0] == self.settings["far"] else None
+
+    def measures(self, world):
+        return dict(self.settings)
+"""
+
+
+@pytest.fixture
+def game(tmp_path):
+    folder = tmp_path / "mes jeux d'été"
+    folder.mkdir()
+    (folder / "speeds.py").write_text("WALK = 2\n")
+    (folder / "stroll.py").write_text(GAME)
+    return folder / "stroll.py"
+
+
+def test_json_is_one_object_even_if_the_game_prints(game):
+    run = command("run", game, "--json", "--set", "far=6", "--set", "label=007", "--set", "windy=Yes", "--lockstep")
+    result = json.loads(run.stdout)
+    assert re.fullmatch("[0-9a-f]{32}", result.pop("digest"))
+    assert result == {"outcome": "success", "seconds": 3.1, "measures": {"far": 6, "label": "007", "windy": True}}
+    assert (run.returncode, run.stderr) == (0, "setting off\n")
+
+
+def test_a_time_out_is_an_outcome_and_the_debrief_quotes_why(game):
+    run = command("run", game, "--seconds", 1)
+    assert run.returncode == 0
+    assert "get [bold]home[/bold]" in run.stdout
+    assert "Timeout after 1.0 s" in run.stdout
+
+
+def test_without_a_terminal_the_demo_prints_a_transcript_and_a_debrief():
+    transcript, debrief = command("run", "firefighters").stdout.split("Debrief")
+    assert "ann to bob: shall we swap?" in transcript
+    assert "bob did spray fire 1" in transcript
+    assert "rescue vera" in debrief
+    assert "victims saved 3, fires burning 0" in debrief
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize("columns", [50, 80, 132])
+def test_in_a_terminal_the_map_is_drawn_with_who_says_and_does_what(columns):
+    import pty
+
+    ours, theirs = pty.openpty()
+    argv = [sys.executable, "-m", "pineal", "run", "firefighters", "--seconds", "2.5", "--speed", "1000"]
+    env = os.environ | {"TERM": "xterm-256color", "COLUMNS": str(columns), "LINES": "30"}
+    with subprocess.Popen(argv, stdout=theirs, env=env) as process, open(ours, "rb", buffering=0) as screen:
+        os.close(theirs)
+        output = b""
+        try:
+            while chunk := screen.read(65536):
+                output += chunk
+        except OSError:  # How Linux says that the other end has closed.
+            pass
+    last_frame = output.decode().split("Debrief")[0].rsplit("Firefighters", 1)[1]
+    lines = re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", last_frame).splitlines()
+    assert process.returncode == 0
+    assert sum("█" in line for line in lines) >= 8
+    assert any("ann did swap bob" in line for line in lines)
+    assert any("dee settle who" in line for line in lines)
+    assert max(map(len, lines)) <= columns
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        (["run", "firefigters"], "did you mean 'firefighters'?"),
+        (["run", "firefighters", "--set", "los=0.3"], "did you mean 'loss'?"),
+        (["run", "firefighters", "--set", "loss=30"], "from 0 to 1"),
+        (["run", "firefighters", "--set", "talk=maybe"], "true or false"),
+        (["run", "firefighters", "--set", "talk"], "NAME=VALUE"),
+        (["run", "firefighters", "--seed", "one"], "--seed"),
+        (["run", "firefighters", "--seconds", "-1"], "0 or more"),
+        (["run", "firefighters", "--host", "moon"], "no host 'moon'"),
+        (["run", ROOT / "examples" / "01_first_game.py"], "no subclass of pineal.Game"),
+        (["run", ROOT / "README.md"], "not a Python file"),
+        (["runn"], "runn"),
+    ],
+)
+def test_a_mistake_is_a_line_or_two_on_stderr_with_status_2(arguments, expected):
+    run = command(*arguments)
+    assert (run.returncode, run.stdout) == (2, "")
+    assert expected in run.stderr
+    assert len(run.stderr.splitlines()) <= 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("speed=WALK", "'poss', speed=WALK", "stroll.py:15: Walker has no attribute 'poss'; did you mean 'pos'?"),
+        ("return dict(self.settings)", "return 1 / 0", "stroll.py:36: ZeroDivisionError"),
+        ("class Walker:", "class Walker", "line 9"),
+    ],
+)
+def test_a_fault_in_a_users_game_is_named_with_its_line(game, old, new, expected):
+    game.write_text(GAME.replace(old, new).replace('print("setting off")', "pass"))
+    run = command("run", game, "--json")
+    assert run.returncode == 2
+    assert expected in run.stderr
+    assert "Traceback" not in run.stderr
+
+
+def test_one_of_several_games_is_picked_by_name(game):
+    game.write_text(GAME + "\nclass Short(Stroll):\n    seconds = 1\n\nclass Long(Stroll):\n    pass\n")
+    assert "several games" in command("run", game).stderr
+    assert json.loads(command("run", f"{game}:Short", "--json").stdout)["outcome"] == "timeout"
+
+
+@pytest.mark.parametrize(("arguments", "expected"), [([], "run"), (["run", "--help"], "--set K=V")])
+def test_help(arguments, expected):
+    run = command(*arguments)
+    assert run.returncode == 0
+    assert expected in run.stdout

@@ -1,0 +1,43 @@
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from support import ROOT, command
+
+DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def python(*args):
+    return subprocess.run([sys.executable, *args], capture_output=True, text=True, check=True, cwd=ROOT)
+
+
+def test_the_first_game_puts_the_fire_out_as_the_readme_shows():
+    run = python("examples/01_first_game.py")
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert run.stdout.startswith("fire out after")
+    assert run.stderr == ""
+    assert run.stdout in readme
+    source = (ROOT / "examples" / "01_first_game.py").read_text(encoding="utf-8")
+    blocks = re.findall(r"```python\n(.*?)```", readme, re.DOTALL)
+    assert blocks
+    assert all(block in source for block in blocks)
+
+
+@pytest.mark.parametrize(("clumsy", "outcome"), [("true", "success"), ("false", "failure")])
+def test_the_watchman_catches_only_a_thief_whom_he_hears(clumsy, outcome):
+    run = command("run", "examples/02_night_watch.py", "--json", "--set", f"clumsy={clumsy}")
+    assert json.loads(run.stdout)["outcome"] == outcome
+
+
+@pytest.mark.parametrize("page", DOCS, ids=lambda page: page.name)
+def test_links_in_the_docs_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_importing_pineal_loads_no_command_line_or_game():
+    loaded = python("-c", "import sys, pineal; print(*sys.modules)").stdout.split()
+    assert "pineal.facade" in loaded
+    assert not {"typer", "rich", "pineal.cli", "pineal.games"} & set(loaded)
