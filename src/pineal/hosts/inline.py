@@ -9,6 +9,7 @@ from typing import Any
 from pineal.contract.errors import ContractError, suggest
 from pineal.contract.model import Model
 from pineal.contract.values import EPSILON, EntityId, is_number
+from pineal.mind.foreign import loop_hidden
 from pineal.mind.goals import Goal
 from pineal.mind.mind import Mind
 from pineal.mind.runtime import Runtime
@@ -21,6 +22,7 @@ from pineal.protocol.faults import Faults
 from pineal.protocol.requests import Request
 
 _MOST_DEPARTED = 64  # Removed agents that can still be asked why.
+_FEW_ALARMS = 64
 
 
 class Inline:
@@ -94,6 +96,11 @@ class InlineHost:
             if self._alarm_of.get(runtime) == moment:
                 del self._alarm_of[runtime]
                 self._due.setdefault(runtime, [])
+        if self._due:
+            with loop_hidden():
+                self._think()
+
+    def _think(self) -> None:
         began = time.perf_counter()
         while self._due:
             self._wake(*self._due.popitem(last=False))
@@ -113,15 +120,15 @@ class InlineHost:
         if moment is not None and moment < self._alarm_of.get(runtime, float("inf")):
             self._alarm_of[runtime] = moment
             heapq.heappush(self._alarms, (moment, next(self._order), runtime))
+        if len(self._alarms) > 2 * len(self._alarm_of) + _FEW_ALARMS:  # Superseded ones may lie far ahead.
+            live = {each: (at, order, each) for at, order, each in self._alarms if self._alarm_of.get(each) == at}
+            self._alarms = sorted(live.values())
 
     def _runtime(self, id: EntityId) -> Runtime:
+        if id in self._departed:
+            raise ContractError(f"{id!r} has left the world")
         if id not in self._agents:
-            cause = (
-                "has left the world"
-                if id in self._departed
-                else f"is not an entity with a mind; {suggest(id, self._agents)}"
-            )
-            raise ContractError(f"{id!r} {cause}")
+            raise ContractError(f"{id!r} is not an entity with a mind; {suggest(id, self._agents)}")
         return self._agents[id]
 
     def why(self, id: EntityId, at: float | None) -> Explanation:

@@ -26,6 +26,7 @@ class Adoption:
         self.memos: dict[Key, Memo] = {}
         self.polled = False
         self._due: dict[Goal, None] = {}
+        self._chosen_in: dict[Goal, int] = {}
         self._goals_met = 0
 
     def review(self, changes: Changes, poll: bool) -> None:
@@ -143,8 +144,13 @@ class Adoption:
         self.choose_again(goal)
 
     def choose_again(self, goal: Goal) -> None:
-        if goal._best:
+        """At once, so that no lesser goal gets the body in between; but once a waking, so that it cannot spin."""
+        if not goal._best:
+            return
+        if self._chosen_in.get(goal) == self._runtime.wakings:
             self._runtime.scheduler.after(0, lambda: self._due.setdefault(goal))
+        else:
+            self._chosen_in[goal], self._due[goal] = self._runtime.wakings, None
 
     def _allow(self, key: Key) -> None:
         self.achieved.pop(key, None)

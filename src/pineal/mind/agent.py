@@ -1,5 +1,6 @@
 """`me`: all that a plan can do."""
 
+import math
 import random
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar, overload
@@ -10,15 +11,14 @@ from pineal.contract.errors import ActionFailed, ContractError
 from pineal.contract.model import ActionRef
 from pineal.contract.ontology import KindRef
 from pineal.contract.values import EntityId, check_seconds, is_number
-from pineal.mind import waiting
+from pineal.mind import arguments, proposals, waiting
 from pineal.mind.beliefs import Beliefs
 from pineal.mind.calls import Call, Order
 from pineal.mind.goals import Goal
 from pineal.mind.link import Handle, value_of
 from pineal.mind.memory import Belief
-from pineal.mind.proposals import Proposal
 from pineal.mind.pursuit import Pursuit
-from pineal.mind.tasks import Cancelled, Future
+from pineal.mind.tasks import LAST_WORDS, Cancelled, Future, ready
 from pineal.mind.trace import explain
 from pineal.protocol.acl import Message
 from pineal.protocol.deliveries import Route
@@ -88,13 +88,15 @@ class Agent:
 
     async def _awake(self, timeout: float | None = None) -> None:
         """Every await in a cancelled plan raises, before it has any effect."""
-        check_seconds(timeout, "timeout", optional=True)
-        if self._cancelled():
+        if await self._is_cancelled():
             await Future()
+        check_seconds(timeout, "timeout", optional=True)
 
-    def _cancelled(self) -> bool:
-        self._runtime.pursuit()
-        return bool((task := self._runtime.scheduler.current) and task.cancelled)
+    async def _is_cancelled(self) -> bool:
+        task = self._runtime.scheduler.current
+        if task is None:
+            await ready(self._runtime.no_plan())
+        return task is None or task.cancelled
 
     async def _ending(self, request: Request, words: str) -> Any:
         return value_of(await self._runtime.scheduler.wait(self._runtime.link.ending(request), words))
@@ -118,8 +120,10 @@ class Agent:
         ahead in the world's queue.
         """
         runtime = self._runtime
-        if self._cancelled():
+        if runtime.scheduler.current and runtime.scheduler.current.cancelled:
             raise Cancelled
+        if isinstance(action, Goal):
+            raise TypeError(f"{action.__name__} is a goal, not an action; write `await {action.__name__}(me, ...)`")
         check_seconds(earliest, "earliest", optional=True)
         check_seconds(deadline, "deadline", optional=True)
         if not is_number(priority) or priority != priority:
@@ -154,7 +158,7 @@ class Agent:
         None if there is none. A route that is barred names its `blockers` and counts as false. `goto` takes one.
         """
         await self._awake()
-        if not (is_number(reach) and 0 <= reach < float("inf")):
+        if not (is_number(reach) and 0 <= reach < math.inf):
             raise ValueError(f"reach must be a length, 0 or more, not {reach!r}")
         target, shunned = self._runtime.to_world((place, tuple(avoid)))
         route: Route | None = await self._ending(
@@ -169,10 +173,14 @@ class Agent:
             p.name: runtime.id_of(arg) if p.type.form == "entity" and (arg is not None or p.required) else arg
             for p, arg in zip(goal._parameters, args, strict=True)
         }
-        runtime.check_entities(goal.__name__, goal._parameters, bound)
+        try:
+            arguments.check_entities(runtime.memory, goal.__name__, goal._parameters, bound)
+        except ActionFailed as failure:
+            await ready(failure)
         child = parent.child = Pursuit(runtime, goal, bound, outcome.settle, parent)
         try:
-            child.start()
+            if not child.check():
+                child.start()
             return await outcome
         finally:
             parent.child = None
@@ -183,7 +191,7 @@ class Agent:
     async def sleep(self, seconds: float) -> None:
         """`sleep(0)` waits for the next step, and `sleep(math.inf)` for as long as the goal lasts."""
         await self._awake()
-        check_seconds(0 if seconds == float("inf") else seconds, "the time to sleep")
+        check_seconds(0 if seconds == math.inf else seconds, "the time to sleep")
         woken = Future()
         timer = self._runtime.scheduler.after(seconds, woken.settle)
         try:
@@ -261,10 +269,7 @@ class Agent:
         return id
 
     def _call(self, protocol: str, who: Any, content: Any, channel: str, timeout: float) -> Call:
-        runtime = self._runtime
-        return Call(
-            runtime, protocol, self._partner(who, channel, timeout), runtime.talk.encode(content), channel, timeout
-        )
+        return Call(self._runtime, protocol, self._partner(who, channel, timeout), content, channel, timeout)
 
     async def tell(
         self, who: Any, content: Any, *, channel: str = VOICE, confirm: bool = False, timeout: float = 10.0
@@ -274,10 +279,10 @@ class Agent:
         Listeners learn what this agent believes of any entity in `content`. Returns who heard, if the channel
         gives receipts. With `confirm`, it is repeated until the one listener confirms, and is received once.
         """
-        runtime = self._runtime
+        runtime, cancelled = self._runtime, await self._is_cancelled()
         runtime.model.channel(channel)
         several = isinstance(who, list | tuple | set | frozenset)
-        if confirm and not self._cancelled():
+        if confirm and not cancelled:
             if several or who is None:
                 raise ValueError("confirm=True needs exactly one listener; tell each in turn")
             call = self._call("tell", who, content, channel, timeout)
@@ -285,7 +290,8 @@ class Agent:
             return (call.who,)
         ids = None if who is None else tuple(sorted(map(runtime.id_of, who if several else [who]), key=str))
         sent = runtime.talk.tell(ids, content, channel)
-        if self._cancelled():
+        if cancelled:
+            await LAST_WORDS
             return None
         heard_by: tuple[EntityId, ...] | None = value_of(await runtime.scheduler.wait(sent, "speaking"))
         return heard_by
@@ -320,9 +326,15 @@ class Agent:
         await self._awake()
         check_seconds(within, "within")
         model = self._runtime.model
-        name = action.__name__ if isinstance(action, Goal) else model.action_name(action)
-        if name in model.actions and model.actions[name].joint:
-            raise ContractError(f"{name} is a joint action; use me.propose({name}, mate)")
+        if isinstance(action, Goal):
+            name, parameters = action.__name__, action._parameters
+        else:
+            name = model.action_name(action)
+            declared = model.actions.get(name)  # Any other name may be a goal of the listener's.
+            if declared and declared.joint:
+                raise ContractError(f"{name} is a joint action; use me.propose({name}, mate)")
+            parameters = declared.parameters if declared else ()
+        args = arguments.to_send(self._runtime.memory, parameters, args)
         call = self._call("request", who, {"name": name, "args": args, "until": self.time + within}, channel, timeout)
         result = await call.wait(call.result if wait else call.answered)
         return result if wait else Order(call)
@@ -336,7 +348,7 @@ class Agent:
         if not declared.joint:
             raise ContractError(f"{declared.name} is not joint; declare it with joint=True, or use me.do or me.request")
         partner = self._partner(mate, channel, timeout)
-        return await Proposal(self._runtime, declared.name, partner, args, channel, timeout).run()
+        return await proposals.propose(self._runtime, declared, partner, args, channel, timeout)
 
     async def receive(self, timeout: float | None = None, *, overheard: bool = False) -> Message:
         """The next thing told or asked, oldest first. With `overheard`, also what was said to others."""
@@ -347,6 +359,6 @@ class Agent:
         """Answer a received question, or `refuse` it with a reason. To anything else, this tells the sender."""
         talk = self._runtime.talk
         if message.performative == "query-ref" and not message.overheard:
-            talk.responder.reply(message, content, None if refuse is None else ActionFailed(refuse, code="refused"))
+            talk.responder.reply(message, content, refuse)
         else:
             talk.tell((message.sender,), content if refuse is None else refuse, message.channel)

@@ -24,7 +24,7 @@ class Call:
     ) -> None:
         self._runtime = runtime
         self.id = runtime.talk.new_conversation()
-        self.protocol, self.who, self.content, self.channel = protocol, who, content, channel
+        self.protocol, self.who, self.content, self.channel = protocol, who, runtime.talk.encode(content), channel
         self.state = acl.OPEN
         self.answered = Future()  # The first answer, whatever it is.
         self.result = Future()
@@ -33,37 +33,40 @@ class Call:
         self._timer: Timer | None = None
         self._sending: Future | None = None
         self._cancels = 0
+        self._agreed = False
         runtime.talk.calls[self.id] = self
         self._speak()
 
     @property
-    def subject(self) -> str:
+    def awaited(self) -> str:
+        """What the other is to do, in words that follow "waiting for bob to"."""
         if self.protocol == "tell":
-            return "what it was told"
-        return f'"{show_call(self.content["name"], self.content["args"][self.protocol == "propose" :])}"'
+            return "confirm a message"
+        args = self.content["args"][1:] if self.protocol == "propose" else self.content["args"]
+        verb = "answer" if self.protocol == "ask" else "report on" if self._agreed else "agree to"
+        return f'{verb} "{show_call(self.content["name"], args)}"'
 
     def _speak(self) -> None:
-        runtime, cancelling = self._runtime, self.state == acl.CANCELLING
-        if self._sending is None or self._sending.done or (cancelling and not self._cancels):
-            performative = "cancel" if cancelling else acl.OPENERS[self.protocol]
-            repeat = self._cancels > 0 if cancelling else self._sending is not None
-            content = None if cancelling else self.content
-            message = Message(
-                performative,
-                runtime.id,
-                (self.who,),
-                content,
-                self.channel,
-                self.protocol,
-                self.id,
-                self._until,
-                repeat,
-            )
-            sending = self._sending = runtime.talk.say(message)
-            sending.then(lambda: self._sent(sending))
-        self._cancels += cancelling
-        wait = runtime.talk.patience(self.channel) * (_AGREED_SLOWER if self.state == acl.AGREED else 1)
-        self._set_timer(runtime.memory.now + wait if cancelling else min(runtime.memory.now + wait, self._until))
+        """Make the opening move, or repeat it."""
+        if self._sending is None or self._sending.done:
+            self._send(acl.OPENERS[self.protocol], self.content, repeat=self._sending is not None)
+        self._set_timer(min(self._runtime.memory.now + self._patience, self._until))
+
+    def _call_off(self) -> None:
+        if self._cancels == 0 or (self._sending and self._sending.done):
+            self._send("cancel", None, repeat=self._cancels > 0)
+        self._cancels += 1
+        self._set_timer(self._runtime.memory.now + self._patience)
+
+    @property
+    def _patience(self) -> float:
+        return self._runtime.talk.patience(self.channel) * (_AGREED_SLOWER if self.state == acl.AGREED else 1)
+
+    def _send(self, performative: str, content: Any, *, repeat: bool) -> None:
+        me, to = self._runtime.id, (self.who,)
+        message = Message(performative, me, to, content, self.channel, self.protocol, self.id, self._until, repeat)
+        sending = self._sending = self._runtime.talk.say(message)
+        sending.then(lambda: self._sent(sending))
 
     def _set_timer(self, time: float | None) -> None:
         if self._timer:
@@ -76,22 +79,23 @@ class Call:
             self._close()
 
     def _tick(self) -> None:
-        if self.state == acl.CANCELLING:
-            self._speak() if self._cancels < _MOST_CANCELS else self._close()
+        if self.state == acl.CANCELLING and self._cancels < _MOST_CANCELS:
+            self._call_off()
+        elif self.state == acl.CANCELLING:
+            self._close()
         elif self._runtime.memory.now + EPSILON < self._until:
             self._speak()
         else:
-            late = "agreed, but did not report on" if self.state == acl.AGREED else "did not answer"
-            span = "in time" if self.state == acl.AGREED else f"within {self._timeout:g} s"
-            self._conclude(error=TimeoutError(f"{self.who} {late} {self.subject} {span}"))
+            span = "in time" if self._agreed else f"within {self._timeout:g} s"
+            self._conclude(error=TimeoutError(f"{self.who} did not {self.awaited} {span}"))
             self.abandon()
 
     def hear(self, message: Message) -> None:
         state = acl.advance(self.protocol, self.state, message.performative)
         if state == acl.AGREED:
-            self.state, self._until = state, self.content["until"] + self._timeout
+            self.state, self._agreed, self._until = state, True, self.content["until"] + self._timeout
             self.answered.settle()
-            self._set_timer(self._runtime.memory.now + self._runtime.talk.patience(self.channel) * _AGREED_SLOWER)
+            self._set_timer(min(self._runtime.memory.now + self._patience, self._until))
         elif state == acl.CLOSED:
             self._close()
             if message.performative in _NEGATIVE:
@@ -127,13 +131,12 @@ class Call:
             if acl.can_cancel(self.protocol):
                 self.state = acl.CANCELLING
                 self._runtime.talk.calls[self.id] = self
-                self._speak()
+                self._call_off()
 
     async def wait(self, future: Future) -> Any:
         """The conversation dies with the plan that waits here."""
-        verb = "confirm" if self.protocol == "tell" else "see to" if self.protocol == "request" else "answer"
         try:
-            return await self._runtime.scheduler.wait(future, f"waiting for {self.who} to {verb} {self.subject}")
+            return await self._runtime.scheduler.wait(future, f"waiting for {self.who} to {self.awaited}")
         except BaseException:
             self.abandon()
             raise
@@ -156,11 +159,9 @@ class Order:
         """Its result, or ActionFailed. After `timeout` seconds it is called off, and TimeoutError raised."""
         check_seconds(timeout, "timeout", optional=True)
         call = self._call
-        words = f"waiting for {call.who} to see to {call.subject}"
+        words, late = f"waiting for {call.who} to {call.awaited}", f"{call.who} did not {call.awaited}"
         try:
-            return await call._runtime.scheduler.wait(
-                call.result, words, timeout, f"{call.who} did not finish {call.subject}"
-            )
+            return await call._runtime.scheduler.wait(call.result, words, timeout, late)
         except TimeoutError:
             self.cancel()
             raise

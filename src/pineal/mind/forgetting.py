@@ -24,6 +24,7 @@ class Forgetting:
 
     def forget(self, id: EntityId) -> None:
         self._runtime.memory.forget(id)
+        self._runtime.intentions.forget(id)
         self._runtime.link.post(Forget, id)
 
     def _due(self, id: EntityId) -> float | None:

@@ -4,6 +4,7 @@ import inspect
 import string
 from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass
+from enum import Enum
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from pineal.contract.conditions import Expression, Source
@@ -43,6 +44,7 @@ class Goal:
         self.__name__ = getattr(function, "__name__", "goal")
         self.__doc__ = function.__doc__
         self._contract = contract
+        self._signature = inspect.signature(function)
         self._parameters: tuple[Parameter, ...] = parameters_of(function, model_of(contract).ontology.names)[1:]
         self._names: dict[str, ValueType] = {"me": ENTITY, **{p.name: p.type for p in self._parameters}}
         self._text = self.__name__.replace("_", " ") if text is None else text
@@ -114,12 +116,12 @@ class Goal:
     def __call__(self, me: "Agent", /, *args: Any, **kwargs: Any) -> Coroutine[Any, Any, Any]:
         if not hasattr(type(me), "_pursue"):
             raise TypeError(f"pass the agent first: await {self.__name__}(me, ...)")
-        arguments = inspect.signature(self._plans[0].function).bind(me, *args, **kwargs)
+        arguments = self._signature.bind(me, *args, **kwargs)
         arguments.apply_defaults()
         return me._pursue(self, arguments.args[1:])
 
     def _describe(self, arguments: Mapping[str, Any]) -> str:
-        shown = {name: show(value) if isinstance(value, tuple) else value for name, value in arguments.items()}
+        shown = {name: show(v) if isinstance(v, tuple | list | float | Enum) else v for name, v in arguments.items()}
         for values in (shown, arguments):
             try:
                 return self._text.format(**values)
@@ -129,6 +131,13 @@ class Goal:
 
     def __repr__(self) -> str:
         return f'<goal {self.__name__}: "{self._text}">'
+
+
+class Errand(Goal):
+    """The goal of doing one action for another agent. It is tried once, and any mistake in it is the asker's."""
+
+    def __init__(self, contract: Contract, function: PlanFunction, text: str) -> None:
+        super().__init__(contract, function, text.replace("{", "{{").replace("}", "}}"))
 
 
 def _check_async(function: Any) -> None:

@@ -1,9 +1,11 @@
 """Messages that wait for a plan to receive them."""
 
+import contextlib
 from collections import deque
 from typing import TYPE_CHECKING
 
-from pineal.mind.tasks import Future
+from pineal.contract.values import EPSILON
+from pineal.mind.tasks import Future, ready
 from pineal.protocol.acl import Message
 
 if TYPE_CHECKING:
@@ -46,15 +48,16 @@ class Inbox:
         runtime = self._runtime
         self._arrival = self._arrival or Future()
         give_up = None if timeout is None else runtime.memory.now + timeout
-        turn = Future()
-        turn.settle()
-        await turn
+        await ready()
+        left, waited = timeout, False
         while True:
-            boxes = [box for box in (self._addressed, self._overheard)[: 1 + overheard] if box]
-            if boxes:
-                return min(boxes, key=lambda box: box[0][0]).popleft()[1]
-            left = None if give_up is None else max(give_up - runtime.memory.now, 0.0)
-            try:
+            boxes = (self._addressed, self._overheard) if overheard else (self._addressed,)
+            if oldest := min(filter(None, boxes), key=lambda box: box[0][0], default=None):
+                return oldest.popleft()[1]
+            if give_up is not None:
+                left = max(give_up - runtime.memory.now, 0.0)
+                if waited and left <= EPSILON:
+                    raise TimeoutError(f"no message came within {timeout:g} s")
+            with contextlib.suppress(TimeoutError):
                 await runtime.scheduler.wait(self._arrival, "listening for a message", left)
-            except TimeoutError:
-                raise TimeoutError(f"no message came within {timeout:g} s") from None
+            waited = True

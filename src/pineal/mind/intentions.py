@@ -8,7 +8,8 @@ from pineal.contract.conditions import Expression
 from pineal.contract.errors import ActionFailed
 from pineal.contract.kinds import MOTION
 from pineal.contract.values import EntityId
-from pineal.mind.goals import Goal
+from pineal.mind import arguments
+from pineal.mind.goals import Errand, Goal
 from pineal.mind.memory import EXISTS, MEMBERS, Changes, Reads
 from pineal.mind.pursuit import DROPPED, Pursuit
 from pineal.mind.tasks import Timer
@@ -41,20 +42,37 @@ class Intention:
         self.asked_by = asked_by
         self.since = runtime.memory.now
         self.pursuit = Pursuit(runtime, goal, bound, lambda *outcome: runtime.intentions.tried(self, *outcome))
-        self.formula: Expression | None = priority[0] if priority else goal._priority
-        self.formula_bound: Mapping[str, Any] = priority[1] if priority else self.pursuit.bound
         self.priority = 0.0
         self.background = goal._background
-        self.retries = True  # Otherwise its first failure ends it.
-        self.resumes = True  # Otherwise being pre-empted ends it.
+        self.joint = False  # A mate is waiting, so it has the body now or never.
+        self.borrows_from: Intention | None = None  # The goal that waits for it instead of being pre-empted.
         self.running = False
         self.started = False
         self.order = 0
         self.rest = _FIRST_REST
         self.retry: tuple[float, Timer] | None = None  # While it rests after a failure.
         self.failed_in = -1
-        ranking = Triggers([self.formula]) if priority else goal._ranking
-        self.watch = runtime.watches.add(ranking, [runtime.id, *self.pursuit.entities], runtime.intentions.reconsider)
+        self._runtime = runtime
+        self._formula = priority[0] if priority else goal._priority
+        self._names = priority[1] if priority else self.pursuit.bound
+        self._own_priority = 0.0
+        self._ranked_in = -1
+        triggers = Triggers([self._formula]) if priority else goal._ranking
+        self.watch = runtime.watches.add(triggers, arguments.mentioned(self._names), self._outdate)
+
+    def _outdate(self) -> None:
+        self._ranked_in = -1
+        self._runtime.intentions.reconsider()
+
+    def rerank(self) -> bool:
+        """Bring `priority` up to date. True if it changed."""
+        runtime, formula, before = self._runtime, self._formula, self.priority
+        # Once a waking, or goals whose priorities are fickle callables could pre-empt each other without end.
+        if formula and self._ranked_in != runtime.wakings:
+            self._ranked_in = runtime.wakings
+            self._own_priority = formula.number(runtime.memory, arguments.for_condition(formula, self._names)) or 0.0
+        self.priority = max(self._own_priority, self.borrows_from.priority) if self.borrows_from else self._own_priority
+        return self.priority != before
 
 
 class Intentions:
@@ -62,6 +80,7 @@ class Intentions:
         self._runtime = runtime
         self.held: dict[Hashable, Intention] = {}
         self.current: Intention | None = None
+        self._lender: Intention | None = None
         self.changed = False  # Set whenever the answer to "why?" may have changed.
         self._undecided = False
         self._count = itertools.count()
@@ -86,7 +105,7 @@ class Intentions:
 
     def tried(self, intention: Intention, result: Any, failure: ActionFailed | None) -> None:
         closed = failure is None or (failure.code == DROPPED and failure is not intention.pursuit.failure)
-        if closed or not intention.retries:
+        if closed or isinstance(intention.pursuit.goal, Errand):
             self.end(intention, result, failure)
             return
         self._stop(intention)
@@ -100,6 +119,8 @@ class Intentions:
         intention.running = False
         if self.current is intention:
             self.current = None
+        if self._lender is intention:
+            self._lender = None
         self._undecided = self.changed = True
 
     def _wake(self, intention: Intention) -> None:
@@ -126,39 +147,44 @@ class Intentions:
 
     def concern(self, id: EntityId) -> bool:
         """Whether a goal that is not resting is about this entity."""
+        active = (intention for intention in self.held.values() if not intention.retry)
+        return any(id in pursuit.entities for intention in active for pursuit in intention.pursuit.chain())
+
+    def forget(self, id: EntityId) -> None:
+        """A plan that runs for ever must not keep a list of all that it has ever read."""
         for intention in self.held.values():
-            pursuit: Pursuit | None = None if intention.retry else intention.pursuit
-            while pursuit:
-                if id in pursuit.entities:
-                    return True
-                pursuit = pursuit.child
-        return False
+            if not intention.retry:
+                intention.pursuit.reads = {read: None for read in intention.pursuit.reads if read[0] != id}
 
     def decide(self) -> bool:
         """Give the body to the goal of highest priority, and start background goals. False if nothing was new."""
         if not self._undecided:
             return False
         self._undecided = False
-        memory = self._runtime.memory
-        for intention in self.held.values():
-            priority = intention.formula.number(memory, intention.formula_bound) if intention.formula else None
-            self.changed |= (priority or 0.0) != intention.priority
-            intention.priority = priority or 0.0
+        for intention in list(self.held.values()):
+            self.changed |= intention.rerank()
         ready = [intention for intention in self.held.values() if not intention.retry]
         for intention in sorted((i for i in ready if not i.background), key=self._rank):
+            if intention is self._lender:
+                self._give_body(intention)
+                intention.pursuit.lend(False)
             if intention is self.current or self._start(intention):
                 break
         for intention in ready:
             if intention.background and not intention.running:
                 self._start(intention)
+            elif intention.joint and self.current and intention is not self.current:
+                reason = f'{self._runtime.id} had to turn to "{self.current.pursuit.text}"'
+                self.end(intention, failure=ActionFailed(reason, code="busy"))
         return True
 
     def _rank(self, intention: Intention) -> tuple[Any, ...]:
-        """Ties go to an agreement, then to the goal in hand, the one declared first, the nearest, the oldest."""
+        """Ties go to a joint action, another agreement, the goal in hand, the first declared, nearest, oldest."""
         goals, pursuit = self._runtime.mind._goals, intention.pursuit
         own = intention.asked_by is None
         return (
             -intention.priority,
+            not intention.joint,
             own,
             not intention.running,
             goals.index(pursuit.goal) if own else 0,
@@ -169,21 +195,30 @@ class Intentions:
     def _start(self, intention: Intention) -> bool:
         if self.held.get(intention.key) is not intention:
             return False
+        if intention.pursuit.check():
+            return False
         grounds = intention.grounds()
         if grounds is None:
             self.end(intention, failure=ActionFailed("it is no longer wanted", code=DROPPED))
             return False
         if not intention.background:
-            if earlier := self.current:
-                self._stop(earlier)
-                earlier.pursuit.halt()
-                if not earlier.resumes:
-                    reason = f'{self._runtime.id} had to turn to "{intention.pursuit.text}"'
-                    self.end(earlier, failure=ActionFailed(reason, code="busy"))
-            self.current = intention
+            self._give_body(intention)
         intention.running = intention.started = self.changed = True
         intention.pursuit.start(self._runtime.memory.evidence(grounds))
         return True
+
+    def _give_body(self, intention: Intention) -> None:
+        for earlier in (self.current, self._lender):
+            if earlier is None or earlier is intention:
+                continue
+            if earlier is intention.borrows_from:
+                earlier.pursuit.lend(True)
+            else:
+                self._stop(earlier)
+                earlier.pursuit.halt()
+        lender = intention.borrows_from
+        self.current, self._lender = intention, lender if lender and lender.running else None
+        self.changed = True
 
     def close(self) -> None:
         for intention in list(self.held.values()):

@@ -1,6 +1,6 @@
 """An agent's line to the world: requests go out, and each ending finds whoever awaits it."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Mapping
 from typing import Any, TypeVar
 
 from pineal.contract.errors import ActionFailed
@@ -14,14 +14,14 @@ R = TypeVar("R", bound=Request)
 
 class Link:
     def __init__(self, me: EntityId, send: Callable[[Request], object]) -> None:
-        self._me = me
+        self.me = me
         self._send = send
         self._number = 0
         self._awaited: dict[int, Future] = {}
 
     def post(self, kind: Callable[..., R], *fields: Any, **named: Any) -> R:
         self._number += 1
-        request = kind(self._me, self._number, *fields, **named)
+        request = kind(self.me, self._number, *fields, **named)
         self._send(request)
         return request
 
@@ -47,12 +47,41 @@ class Handle:
     `state` is "pending" until it has ended, then "succeeded", "refused", "failed", "cancelled" or "expired".
     """
 
-    def __init__(self, link: Link, scheduler: Scheduler, request: Act) -> None:
+    def __init__(
+        self, link: Link, scheduler: Scheduler, action: str, args: tuple[Any, ...], options: Mapping[str, Any]
+    ) -> None:
         self._link = link
         self._scheduler = scheduler
-        self._request = request
-        self._ended = link.ending(request)
+        self._action, self._args, self._options = action, args, options
+        self._ended = Future()
+        self._request: Act | None = None  # While the world has it.
+        self._asked = False
+        self._held = True
+        self._recalled = False  # The request was cancelled only to be made again.
         self._cancelled = False
+
+    def _release(self) -> None:
+        """Ask the world for it, unless the world has it already."""
+        self._held = False
+        if self._request is None and not self.done:
+            self._request, self._asked = self._link.post(Act, self._action, self._args, **self._options), True
+            ending = self._link.ending(self._request)
+            ending.then(lambda: self._hear(ending.value))
+
+    def _hold(self) -> None:
+        """Take it back from the world until `_release`. Whoever awaits it is none the wiser."""
+        self._held = True
+        if self._request and not self._recalled and not self._cancelled:
+            self._recalled = True
+            self._link.post(Cancel, self._request.number)
+
+    def _hear(self, ending: Ending) -> None:
+        again = self._recalled and ending.state == "cancelled" and not self._cancelled
+        self._request, self._recalled = None, False
+        if not again:
+            self._ended.settle(ending)
+        elif not self._held:
+            self._release()
 
     @property
     def done(self) -> bool:
@@ -72,9 +101,13 @@ class Handle:
 
     def cancel(self) -> None:
         """Ask the world to stop it. It may still succeed first."""
-        if not self.done and not self._cancelled:
-            self._cancelled = True
+        if self.done or self._cancelled:
+            return
+        self._cancelled = True
+        if self._request:
             self._link.post(Cancel, self._request.number)
+        else:
+            self._ended.settle(Ending(0, "cancelled", "cancelled", f"{self._link.me} gave it up"))
 
     async def wait(self, timeout: float | None = None) -> Any:
         """Its result, or ActionFailed. After `timeout` seconds it is cancelled, and TimeoutError raised."""
@@ -90,7 +123,7 @@ class Handle:
 
     @property
     def _name(self) -> str:
-        return show_call(self._request.action, self._request.args)
+        return show_call(self._action, self._args)
 
     def __repr__(self) -> str:
         return f"<{self._name}: {self.state}>"

@@ -151,7 +151,10 @@ class Memory:
 
     def hear(self, report: Report, teller: EntityId) -> dict[str, Any]:
         """Accept what is newer than the agent's own news, and return it. Its own senses always win."""
-        record = self._record(report.id, report.kind, max(report.times.values(), default=self.now))
+        newest, record = max(report.times.values(), default=self.now), self.records.get(report.id)
+        if record and record.kind.name != report.kind and (record.live or record.time >= newest):
+            return {}  # It is news of an earlier bearer of the id.
+        record = self._record(report.id, report.kind, newest)
         accepted = {}
         for name, value in report.values.items():
             time, fact = report.times[name], record.facts.get(name)
@@ -274,6 +277,16 @@ class Memory:
             yield reads
         finally:
             self._recording = outer
+
+    @contextmanager
+    def unnoted(self) -> Iterator[None]:
+        """Read without counting it against whatever plan or condition is running."""
+        outer = self._recording, self.reads
+        self._recording, self.reads = None, lambda: None
+        try:
+            yield
+        finally:
+            self._recording, self.reads = outer
 
     # The scope for conditions.
 

@@ -4,12 +4,13 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from pineal.contract.conditions import Memo
+from pineal.contract.conditions import Expression, Memo
 from pineal.contract.errors import ActionFailed
 from pineal.contract.values import EntityId
-from pineal.mind.goals import Goal, Plan
+from pineal.mind import arguments
+from pineal.mind.goals import Errand, Goal, Plan
 from pineal.mind.link import Handle
-from pineal.mind.memory import Belief, Reads
+from pineal.mind.memory import Reads
 from pineal.mind.tasks import Task
 from pineal.protocol.explanation import Evidence
 from pineal.protocol.faults import describe_crash
@@ -21,6 +22,7 @@ DROPPED = "dropped"
 # Failures that mean a mistake in the plan's code. Left uncaught, they are reported as crashes.
 _MISTAKES = ("unknown_action", "bad_arguments", "no_speed", "no_voice")
 _DEEPEST = 100
+_MOST_EVIDENCE = 12
 
 
 class Pursuit:
@@ -37,11 +39,9 @@ class Pursuit:
         self._runtime = runtime
         self._ended = ended
         self.goal = goal
-        self.bound = {"me": runtime.id, **bound}  # Entities appear as ids.
-        self.entities: list[EntityId] = [bound[p.name] for p in goal._entities if bound[p.name] is not None]
-        self.arguments = {**bound} | {
-            p.name: Belief(runtime.memory, bound[p.name]) for p in goal._entities if bound[p.name] is not None
-        }
+        self.bound = {"me": runtime.id, **bound}
+        self.entities: list[EntityId] = list(arguments.entities(goal._parameters, bound).values())
+        self.arguments = arguments.with_beliefs(runtime.memory, goal._parameters, bound)
         self.text = goal._describe(self.arguments)
         self.parent = parent
         self.root: Pursuit = parent.root if parent else self
@@ -55,15 +55,24 @@ class Pursuit:
         self.evidence: tuple[Evidence, ...] = ()
         self.notes: deque[str] = deque(maxlen=4)
         self.failure: ActionFailed | None = None
-        self.reads: Reads = {}  # On the root: all that this try has read, at any depth.
+        self.failed_at = 0.0
+        # These three are kept on the root.
+        self.reads: Reads = {}  # All that this try has read, at any depth.
+        self.proposed = False  # This try has proposed a joint action.
+        self.lending = False  # Another goal has the body for a moment, and this one's actions wait.
+        self._key = goal, repr(self.bound)
         self._progress: dict[tuple[Goal, str], dict[Any, Any]] = self.root._progress if parent else {}
         self._untried: list[Plan] = []
-        self._memos: tuple[Memo, Memo] = ({}, {})
-        self._watch = runtime.watches.add(goal._endings, [runtime.id, *self.entities], self.check)
+        self._done_memo: Memo = {}
+        self._drop_memo: Memo = {}
+        self._watch = runtime.watches.add(goal._endings, arguments.mentioned(self.bound), self.check)
 
-    @property
-    def _key(self) -> tuple[Goal, str]:
-        return self.goal, repr(self.bound)
+    def chain(self) -> "list[Pursuit]":
+        """Itself and the sub-goals that it is awaiting, outermost first."""
+        chain = [self]
+        while chain[-1].child:
+            chain.append(chain[-1].child)
+        return chain
 
     @property
     def progress(self) -> dict[Any, Any]:
@@ -71,26 +80,28 @@ class Pursuit:
         return self._progress.setdefault(self._key, {})
 
     def start(self, evidence: tuple[Evidence, ...] = ()) -> None:
+        """Begin a try, from the first plan. Call `check` first."""
         self.evidence = evidence
         self.notes.clear()
-        self.reads = {}
+        self.reads, self.proposed, self.lending = {}, False, False
         self._untried = list(self.goal._plans)
-        if not self.check():
-            self._try_next()
+        self._try_next()
 
-    def check(self, result: Any = None) -> bool:
+    def check(self) -> bool:
         """End the pursuit if it is done, dropped, or about something that is missing."""
         goal, memory = self.goal, self._runtime.memory
-        if goal._done and goal._done.holds(memory, self.bound, self._memos[0]):
-            self._finish(result, None)
-        elif goal._drop and goal._drop.holds(memory, self.bound, self._memos[1]):
-            self._finish(None, ActionFailed(f'"{self.text}" was dropped, since {goal._drop.text}', code=DROPPED))
+        if goal._done and self._holds(goal._done, self._done_memo):
+            self._achieve(None)
+        elif goal._drop and self._holds(goal._drop, self._drop_memo):
+            self._drop(as_fact(goal._drop))
         elif lost := [id for id in self.entities if not memory.present(id)]:
-            reason = f'"{self.text}" was dropped, since {lost[0]} is missing'
-            self._finish(None, ActionFailed(reason, code=DROPPED, about=lost[0]))
+            self._drop(f"{lost[0]} is {'missing' if lost[0] in memory.records else 'forgotten'}", lost[0])
         else:
             return False
         return True
+
+    def _holds(self, condition: Expression, memo: Memo | None = None) -> bool:
+        return condition.holds(self._runtime.memory, arguments.for_condition(condition, self.bound), memo)
 
     def halt(self) -> None:
         """Cancel the plan and its requests. The goal stays."""
@@ -105,14 +116,37 @@ class Pursuit:
         self.halt()
 
     def own(self, handle: Handle) -> None:
+        """Take charge of an action, and ask for it unless the body is lent."""
         self.handles = [each for each in self.handles if not each.done]
         self.handles.append(handle)
+        if not (self.root.lending and self._runtime.takes_body(handle)):
+            handle._release()
+
+    def lend(self, lending: bool) -> None:
+        """Take back all its actions that need the body, or ask for them again."""
+        self.lending = lending
+        for pursuit in self.chain():
+            for handle in pursuit.handles:
+                if not lending:
+                    handle._release()
+                elif self._runtime.takes_body(handle):
+                    handle._hold()
 
     def rests_on(self, reads: Reads) -> None:
         """Note beliefs that decided something, for `why`."""
         self.root.reads.update(reads)
         fresh = self._runtime.memory.evidence(reads)
-        self.evidence = (*(old for old in self.evidence if (old.entity, old.name) not in reads), *fresh)[-12:]
+        kept = (old for old in self.evidence if (old.entity, old.name) not in reads)
+        self.evidence = (*kept, *fresh)[-_MOST_EVIDENCE:]
+
+    def _achieve(self, result: Any) -> None:
+        self._runtime.trace.achieved(self)
+        self._finish(result, None)
+
+    def _drop(self, cause: str, about: EntityId | None = None) -> None:
+        if self.plan:
+            self._runtime.trace.failed(self, cause, "was dropped")
+        self._finish(None, ActionFailed(f'"{self.text}" was dropped, since {cause}', code=DROPPED, about=about))
 
     def _finish(self, result: Any, failure: ActionFailed | None) -> None:
         self.close()
@@ -120,46 +154,58 @@ class Pursuit:
         self._ended(result, failure)
 
     def _try_next(self) -> None:
-        runtime = self._runtime
-        for plan in self._untried:
-            with runtime.memory.recording() as reads:
-                applies = plan.when is None or plan.when.holds(runtime.memory, self.bound)
-            self.rests_on(reads)
-            if applies:
-                self._untried.remove(plan)
-                self.plan = plan
-                task = self.task = runtime.scheduler.spawn(plan.function(runtime.agent, *self.arguments.values()), self)
-                task.result.then(lambda: self._plan_ended(task))  # noqa: B023 - the loop ends here
-                return
-        self._ended(None, self.failure)
+        plan = next(filter(self._applies, self._untried), None)
+        if plan is None:
+            self._ended(None, self.failure)
+            return
+        self._untried.remove(plan)
+        self.plan = plan
+        task = self.task = self._runtime.scheduler.spawn(self._follow(plan), self)
+        task.result.then(lambda: self._plan_ended(task))
+
+    async def _follow(self, plan: Plan) -> Any:
+        return await plan.function(self._runtime.agent, *self.arguments.values())
+
+    def _applies(self, plan: Plan) -> bool:
+        if plan.when is None:
+            return True
+        with self._runtime.memory.recording() as reads:
+            applies = self._holds(plan.when)
+        self.rests_on(reads)
+        return applies
 
     def _plan_ended(self, task: Task) -> None:
         self.task = None
-        result, error = task.result.value, task.result.error
-        done, memory = self.goal._done, self._runtime.memory
+        error = task.result.error or self._shortfall()
         if error is None:
-            with memory.recording() as reads:
-                achieved = done is None or done.holds(memory, self.bound, self._memos[0])
-            if achieved:
-                # What it started and left running goes on, as its caller's.
-                handles, self.handles = self.handles, []
-                for handle in handles if self.parent else ():
-                    self.parent.own(handle)  # type: ignore[union-attr]
-                self._finish(result, None)
-                return
-            assert done
-            self.root.reads.update(reads)
-            error = ActionFailed(
-                f"the plan ended without {done.quote(memory, self.bound, self._memos[0])}", code="not_done"
-            )
-        self.failure = self._as_failure(error)
-        self._runtime.trace.failed(self.text, self.failure)
+            self._hand_on()
+            self._achieve(task.result.value)
+            return
+        self.failure, self.failed_at = self._as_failure(error), self._runtime.memory.now
+        self._runtime.trace.failed(self, as_clause(self.failure))
         self.halt()
         if not self.check():
             self._try_next()
 
+    def _shortfall(self) -> ActionFailed | None:
+        """The failure of a plan that has returned with `done` false."""
+        done, memory = self.goal._done, self._runtime.memory
+        with memory.recording() as reads:
+            if done is None or self._holds(done, self._done_memo):
+                return None
+        self.root.reads.update(reads)
+        quoted = done.quote(memory, arguments.for_condition(done, self.bound), self._done_memo)
+        return ActionFailed(f"the plan ended without meeting {quoted}", code="not_done")
+
+    def _hand_on(self) -> None:
+        """What a successful plan started and left running goes on, as its caller's."""
+        if self.parent:
+            self.parent.handles = [each for each in (*self.parent.handles, *self.handles) if not each.done]
+        # With no caller, nobody would ask again for an action that is held back.
+        self.handles = [handle for handle in self.handles if handle._held and not self.parent]
+
     def _as_failure(self, error: Exception) -> ActionFailed:
-        if isinstance(error, ActionFailed) and error.code not in _MISTAKES:
+        if isinstance(error, ActionFailed) and (error.code not in _MISTAKES or isinstance(self.goal, Errand)):
             if error.about is not None:
                 self.root.reads.update(dict.fromkeys(self._runtime.all_of(error.about)))
             return error
@@ -168,3 +214,13 @@ class Pursuit:
         assert self.plan
         self._runtime.crashed(f"the plan {self.plan.name}", error)
         return ActionFailed(f"the plan {self.plan.name} crashed with {describe_crash(error)}", code="crashed")
+
+
+def as_clause(failure: ActionFailed) -> str:
+    """Its reason, to follow "since"."""
+    return f"it {failure.reason}" if failure.reason.startswith("needs ") else failure.reason
+
+
+def as_fact(condition: Expression) -> str:
+    """A condition that is true, to follow "because"."""
+    return f"{condition.text} held" if condition.opaque else condition.text

@@ -1,11 +1,10 @@
 """One agent's parts, and the order in which they take a step's news."""
 
-from collections.abc import Callable, Mapping, Sequence
+import sys
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from pineal.contract.errors import ActionFailed
 from pineal.contract.model import Model
-from pineal.contract.types import Parameter
 from pineal.contract.values import EntityId, is_id, plain
 from pineal.mind.adoption import Adoption
 from pineal.mind.agent import Agent
@@ -21,7 +20,7 @@ from pineal.mind.trace import Trace, explain
 from pineal.mind.watches import Watches
 from pineal.protocol.deliveries import Delivery
 from pineal.protocol.faults import Faults
-from pineal.protocol.requests import Act, Request
+from pineal.protocol.requests import Request
 
 
 class Runtime:
@@ -50,7 +49,7 @@ class Runtime:
         self.intentions = Intentions(self)
         self.adoption = Adoption(self)
         self.talk = Talk(self, birth)
-        self.trace = Trace(id)
+        self.trace = Trace(id, now)
         self._poll_set = self._poll_due = False
 
     def wake(self, deliveries: Sequence[Delivery]) -> None:
@@ -107,16 +106,22 @@ class Runtime:
     def pursuit(self) -> Pursuit:
         """The goal whose plan is running."""
         if self.scheduler.current is None:
-            raise RuntimeError(f"only a plan of {self.id}'s own can do that, and none is running")
+            raise self.no_plan()
         pursuit: Pursuit = self.scheduler.current.owner
         return pursuit
+
+    def no_plan(self) -> RuntimeError:
+        """The error for using `me` outside its plans."""
+        if isinstance(sys.exception(), GeneratorExit):
+            raise GeneratorExit  # A world was discarded unclosed, and Python is running a plan's `finally`.
+        return RuntimeError(f"only a plan of {self.id}'s own can do that, and none is running")
 
     def _reads(self) -> Reads | None:
         return self.pursuit().root.reads if self.scheduler.current else None
 
     def act(self, action: str, args: tuple[Any, ...], **options: Any) -> Handle:
         pursuit = self.pursuit()
-        handle = Handle(self.link, self.scheduler, self.link.post(Act, action, args, **options))
+        handle = Handle(self.link, self.scheduler, action, args, options)
         pursuit.own(handle)
         # If it is refused, a change to anything that `needs` reads is a reason to try again.
         declared = self.model.actions.get(action)
@@ -124,6 +129,10 @@ class Runtime:
             for id in (self.id, *filter(is_id, args)):
                 pursuit.root.reads.update(dict.fromkeys((id, name) for name in declared.needs.props))
         return handle
+
+    def takes_body(self, handle: Handle) -> bool:
+        declared = self.model.actions.get(handle._action)
+        return declared is not None and not declared.free
 
     def all_of(self, id: EntityId) -> list[tuple[EntityId, str]]:
         """Every belief that there could be about an entity."""
@@ -147,17 +156,3 @@ class Runtime:
     def to_world(self, value: Any) -> Any:
         """A copy in which each entity is replaced by its id."""
         return plain(value, self.reference)
-
-    def check_entities(self, name: str, parameters: tuple[Parameter, ...], bound: Mapping[str, Any]) -> list[EntityId]:
-        """The entities among a goal's arguments. Each must be believed in, and of the right class."""
-        ids = []
-        for parameter in parameters:
-            if parameter.type.form == "entity" and (id := bound[parameter.name]) is not None:
-                record = self.memory.records.get(id)
-                if record is None:
-                    raise ActionFailed(f"{self.id} knows of nothing called {id!r}", code="unknown_target", about=id)
-                if not record.kind.is_a(parameter.type.kinds):
-                    reason = f"{name}'s {parameter.name} must be {parameter.type}, but {id} is a {record.kind.name}"
-                    raise ActionFailed(reason, code="bad_arguments")
-                ids.append(id)
-        return ids

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from pineal.contract.values import EntityId, plain
+from pineal.mind.agreements import Agreements
 from pineal.mind.calls import Call
 from pineal.mind.inbox import Inbox
 from pineal.mind.memory import Belief
@@ -29,7 +30,8 @@ class Talk:
         self._birth = birth  # Tells this agent from an earlier one with the same id.
         self._opened = 0
         self.calls: dict[str, Call] = {}
-        self.proposals: list[Proposal] = []
+        self.proposal: Proposal | None = None  # Its own.
+        self.agreements = Agreements(runtime)
         self.responder = Responder(runtime)
         self.inbox = Inbox(runtime)
 
@@ -53,13 +55,12 @@ class Talk:
         return plain(content, swap)
 
     def say(self, message: Message) -> Future:
+        """A future that gets the Ending of the sending."""
         return self._runtime.link.ending(self._runtime.link.post(Say, message))
 
     def tell(self, receivers: tuple[EntityId, ...] | None, content: Any, channel: str) -> Future:
-        me = self._runtime.id
-        return self.say(
-            Message("inform", me, receivers, self.encode(content), channel, "tell", self.new_conversation())
-        )
+        me, conversation = self._runtime.id, self.new_conversation()
+        return self.say(Message("inform", me, receivers, self.encode(content), channel, "tell", conversation))
 
     def answer(self, to: Message, performative: str, content: Any, *, repeat: bool = False) -> None:
         me = self._runtime.id

@@ -1,16 +1,16 @@
 """The one scheduler: coroutines, the things that they wait for, and timers on game time."""
 
 import heapq
-import traceback
 from collections import deque
 from collections.abc import Callable, Coroutine, Generator
 from dataclasses import dataclass
 from typing import Any
 
 from pineal.contract.values import EPSILON
+from pineal.mind.foreign import ForeignAwait, explained
 
 _MOST_TURNS = 1000  # Per task and step. A plan whose awaits are all ready at once must not hang the game.
-_MOST_THROWS = 100
+_FEW_TIMERS = 64
 
 
 class Cancelled(BaseException):
@@ -47,11 +47,29 @@ class Future:
         else:
             self._callbacks.append(callback)
 
+    def discard(self, callback: Callable[[], object]) -> None:
+        if callback in self._callbacks:
+            self._callbacks.remove(callback)
+
     def __await__(self) -> Generator["Future", None, Any]:
         yield self
         if self.error:
             raise self.error
         return self.value
+
+    def __repr__(self) -> str:
+        return "<something that only a Pineal plan can await>"
+
+
+def ready(error: Exception | None = None) -> Future:
+    """Awaiting this takes a turn and no time, so that a loop around it cannot hang the game."""
+    future = Future()
+    future.settle(error=error)
+    return future
+
+
+# The one thing that a cancelled task may await without raising.
+LAST_WORDS = ready()
 
 
 class Timer:
@@ -65,7 +83,7 @@ class Timer:
 
 
 class Task:
-    __slots__ = ("cancelled", "coroutine", "over", "owner", "result", "turns", "waiting")
+    __slots__ = ("cancelled", "coroutine", "over", "owner", "result", "strayed", "turns", "waiting")
 
     def __init__(self, coroutine: Coroutine[Any, Any, Any], owner: Any) -> None:
         self.coroutine = coroutine
@@ -74,6 +92,7 @@ class Task:
         self.waiting: str | None = None  # In words, for `why`.
         self.cancelled = False
         self.over = False
+        self.strayed = False  # It has awaited something that is not Pineal's, and is yet to be told.
         self.turns = 0
 
 
@@ -85,6 +104,7 @@ class Scheduler:
         self._ready: deque[Task] = deque()
         self._timers: list[tuple[float, int, Timer]] = []
         self._made = 0
+        self._room = _FEW_TIMERS
         self._turned: list[Task] = []
 
     def at(self, time: float, callback: Callable[[], object]) -> Timer:
@@ -92,6 +112,9 @@ class Scheduler:
         timer = Timer(callback)
         self._made += 1
         heapq.heappush(self._timers, (time, self._made, timer))
+        if len(self._timers) > self._room:  # Cancelled timers that lie far ahead would pile up.
+            self._timers = sorted(entry for entry in self._timers if entry[2].callback)
+            self._room = 2 * len(self._timers) + _FEW_TIMERS
         return timer
 
     def after(self, seconds: float, callback: Callable[[], object]) -> Timer:
@@ -131,14 +154,17 @@ class Scheduler:
             self._turned.append(task)
         task.turns += 1
         try:
-            awaited = task.coroutine.send(None)
-            while not isinstance(awaited, Future):
-                awaited = task.coroutine.throw(_foreign_await())
+            awaited = task.coroutine.throw(ForeignAwait()) if task.strayed else task.coroutine.send(None)
         except StopIteration as stop:
             outcome: tuple[Any, Exception | None] = stop.value, None
-        except Exception as error:
-            outcome = None, _explained(error)
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:
+            outcome = None, explained(error)
         else:
+            task.strayed = not isinstance(awaited, Future)
+            if task.strayed:
+                awaited = ready()
             if task.turns >= _MOST_TURNS:
                 self.after(0, lambda: awaited.then(lambda: self._ready.append(task)))
             else:
@@ -156,45 +182,37 @@ class Scheduler:
         task.cancelled = task.over = self.ran = True
         outer, self.current = self.current, task
         try:
-            for _ in range(_MOST_THROWS):
-                task.coroutine.throw(Cancelled())
+            awaited = None
+            for _ in range(_MOST_TURNS):
+                awaited = task.coroutine.send(None) if awaited is LAST_WORDS else task.coroutine.throw(Cancelled())
         except (Cancelled, StopIteration):
             return None
-        except Exception as error:
-            return _explained(error)
+        except (KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:
+            return explained(error)
         finally:
             self.current = outer
         return RuntimeError("it goes on after being cancelled; catch Exception, not BaseException or everything")
 
     async def wait(self, future: Future, words: str | None, timeout: float | None = None, late: str = "") -> Any:
         """Await a future on behalf of the running task, which `why` then describes as `words`."""
-        task, gate, timer = self.current, future, None
-        if timeout is not None and not future.done:
-            gate = Future()
-            future.then(lambda: gate.settle(future.value, future.error))
+        # Through a gate, so that a wait that is given up leaves nothing behind on a future that lasts.
+        task, gate, timer = self.current, Future(), None
+
+        def open_gate() -> None:
+            gate.settle(future.value, future.error)
+
+        future.then(open_gate)
+        if timeout is not None and not gate.done:
             timer = self.after(timeout, lambda: gate.settle(error=TimeoutError(f"{late} within {timeout:g} s")))
         if task:
             task.waiting = words
         try:
             return await gate
         finally:
+            future.discard(open_gate)
             if timer:
                 timer.cancel()
             if task:
                 task.waiting = None
-
-
-def _foreign_await() -> RuntimeError:
-    return RuntimeError(
-        "a plan awaited something from asyncio or another event loop, but plans run on Pineal's scheduler and "
-        "on game time; await only me's methods and other goals, such as `await me.sleep(1)` for asyncio.sleep"
-    )
-
-
-def _explained(error: Exception) -> Exception:
-    """Without a running loop, asyncio raises before it yields; say what that means here."""
-    if isinstance(error, RuntimeError) and "Pineal's" not in str(error):
-        modules = [frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__)]
-        if "event loop" in str(error) or modules[-1].startswith("asyncio"):
-            return _foreign_await().with_traceback(error.__traceback__)
-    return error

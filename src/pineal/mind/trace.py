@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from pineal.contract.errors import ActionFailed
 from pineal.contract.values import EPSILON, EntityId
 from pineal.mind.intentions import Intention
-from pineal.mind.pursuit import Pursuit
+from pineal.mind.pursuit import Pursuit, as_clause, as_fact
+from pineal.mind.tasks import Now
 from pineal.protocol.explanation import Explanation, Reason
+from pineal.protocol.requests import Act
 
 if TYPE_CHECKING:
     from pineal.mind.runtime import Runtime
@@ -21,14 +22,22 @@ _MOST_ASIDE = 8
 
 
 class Trace:
-    def __init__(self, me: EntityId) -> None:
+    def __init__(self, me: EntityId, now: Now) -> None:
         self._me = me
+        self._now = now
         self._decisions: deque[Explanation] = deque()
         self._complete = True
         self.failure: str | None = None
+        self._set_back: set[str] = set()  # The goal that failed, and those that it served.
 
-    def failed(self, goal: str, failure: ActionFailed) -> None:
-        self.failure = f'"{goal}" failed, since {failure.reason}'
+    def failed(self, pursuit: Pursuit, cause: str, verb: str = "failed") -> None:
+        self.failure = f'"{pursuit.text}" {verb} at {self._now.time:.1f} s, since {cause}'
+        self._set_back = {pursuit.text, *(each.text for each in pursuit.root.chain()[: pursuit.depth])}
+
+    def achieved(self, pursuit: Pursuit) -> None:
+        """A failure that has been made good is no longer worth naming."""
+        if pursuit.text in self._set_back:
+            self.failure, self._set_back = None, set()
 
     def record(self, decision: Explanation) -> None:
         decisions = self._decisions
@@ -58,7 +67,7 @@ def reason_for(intention: Intention) -> Reason:
         priority=intention.priority,
         since=intention.since,
         asked_by=intention.asked_by,
-        condition=None if when is None or when.source is True else f"{when.text} held" if when.opaque else when.text,
+        condition=None if when is None or when.source is True else as_fact(when),
         retry_at=intention.retry[0] if intention.retry else None,
     )
 
@@ -69,34 +78,32 @@ def _reason(pursuit: Pursuit) -> Reason:
         evidence=pursuit.evidence,
         plan=pursuit.plan.name if pursuit.plan and len(pursuit.goal._plans) > 1 else None,
         notes=tuple(pursuit.notes),
-        failure=pursuit.failure.reason if pursuit.failure else None,
+        failure=as_clause(pursuit.failure) if pursuit.failure else None,
+        failed_at=pursuit.failed_at if pursuit.failure else None,
     )
 
 
-def _chain(intention: Intention) -> list[Pursuit]:
-    chain = [intention.pursuit]
-    while chain[-1].child:
-        chain.append(chain[-1].child)
-    return chain
+def _focus(runtime: "Runtime") -> tuple[Intention | None, Act | None]:
+    """The goal and the action to speak of. The newest request has the body, unless it leaves the body free."""
+    current = runtime.intentions.current
+    acting = [
+        (runtime.takes_body(handle), handle._request, intention)
+        for intention in runtime.intentions.held.values()
+        for pursuit in intention.pursuit.chain()
+        for handle in pursuit.handles
+        if handle._request and not handle._cancelled and not handle._recalled
+    ]
+    for takes_body, request, intention in sorted(acting, key=lambda each: (each[0], each[1].number), reverse=True):
+        if takes_body or current is None or intention is current:
+            return intention, request
+    return current, None
 
 
 def explain(runtime: "Runtime") -> Explanation:
     """The present state of mind. Reads only; evaluates nothing."""
-    held, focus = list(runtime.intentions.held.values()), runtime.intentions.current
-    acting = [
-        (handle._request, intention)
-        for intention in held
-        for pursuit in _chain(intention)
-        for handle in pursuit.handles
-        if not handle.done and not handle._cancelled
-    ]
-    # The newest request has the body, unless it leaves the body free.
-    actions = runtime.model.actions
-    acting.sort(key=lambda pair: (pair[0].action in actions and not actions[pair[0].action].free, pair[0].number))
-    if acting and (focus is None or (acting[-1][0].action in actions and not actions[acting[-1][0].action].free)):
-        focus = acting[-1][1]
-    request = next((request for request, intention in reversed(acting) if intention is focus), None)
-    chain = _chain(focus) if focus else []
+    held = list(runtime.intentions.held.values())
+    focus, request = _focus(runtime)
+    chain = focus.pursuit.chain() if focus else []
     aside = [i for i in held if i is not focus and (not i.background or i.retry)]
     aside.sort(key=lambda intention: (-intention.priority, intention.asked_by is None))
     args = request.args if request else ()

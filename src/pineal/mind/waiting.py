@@ -9,9 +9,11 @@ from pineal.contract.conditions.expression import arity
 from pineal.contract.ontology import KindRef, Ontology
 from pineal.contract.types import ANY, ENTITY, ValueType
 from pineal.contract.values import EntityId, show
+from pineal.mind import arguments
 from pineal.mind.memory import Belief
 from pineal.mind.tasks import Future
 from pineal.mind.watches import Triggers
+from pineal.protocol.happenings import a_or_an
 
 if TYPE_CHECKING:
     from pineal.mind.runtime import Runtime
@@ -41,14 +43,18 @@ async def _watch(
     pursuit, future = runtime.pursuit(), Future()
 
     def check() -> None:
-        if not future.done:
+        if future.done:
+            return
+        try:
             with runtime.memory.recording() as reads:
                 found = test()
-            pursuit.root.reads.update(reads)
-            if found is not None:
-                mine = {(id, n): None for id, n in reads if found is True or id in (found, runtime.id)}
-                pursuit.rests_on(mine)
-                future.settle(found)
+        except Exception as error:  # It belongs to the plan, though the plan is not running.
+            future.settle(error=error)
+            return
+        pursuit.root.reads.update(reads)
+        if found is not None:
+            pursuit.rests_on({(id, name): None for id, name in reads if found is True or id in (found, runtime.id)})
+            future.settle(found)
 
     check()
     watch = runtime.watches.add(triggers, ids, check)
@@ -67,15 +73,15 @@ async def until(runtime: "Runtime", condition: Source, timeout: float | None, ex
         bound[name] = runtime.to_world(value)
     expression = _parse(runtime, condition, names, "me.until")
     memo: Memo = {}
-    ids = [value for value in bound.values() if isinstance(value, str | int)]
+    ids, given = arguments.mentioned(bound), arguments.for_condition(expression, bound)
 
     def test() -> bool | None:
-        return expression.holds(runtime.memory, bound, memo) or None
+        return expression.holds(runtime.memory, given, memo) or None
 
-    text = expression.text
-    await _watch(
-        runtime, test, Triggers([expression]), ids, timeout, f"waiting until {text}", f"{text} did not come true"
-    )
+    words, late = f"waiting until {expression.text}", f"{expression.text} did not come true"
+    if expression.opaque:
+        words += " holds"
+    await _watch(runtime, test, Triggers([expression]), ids, timeout, words, late)
 
 
 async def find(
@@ -89,22 +95,30 @@ async def find(
         expression = _parse(runtime, where, names, "me.find's where")
     elif where is not None:
         # The class's name in lower case means the candidate too, unless the goal has a parameter of that name.
-        aliases += [kind.name.lower()] * (kind.name.lower() not in pursuit.bound)
+        if kind.name.lower() not in pursuit.bound:
+            aliases.append(kind.name.lower())
         expression = _parse(runtime, where, pursuit.goal._names | dict.fromkeys(aliases, wanted), "me.find's where")
     memos: dict[EntityId, Memo] = {}
 
     def fits(id: EntityId) -> bool:
-        bound = pursuit.bound | dict.fromkeys(aliases, id)
-        return expression is None or expression.holds(runtime.memory, bound, memos.setdefault(id, {}))
+        if expression is None:
+            return True
+        bound = arguments.for_condition(expression, pursuit.bound | dict.fromkeys(aliases, id))
+        return expression.holds(runtime.memory, bound, memos[id])
 
     def test() -> Any:
-        found = next((each for each in runtime.agent.beliefs.all(kind.name, **props) if fits(each.id)), None)
+        nonlocal memos
+        candidates = runtime.agent.beliefs.all(kind.name, **props)
+        memos = {each.id: memos.get(each.id, {}) for each in candidates}
+        found = next((each for each in candidates if fits(each.id)), None)
         if found is not None:
             runtime.memory.note_read(found.id, "pos")
         return found
 
-    terms = [f"{name} {show(value)}" for name, value in props.items()] + ([expression.text] if expression else [])
-    what = kind.name + (f" with {' and '.join(terms)}" if terms else "")
-    return await _watch(
-        runtime, test, Triggers([expression], props), None, timeout, f"looking for a {what}", f"no {what} was found"
-    )
+    what = kind.name
+    if props:
+        what += " with " + " and ".join(f"{name} {show(value)}" for name, value in props.items())
+    if expression:
+        what += f" that meets {expression.text}"
+    words, late = f"looking for {a_or_an(what)}", f"no {what} was found"
+    return await _watch(runtime, test, Triggers([expression], props), None, timeout, words, late)

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from pineal.contract.conditions import Expression
 from pineal.contract.errors import ContractError, suggest
 from pineal.contract.values import show
+from pineal.mind import arguments
 from pineal.mind.adoption import Key
 from pineal.mind.goals import Goal
 from pineal.mind.intentions import Intention
-from pineal.mind.memory import Belief
-from pineal.mind.pursuit import Pursuit
+from pineal.mind.pursuit import as_clause
 from pineal.mind.trace import explain
 from pineal.protocol.explanation import Explanation
 
@@ -33,17 +34,23 @@ def why_not(runtime: "Runtime", asked: Goal | str) -> Explanation:
         name = getattr(asked, "__name__", asked)
         options = [option for each in goals for option in (each.__name__, each._text)]
         raise ContractError(f"{runtime.id}'s mind has no goal {name!r}; {suggest(name, options)}")
-    found = dict(_held(runtime, goal))
+    with runtime.memory.unnoted():
+        return replace(explain(runtime), verdict=_verdict(runtime, goal, instance))
+
+
+def _verdict(runtime: "Runtime", goal: Goal, instance: str | None) -> str:
+    found = _held(runtime, goal)
     for ids in runtime.adoption.candidates(goal) if goal._when else ():
         bound = runtime.adoption.bound((goal, ids))
-        text = goal._describe({n: Belief(runtime.memory, v) if v in ids else v for n, v in bound.items()})
+        text = goal._describe(arguments.with_beliefs(runtime.memory, goal._parameters, bound))
         if text not in found:
             found[text] = f'{runtime.id} is not trying to "{text}": {_unadopted(runtime, (goal, ids))}.'
     lines = [line for text, line in found.items() if instance in (None, text)]
     if len(lines) > _MOST_LINES:
-        lines[_MOST_LINES:] = [f"There are {len(lines) - _MOST_LINES} more like it."]
-    fallback = f'{runtime.id} is not trying to "{instance or goal._text}": {_no_candidate(runtime, goal)}.'
-    return replace(explain(runtime), verdict="\n".join(lines) or fallback)
+        lines[_MOST_LINES - 1 :] = [f"There are {len(lines) - _MOST_LINES + 1} more like it."]
+    if lines:
+        return "\n".join(lines)
+    return f'{runtime.id} is not trying to "{instance or goal._text}": {_no_candidate(runtime, goal)}.'
 
 
 def _fits(goal: Goal, text: str) -> bool:
@@ -51,30 +58,28 @@ def _fits(goal: Goal, text: str) -> bool:
     return bool(re.fullmatch("".join(re.escape(words) + (".+" if field else "") for words, field, _, _ in parts), text))
 
 
-def _held(runtime: "Runtime", goal: Goal) -> list[tuple[str, str]]:
-    lines = []
-    for intention in sorted(runtime.intentions.held.values(), key=lambda each: each.running):
-        pursuit: Pursuit | None = intention.pursuit
-        while pursuit:
-            if pursuit.goal is goal:
-                lines.append((pursuit.text, _status(runtime, intention, pursuit.text)))
-            pursuit = pursuit.child
-    return lines
+def _held(runtime: "Runtime", goal: Goal) -> dict[str, str]:
+    """A line for each instance of the goal that is held. Of two with one text, the running one counts."""
+    return {
+        pursuit.text: _status(runtime, intention, pursuit.text)
+        for intention in sorted(runtime.intentions.held.values(), key=lambda each: each.running)
+        for pursuit in intention.pursuit.chain()
+        if pursuit.goal is goal
+    }
 
 
 def _status(runtime: "Runtime", intention: Intention, text: str) -> str:
     me, current = runtime.id, runtime.intentions.current
-    if intention.running:
+    if intention.running and not intention.pursuit.lending:
         return f'{me} is trying to "{text}" now.'
-    if intention.retry and intention.pursuit.failure:
-        return f'{me} tried to "{text}", but {intention.pursuit.failure.reason}. It will try again by {intention.retry[0]:.1f} s.'
+    if intention.retry and (failure := intention.pursuit.failure):
+        return f'{me} tried to "{text}", but {as_clause(failure)}. It will try again by {intention.retry[0]:.1f} s.'
     if current is None:
         return f'{me} is about to "{text}".'
-    ranks = (
-        f'"{text}" (priority {show(intention.priority)})',
-        f'"{current.pursuit.text}" (priority {show(current.priority)})',
-    )
-    return f"{me} has put aside {ranks[0]} for {ranks[1]}{', which won the tie' * (current.priority == intention.priority)}."
+    loser = f'"{text}" (priority {show(intention.priority)})'
+    winner = f'"{current.pursuit.text}" (priority {show(current.priority)})'
+    tie = ", which won the tie" if current.priority == intention.priority else ""
+    return f"{me} has put aside {loser} for {winner}{tie}."
 
 
 def _unadopted(runtime: "Runtime", key: Key) -> str:
@@ -89,21 +94,35 @@ def _unadopted(runtime: "Runtime", key: Key) -> str:
         dated = [each for each in memory.evidence(reads) if each.time < memory.now]
         return f"it needs {quoted}" + (f"; its latest news is that {'; '.join(map(str, dated))}" if dated else "")
     if key in adoption.achieved:
-        again = f"`{goal._when.text}` has been false" if goal._every is None else f"{goal._every:g} s"
-        return f"it achieved that at {adoption.achieved[key]:.1f} s, and it comes back only after {again}"
+        return f"it achieved that at {adoption.achieved[key]:.1f} s, and {_return(goal)}"
     if goal._drop and not goal._drop.opaque and goal._drop.holds(memory, bound):
         return f"it is dropped while {goal._drop.text}"
-    causes = [f"{goal._when.text} was false"] * goal._when.opaque
-    causes += [
-        f"{name}, {c.text}, was true" for name, c in (("done", goal._done), ("drop", goal._drop)) if c and c.opaque
-    ]
-    causes += [f"another scored higher on {goal._best.text}"] if goal._best else []
+    if goal._best and (rivals := _held(runtime, goal)):
+        return f'it takes one at a time, the best by {goal._best.text}, and chose "{list(rivals)[-1]}"'
+    # Callables are not run for the asking, so any of them may be the cause.
+    suspects = ((goal._when, "when", "false"), (goal._done, "done", "true"), (goal._drop, "drop", "true"))
+    causes = [f"{_named(each, role)} was {value}" for each, role, value in suspects if each and each.opaque]
     return " or ".join(causes) or "it has not looked again since that became possible"
+
+
+def _return(goal: Goal) -> str:
+    """When an achieved goal comes back."""
+    assert goal._when
+    if goal._every is not None:
+        return f"the goal comes back after {goal._every:g} s"
+    if goal._when.source is True:
+        return "the goal does not come back"
+    return f"the goal comes back only after {goal._when.text} has been false"
+
+
+def _named(condition: Expression, role: str) -> str:
+    anonymous = getattr(condition.source, "__name__", "<lambda>") == "<lambda>"
+    return f"its `{role}`" if anonymous else f"its `{role}`, {condition.text},"
 
 
 def _no_candidate(runtime: "Runtime", goal: Goal) -> str:
     if goal._when is None:
-        return "it has no `when`, and no plan or other agent has asked for it"
+        return "it has no `when`, and no plan or other agent is asking for it"
     kinds = [" or ".join(parameter.type.kinds) for parameter in goal._entities]
     lost = [
         str(id)

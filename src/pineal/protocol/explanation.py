@@ -1,5 +1,6 @@
 """The one form in which an agent accounts for itself: data, whose `str` is plain English."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct
@@ -44,12 +45,17 @@ class Reason(Struct, frozen=True):
     notes: tuple[str, ...] = ()
     failure: str | None = None  # How its last plan failed.
     retry_at: float | None = None
+    failed_at: float | None = None
 
     def grounds(self) -> str:
         """Its origin, to follow "because"."""
         if self.asked_by is not None:
             return f"{self.asked_by} asked"
         return self.condition or "it is a standing goal"
+
+    def _setback(self) -> str:
+        when = "" if self.failed_at is None else f" at {self.failed_at:.1f} s"
+        return f"failed{when}, since {self.failure}"
 
 
 class Explanation(Struct, frozen=True):
@@ -76,7 +82,8 @@ class Explanation(Struct, frozen=True):
         if self.verdict is not None:
             return self.verdict
         if not self.chain:
-            return f"{self.agent} is idle."
+            besides = f", apart from trying to {' and to '.join(self.background)}" if self.background else ""
+            return f"{self.agent} is idle{besides}."
         purposes = ", in order to ".join(reason.goal for reason in reversed(self.chain))
         sentence = f"{self.agent} is {self._activity()}, in order to {purposes}"
         outranked = [reason for reason in self.put_aside if reason.retry_at is None]
@@ -87,35 +94,45 @@ class Explanation(Struct, frozen=True):
 
     def _activity(self) -> str:
         if self.action == "goto":
-            return f"walking to {show_call('', self.args)}"
+            return f"walking to {show_call('', (_destination(self.args[0]),) if self.args else ())}"
         return f'doing "{show_call(self.action, self.args)}"' if self.action else self.waiting or "thinking"
 
     def __str__(self) -> str:
         if self.verdict is not None:
             return self.verdict
         lines = [f"At {self.time:.1f} s, {self.summary}"]
-        for depth, reason in enumerate(self.chain):
-            if depth == 0:
-                rank = f"priority {show(reason.priority)}"
-                lines.append(f'It took up "{reason.goal}" ({rank}) at {reason.since:.1f} s because {reason.grounds()}.')
-            if reason.plan:
-                lines.append(f'For "{reason.goal}" it chose the plan {reason.plan}.')
-            if reason.evidence:
-                lead = "It believed" if depth == 0 else f'For "{reason.goal}" it believed'
-                lines.append(f"{lead} that {'; '.join(map(str, reason.evidence))}.")
-            if reason.failure:
-                lines.append(f'An earlier try at "{reason.goal}" failed: {reason.failure}.')
-            lines += [f"It noted: {note}" for note in reason.notes]
-        for reason in self.put_aside:
-            rank = f"priority {show(reason.priority)}, because {reason.grounds()}"
-            if reason.retry_at is None:
-                lines.append(f'It put aside "{reason.goal}" ({rank}).')
-            else:
-                lines.append(
-                    f'It will try "{reason.goal}" again by {reason.retry_at:.1f} s. It failed: {reason.failure}.'
-                )
-        if self.background:
-            lines.append("In the background: " + "; ".join(self.background) + ".")
+        for reason in self.chain:
+            lines += _pursued(reason, top=reason is self.chain[0])
+        lines += map(_put_aside, self.put_aside)
+        if self.background and self.chain:
+            lines.append(f"Meanwhile it is trying to {' and to '.join(self.background)}.")
         if not self.chain and not self.put_aside:
             lines.append(f"Its last failure: {self.failure}." if self.failure else "No goal needs its body.")
         return "\n  ".join(lines)
+
+
+def _destination(place: Any) -> Any:
+    """The last of a list of places, or the only one."""
+    several = isinstance(place, list | tuple) and place and not any(isinstance(part, int | float) for part in place)
+    return place[-1] if several else place
+
+
+def _pursued(reason: Reason, *, top: bool) -> Iterator[str]:
+    goal = f'"{reason.goal}"'
+    if top:
+        rank = f"priority {show(reason.priority)}"
+        yield f"It took up {goal} ({rank}) at {reason.since:.1f} s because {reason.grounds()}."
+    if reason.evidence:
+        lead = "It believed" if top else f"For {goal} it believed"
+        yield f"{lead} that {'; '.join(map(str, reason.evidence))}."
+    if reason.failure:
+        yield f"An earlier try at {goal} {reason._setback()}."
+    if reason.plan:
+        yield f"For {goal} it chose the plan {reason.plan}."
+    yield from (f"It noted: {note}" for note in reason.notes)
+
+
+def _put_aside(reason: Reason) -> str:
+    if reason.retry_at is not None:
+        return f'"{reason.goal}" {reason._setback()}. It will try again by {reason.retry_at:.1f} s.'
+    return f'It put aside "{reason.goal}" (priority {show(reason.priority)}), taken up because {reason.grounds()}.'

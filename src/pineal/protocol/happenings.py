@@ -29,7 +29,8 @@ class Happening(Struct, frozen=True):
                 return f"{who} {self.kind} {show_call(data['action'], data['args'])}"
             case "ended":
                 reason = f": {data['reason']}" if data["reason"] else ""
-                return f"{who}'s {show_call(data['action'], data['args'])} {data['state']}{reason}"
+                state = f"was {data['state']}" if data["state"] in ("refused", "cancelled") else data["state"]
+                return f"{who}'s {show_call(data['action'], data['args'])} {state}{reason}"
             case "said":
                 to = ", ".join(map(str, data["to"])) if data["to"] is not None else "all"
                 return f"{who} to {to}: {_speech(data)}"
@@ -50,8 +51,10 @@ def _speech(data: Mapping[str, Any]) -> str:
             return f"{show_call(content['name'], content['args'])}?"
         case "agree" | "accept-proposal":
             return "agreed"
-        case "refuse" | "reject-proposal" | "not-understood" | "failure":
+        case "refuse" | "reject-proposal" | "not-understood":
             return f"no: {content['reason']}"
+        case "failure":
+            return "all right" if content["code"] == "cancelled" else f"I could not: {content['reason']}"
         case "cancel":
             return "never mind"
         case "confirm":
@@ -61,19 +64,40 @@ def _speech(data: Mapping[str, Any]) -> str:
     return content if isinstance(content, str) else show(content)
 
 
+def a_or_an(noun: str) -> str:
+    return f"{'an' if noun[:1].lower() in 'aeio' else 'a'} {noun}"
+
+
+# For a flag's prefix and a tense: the verb when it is false, and when it is true.
+_VERBS = {
+    ("is", "is"): ("is not", "is"),
+    ("is", "was"): ("was not", "was"),
+    ("has", "is"): ("has no", "has"),
+    ("has", "was"): ("had no", "had"),
+    ("can", "is"): ("cannot", "can"),
+    ("can", "was"): ("could not", "could"),
+}
+
+
 def describe_value(who: object, name: str, value: Any, tense: Literal["is", "was"] = "is") -> str:
+    words = name.replace("_", " ")
     if name == "pos":
         return f"{who} {tense} at {show(value)}"
     if name == "region":
         return f"{who} {tense} in {'no region' if value is None else f'the {value}'}"
-    if isinstance(value, bool) and not name.startswith(("has_", "can_")):
-        return f"{who} {tense} {'' if value else 'not '}{name.removeprefix('is_').replace('_', ' ')}"
-    return f"{who}'s {name.replace('_', ' ')} {tense} {show(value)}"
+    if value is None:
+        return f"{who} {_VERBS['has', tense][False]} {words}"
+    if isinstance(value, bool):
+        prefix, _, rest = words.partition(" ")
+        if not rest or (prefix, tense) not in _VERBS:
+            prefix, rest = "is", words
+        return f"{who} {_VERBS[prefix, tense][value]} {rest}"
+    return f"{who}'s {words} {tense} {show(value)}"
 
 
 def describe_change(who: object, name: str, old: Any, new: Any) -> str:
     if name == "region":
         return f"{who} left the {old}" if new is None else f"{who} entered the {new}"
-    if name == "pos" or isinstance(new, bool):
+    if name == "pos" or isinstance(new, bool) or old is None or new is None or show(old) == show(new):
         return describe_value(who, name, new)
     return f"{who}'s {name.replace('_', ' ')} went from {show(old)} to {show(new)}"

@@ -1,0 +1,164 @@
+"""Decides on others' requests and proposals, and takes on as goals those that the mind agrees to."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from pineal.contract.conditions import Reading
+from pineal.contract.errors import ActionFailed, suggest
+from pineal.contract.values import id_order, show_call
+from pineal.mind import arguments
+from pineal.mind.exchange import Exchange
+from pineal.mind.goals import Errand, Goal
+from pineal.mind.intentions import Intention
+from pineal.mind.memory import Reads
+from pineal.mind.mind import Agreement
+from pineal.protocol.acl import Message
+from pineal.protocol.requests import Joint
+
+if TYPE_CHECKING:
+    from pineal.mind.runtime import Runtime
+
+
+@dataclass(frozen=True)
+class _Consent:
+    agreement: Agreement
+    bound: Mapping[str, Any]  # The arguments.
+    names: Mapping[str, Any]  # Those, with `me` and `sender`.
+    grounds: Reads
+
+
+class Agreements:
+    """Each `hear_` method raises ActionFailed to refuse."""
+
+    def __init__(self, runtime: "Runtime") -> None:
+        self._runtime = runtime
+        self.serving: Exchange | None = None  # The joint action that it has agreed to.
+
+    def hear_request(self, exchange: Exchange, message: Message) -> None:
+        consent, until = self._consent(message), message.content["until"]
+        goal = consent.agreement.goal
+        if goal is None:  # A goal that is asked for can wait its turn. An action is wanted now.
+            self._refuse_if_busy(consent)
+        exchange.until = max(exchange.until, until)
+        intention = self._take_on(exchange, message, consent, goal or self._errand(message, None))
+        exchange.say("agree")
+        expiry = self._runtime.scheduler.at(until, lambda: self._expire(intention))
+        exchange.over.then(expiry.cancel)
+
+    def hear_proposal(self, exchange: Exchange, message: Message) -> None:
+        runtime, consent = self._runtime, self._consent(message)
+        own, patience = runtime.talk.proposal, runtime.talk.patience(message.channel)
+        mutual = own is not None and own.mate == message.sender
+        # Agents that all wait for an answer, and all refuse each other as busy, would do so at every retry.
+        exchange.crossed |= own is not None and (mutual or own.unanswered)
+        if not exchange.crossed:
+            self._refuse_if_busy(consent)
+        if self.serving or self._own_goes_first(message):
+            # Stay silent: the sender will repeat it. Only its last try is refused.
+            if runtime.memory.now + 2 * patience >= exchange.until:
+                raise ActionFailed(f"{runtime.id} is busy with another joint action", code="busy")
+            return
+        errand = self._errand(message, Joint(message.sender, exchange.until + patience))
+        intention, current = self._take_on(exchange, message, consent, errand), runtime.intentions.current
+        intention.joint = True
+        if current and (exchange.crossed or current.pursuit.proposed):
+            intention.borrows_from = current
+        self.serving = exchange
+        if own:
+            own.call.pause()
+        exchange.say("accept-proposal", {"next": own.call.id if own and mutual and own.unanswered else None})
+
+    def _own_goes_first(self, message: Message) -> bool:
+        own = self._runtime.talk.proposal
+        if own is None or own.performed:
+            return False
+        return not own.unanswered or id_order(self._runtime.id) < id_order(message.sender)
+
+    def _refuse_if_busy(self, consent: _Consent) -> None:
+        runtime, formula = self._runtime, consent.agreement.priority
+        priority = formula.number(runtime.memory, arguments.for_condition(formula, consent.names)) or 0.0
+        current = runtime.intentions.current
+        if current and current.priority > priority:
+            raise ActionFailed(f'{runtime.id} is busy with "{current.pursuit.text}"', code="busy")
+
+    def _consent(self, message: Message) -> _Consent:
+        """The first of the mind's agreements that covers the message."""
+        runtime, memory, name = self._runtime, self._runtime.memory, message.content["name"]
+        declared = runtime.mind._agreements
+        agreements = [each for each in declared.get(name, ()) if not (each.goal and message.protocol == "propose")]
+        if not agreements:
+            hint = suggest(name, declared.keys() - {name})
+            hint = hint if hint.startswith("did") else f"its mind has no agree({name})"
+            raise ActionFailed(f"{runtime.id} does not agree to {name}; {hint}", code="refused")
+        for agreement in agreements:
+            bound = arguments.heard(runtime, name, agreement.parameters, message.content["args"])
+            names = {"me": runtime.id, "sender": message.sender, **bound}
+            if agreement.goal:
+                arguments.check_entities(memory, name, agreement.parameters, bound)
+            with memory.recording() as grounds:
+                agreed = agreement.when.holds(memory, arguments.for_condition(agreement.when, names))
+            if agreed:
+                for id in arguments.entities(agreement.parameters, bound).values() if agreement.goal else ():
+                    grounds[id, "pos"] = None
+                return _Consent(agreement, bound, names, grounds)
+        when = agreement.when
+        needs = when.quote(memory, arguments.for_condition(when, names), None, self._is_public)
+        reason = f"{runtime.id} refuses to {name}" + ("" if when.source is False else f", since it needs {needs}")
+        raise ActionFailed(reason, code="refused")
+
+    def _is_public(self, reading: Reading) -> bool:
+        record = self._runtime.memory.records.get(reading.id)
+        prop = record.kind.properties.get(reading.name) if record else None
+        return prop is None or prop.access == "public"
+
+    def _errand(self, message: Message, joint: Joint | None) -> Errand:
+        runtime, name = self._runtime, message.content["name"]
+        args = runtime.to_world(message.content["args"])
+
+        async def errand(me: object) -> Any:
+            return await runtime.act(name, args, conversation=message.conversation, joint=joint)
+
+        words = f"{show_call(name, args[1:])} with" if joint else f"{show_call(name, args)} for"
+        return Errand(runtime.mind._contract, errand, f"{words} {message.sender}")
+
+    def _take_on(self, exchange: Exchange, message: Message, consent: _Consent, goal: Goal) -> Intention:
+        runtime = self._runtime
+        intention = exchange.intention = Intention(
+            runtime,
+            message.conversation,
+            goal,
+            consent.bound if consent.agreement.goal else {},
+            lambda: consent.grounds,
+            lambda result, failure: self._ended(exchange, result, failure),
+            asked_by=message.sender,
+            priority=(consent.agreement.priority, consent.names),
+        )
+        intention.pursuit.evidence = runtime.memory.evidence(consent.grounds)
+        runtime.intentions.adopt(intention)
+        return intention
+
+    def _expire(self, intention: Intention) -> None:
+        runtime, pursuit = self._runtime, intention.pursuit
+        reason = f'{runtime.id} ran out of time for "{pursuit.text}"'
+        runtime.trace.failed(pursuit, "it ran out of time")
+        reason += f": {pursuit.failure.reason}" if pursuit.failure else ""
+        runtime.intentions.end(intention, failure=ActionFailed(reason, code="expired"))
+
+    def _ended(self, exchange: Exchange, result: Any, failure: ActionFailed | None) -> None:
+        exchange.intention = None
+        joint = self.serving is exchange
+        if joint:
+            self.serving = None
+            if own := self._runtime.talk.proposal:
+                own.call.resume()
+        if failure:
+            exchange.decline(failure)
+        elif joint:  # The world tells both of the result.
+            exchange.over.settle()
+        else:
+            try:
+                exchange.conclude("inform", result)
+            except Exception as error:
+                self._runtime.crashed("reporting a goal's result", error)
+                exchange.conclude("inform")

@@ -1,0 +1,42 @@
+"""One conversation that another agent has opened, and the moves that this agent can make in it."""
+
+from typing import TYPE_CHECKING, Any
+
+from pineal.contract.errors import ActionFailed
+from pineal.mind.intentions import Intention
+from pineal.mind.tasks import Future
+from pineal.protocol.acl import Message
+
+if TYPE_CHECKING:
+    from pineal.mind.runtime import Runtime
+
+
+class Exchange:
+    def __init__(self, runtime: "Runtime", until: float) -> None:
+        self._runtime = runtime
+        self.until = until  # When its opener must have given up.
+        self.opener: Message | None = None
+        self.heard_at = 0.0
+        self.last: tuple[str, Any] | None = None  # The performative and content of the last answer.
+        self.intention: Intention | None = None
+        self.crossed = False  # It is a proposal that came while the agent was making one.
+        self.over = Future()
+
+    def say(self, performative: str, content: Any = None) -> None:
+        assert self.opener
+        self.last = performative, self._runtime.talk.encode(content)
+        self._runtime.talk.answer(self.opener, *self.last)
+
+    def conclude(self, performative: str, content: Any = None) -> None:
+        self.say(performative, content)
+        self.over.settle()
+
+    def decline(self, failure: ActionFailed) -> None:
+        assert self.opener
+        if self.last:
+            performative = "failure"
+        elif failure.code in ("not_understood", "bad_arguments"):
+            performative = "not-understood"
+        else:
+            performative = "reject-proposal" if self.opener.protocol == "propose" else "refuse"
+        self.conclude(performative, {"code": failure.code, "reason": failure.reason})
