@@ -336,13 +336,17 @@ class Agent:
             parameters = declared.parameters if declared else ()
         args = arguments.to_send(self._runtime.memory, parameters, args)
         call = self._call("request", who, {"name": name, "args": args, "until": self.time + within}, channel, timeout)
-        result = await call.wait(call.result if wait else call.answered)
-        return result if wait else Order(call)
+        await call.wait(call.answered)
+        return await call.wait(call.result) if wait else Order(call)
 
     async def propose(
         self, action: ActionRef, mate: Any, /, *args: Any, channel: str = VOICE, timeout: float = 10.0
     ) -> Any:
-        """Agree on a joint action with a mate, do it, and return its result. A refusal raises ActionFailed."""
+        """Agree on a joint action with a mate, do it, and return its result. A refusal raises ActionFailed.
+
+        From then on, agreeing to another's proposal does not pre-empt this plan: its actions wait, and start
+        afresh when the joint action is over.
+        """
         await self._awake()
         declared = self._runtime.model.action(action)
         if not declared.joint:

@@ -50,7 +50,8 @@ def _verdict(runtime: "Runtime", goal: Goal, instance: str | None) -> str:
         lines[_MOST_LINES - 1 :] = [f"There are {len(lines) - _MOST_LINES + 1} more like it."]
     if lines:
         return "\n".join(lines)
-    return f'{runtime.id} is not trying to "{instance or goal._text}": {_no_candidate(runtime, goal)}.'
+    cause = _no_candidate(runtime, goal, named=instance is not None)
+    return f'{runtime.id} is not trying to "{instance or goal._text}": {cause}.'
 
 
 def _fits(goal: Goal, text: str) -> bool:
@@ -120,7 +121,7 @@ def _named(condition: Expression, role: str) -> str:
     return f"its `{role}`" if anonymous else f"its `{role}`, {condition.text},"
 
 
-def _no_candidate(runtime: "Runtime", goal: Goal) -> str:
+def _no_candidate(runtime: "Runtime", goal: Goal, *, named: bool) -> str:
     if goal._when is None:
         return "it has no `when`, and no plan or other agent is asking for it"
     kinds = [" or ".join(parameter.type.kinds) for parameter in goal._entities]
@@ -129,4 +130,5 @@ def _no_candidate(runtime: "Runtime", goal: Goal) -> str:
         for id, record in runtime.memory.records.items()
         if record.missing_since is not None and any(record.kind.is_a(p.type.kinds) for p in goal._entities)
     ]
-    return f"it knows of no such {' and '.join(kinds)}" + (f" ({', '.join(lost)} went missing)" if lost else "")
+    what = f"such {' and '.join(kinds)}" if named or len(kinds) != 1 else kinds[0]
+    return f"it knows of no {what}" + (f" ({', '.join(lost)} went missing)" if lost else "")

@@ -84,7 +84,7 @@ class Explanation(Struct, frozen=True):
         if not self.chain:
             besides = f", apart from trying to {' and to '.join(self.background)}" if self.background else ""
             return f"{self.agent} is idle{besides}."
-        purposes = ", in order to ".join(reason.goal for reason in reversed(self.chain))
+        purposes = ", and so to ".join(reason.goal for reason in reversed(self.chain))
         sentence = f"{self.agent} is {self._activity()}, in order to {purposes}"
         outranked = [reason for reason in self.put_aside if reason.retry_at is None]
         for aside in [reason for reason in outranked if reason.asked_by is not None][:1] or outranked[:1]:
@@ -135,4 +135,8 @@ def _pursued(reason: Reason, *, top: bool) -> Iterator[str]:
 def _put_aside(reason: Reason) -> str:
     if reason.retry_at is not None:
         return f'"{reason.goal}" {reason._setback()}. It will try again by {reason.retry_at:.1f} s.'
-    return f'It put aside "{reason.goal}" (priority {show(reason.priority)}), taken up because {reason.grounds()}.'
+    if reason.asked_by is not None:
+        origin = f"which {reason.asked_by} asked for"
+    else:
+        origin = f"which it took up because {reason.condition}" if reason.condition else "a standing goal"
+    return f'It put aside "{reason.goal}" (priority {show(reason.priority)}), {origin}.'
