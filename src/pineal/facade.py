@@ -1,6 +1,7 @@
 """The public World: it wires the game's side to a host."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, Self, TypeVar
 
 from pineal.contract.contract import Contract, model_of
@@ -49,7 +50,7 @@ class World:
         budget = host.budget if isinstance(host, Inline) and not lockstep else None
         self._host = InlineHost(self._model, int(seed), self._faults, budget)
         self._simulation = Simulation(self._model, level, int(seed), self._faults, self._host)
-        self._stepping = self._closed = False
+        self._busy = self._closed = False
 
     def __enter__(self) -> Self:
         return self
@@ -61,9 +62,20 @@ class World:
         """Cancel all actions and plans, so that their `finally` blocks run. `why` still answers afterwards."""
         if not self._closed:
             self._check_idle("close")
-            self._closed = True
-            self._simulation.actions.close()
-            self._host.close()
+            with self._working():
+                self._simulation.actions.close()
+                self._host.close()
+                self._closed = True  # Not sooner: a `finally` may still add and remove.
+
+    @contextmanager
+    def _working(self) -> Iterator[None]:
+        """The game's code may run inside, and call back. Errors wait until the outermost call has finished."""
+        nested, self._busy = self._busy, True
+        try:
+            yield
+        finally:
+            self._busy = nested
+        if not nested:
             self._faults.raise_due()
 
     def _check_open(self) -> None:
@@ -71,8 +83,10 @@ class World:
             raise RuntimeError("this world is closed; use it inside its `with` block, or make another")
 
     def _check_idle(self, what: str) -> None:
-        if self._stepping:
-            raise RuntimeError(f"world.{what} was called from inside a step; call it from the game's loop")
+        if self._busy:
+            raise RuntimeError(
+                f"world.{what} was called from inside a step or a listener; call it from the game's loop"
+            )
 
     @property
     def time(self) -> float:
@@ -102,32 +116,28 @@ class World:
             raise TypeError(f"mind must be a pineal.Mind, not {mind!r}")
         elif model_of(mind._contract).family is not self._model.family:
             raise ContractError("this mind was written for another contract; give Mind and World the same one")
-        params = plain({} if params is None else params, self._simulation.mirror.id_of)
+        params = plain({} if params is None else params, self._simulation.mirror.stand_in)
         entity = self._simulation.describe(obj, id, kind)
-        self._simulation.add(entity, agent=mind is not None, knows=knows)
-        if mind and not entity.gone:
-            self._host.add(entity.id, mind, params)
+        with self._working():
+            self._simulation.add(entity, agent=mind is not None, knows=knows)
+            if mind and not entity.gone:
+                self._host.add(entity.id, mind, params)
         return obj
 
     def remove(self, obj: Any) -> None:
         """Take an object, or the one with this id, out of the world. Safe at any moment, in a handler too."""
         self._check_open()
         entity = self._simulation.entity(obj)
-        self._host.remove(entity.id)
-        self._simulation.remove(entity)
-        if not self._stepping:
-            self._faults.raise_due()
+        with self._working():
+            self._host.remove(entity.id)
+            self._simulation.remove(entity)
 
     def step(self, dt: float) -> None:
         """Advance by `dt` seconds of game time: act, speak, mirror the objects, perceive, think."""
         self._check_open()
         self._check_idle("step")
-        self._stepping = True
-        try:
+        with self._working():
             self._simulation.step(dt)
-        finally:
-            self._stepping = False
-        self._faults.raise_due()
 
     def emit(self, event: Any, /, **props: Any) -> None:
         """Make an event happen: an object, or a class or its name with `pos=` and its other properties."""

@@ -27,6 +27,12 @@ def _check_amount(source: Source, where: str, most: float = math.inf) -> None:
         raise ContractError(f"{where} must be a number, {limit}, or an expression, not {source!r}")
 
 
+def _numeric(formula: Expression, where: str) -> Expression:
+    if formula.type.form not in ("any", "bool", "int", "float"):
+        raise ContractError(f"{where} must come to a number, but `{formula.text}` is {formula.type}")
+    return formula
+
+
 class KindDraft:
     """One class while it is being declared or added to. Nothing is kept unless `done` is reached."""
 
@@ -58,6 +64,8 @@ class KindDraft:
     def properties(
         self, names: Iterable[str], static: Names | bool, private: Names, hidden: Names, on_request: Names | bool
     ) -> None:
+        if isinstance(private, bool) or isinstance(hidden, bool):
+            raise ContractError("private= and hidden= take the names of attributes, such as private=['gold']")
         fixed, own, unseen, asked = (
             () if isinstance(group, bool) else listed(group) for group in (static, private, hidden, on_request)
         )
@@ -90,8 +98,9 @@ class KindDraft:
     def amount(self, source: Source | None, what: str, most: float = math.inf) -> Expression | None:
         if source is None:
             return None
-        _check_amount(source, f"{self.kind.name}'s {what}", most)
-        return self.formula(source, what)
+        where = f"{self.kind.name}'s {what}"
+        _check_amount(source, where, most)
+        return _numeric(self.formula(source, what), where)
 
     def sense(self, name: str, range: Source, cone: Source | None, walls: bool, when: Source | None) -> None:
         reach = self.amount(range, name)
@@ -124,15 +133,23 @@ def declare_action(
             f"the handler {name} runs inside the game's step, so write it with `def`, not `async def`; "
             "one that lasts can `yield`"
         )
-    me, *parameters = parameters_of(handler, ontology.names)
+    me, *parameters = parameters_of(handler, ontology.names, check_me=by is None)
+    for parameter in parameters:
+        if any(ontology.kinds[kind].is_event for kind in parameter.type.kinds):
+            raise ContractError(
+                f"{name}'s {parameter.name} is an event, which is over before a handler could have it; "
+                "take its place instead, as tuple[float, float]"
+            )
     actors = ontology.kind_names(by) if by is not None else me.type.kinds
     names = {"me": ValueType("entity", actors), **{p.name: p.type for p in parameters}}
     parsed: dict[str, Any] = {}
     for key, source in sources.items():
         if source is not None:
+            where = f"{name}'s {key}"
+            parsed[key] = ontology.parse(source, names, where, hidden=True, allow_old=key == "gives")
             if key in ("reach", "takes"):
-                _check_amount(source, f"{name}'s {key}")
-            parsed[key] = ontology.parse(source, names, f"{name}'s {key}", hidden=True, allow_old=key == "gives")
+                _check_amount(source, where)
+                _numeric(parsed[key], where)
     spans = {subscribes: math.inf} if isinstance(subscribes, type | str) else subscribes or {}
     for seconds in spans.values():
         check_seconds(0 if seconds == math.inf else seconds, f"each value in {name}'s subscribes")
@@ -169,4 +186,6 @@ def declare_channel(ontology: Ontology, channel: Channel, changes: dict[str, Any
     for key, others in (("range", {}), ("needs", {}), ("content", {"content": ValueType("collection")})):
         if key in changes:
             changes[key] = ontology.parse(changes[key], {"me": me, **others}, f"{where} {key}", hidden=True)
+    if "range" in changes:
+        _numeric(changes["range"], f"{where} range")
     return replace(channel, **changes)

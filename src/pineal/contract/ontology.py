@@ -51,7 +51,8 @@ class Ontology:
                     annotation = annotations.get(prop.name, Any)
                     prop = replace(prop, type=type_of(annotation, self.names, namespace) or ANY)
                 properties[prop.name] = prop
-            self.kinds[name] = replace(kind, properties=properties, sensed_by=kind.sensed_by or ("sight",))
+            sensed_by = ("sight",) if kind.sensed_by is None else kind.sensed_by
+            self.kinds[name] = replace(kind, properties=properties, sensed_by=sensed_by)
 
     def kind(self, ref: KindRef) -> Kind:
         if isinstance(ref, type | str) and ref in self.names:

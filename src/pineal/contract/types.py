@@ -136,8 +136,10 @@ class Parameter:
         return self.default is inspect.Parameter.empty
 
 
-def parameters_of(function: Callable[..., Any], kinds: Mapping[Any, str]) -> tuple[Parameter, ...]:
-    """The parameters of a handler or a plan, `me` among them. A class that is not known counts as anything."""
+def parameters_of(
+    function: Callable[..., Any], kinds: Mapping[Any, str], *, check_me: bool = False
+) -> tuple[Parameter, ...]:
+    """The parameters of a handler or a plan, `me` among them. Its class may be unknown, unless `check_me`."""
     name = getattr(function, "__name__", "the function")
     namespace = getattr(inspect.unwrap(function), "__globals__", {})
     found: list[Parameter] = []
@@ -145,11 +147,12 @@ def parameters_of(function: Callable[..., Any], kinds: Mapping[Any, str]) -> tup
         if parameter.kind not in (parameter.POSITIONAL_ONLY, parameter.POSITIONAL_OR_KEYWORD):
             raise ContractError(f"{name} takes {parameter}, but only plain positional parameters can be filled")
         value_type = type_of(parameter.annotation, kinds, namespace)
-        if value_type is None and found:
+        if value_type is None and (found or check_me):
             shown = getattr(parameter.annotation, "__name__", parameter.annotation)
             raise ContractError(
                 f"{name} takes {parameter.name}: {shown}, which is neither plain data nor in the contract; "
                 f"call contract.expose({shown}, ...) first"
+                + (", or if it is an enum, define it at the top of the module" if shown is parameter.annotation else "")
             )
         found.append(Parameter(parameter.name, value_type or ANY, parameter.default))
     if not found:

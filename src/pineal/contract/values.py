@@ -13,6 +13,7 @@ from pineal.space.terrain import Point
 EntityId = str | int
 
 EPSILON = 1e-9  # Seconds. Times this close are the same moment, however the steps were summed.
+NOBODY = object()  # From `plain`'s `swap`: an entity that has no id to travel by. It becomes None.
 _DEEPEST = 32
 _ATOMS = frozenset({type(None), bool, int, float, str, bytes})
 
@@ -62,9 +63,9 @@ def to_point(value: Any) -> Point | None:
     try:
         if len(value) not in (2, 3) or not all(type(part) is float or is_number(part) for part in value):
             return None
-    except TypeError:
+        point = tuple(map(float, value))
+    except (TypeError, OverflowError):
         return None
-    point = tuple(map(float, value))
     return point if math.isfinite(sum(point)) else None
 
 
@@ -83,7 +84,7 @@ def plain(value: Any, swap: Callable[[Any], Any] = lambda _: None, *, frozen: bo
     if isinstance(value, np.generic):
         return value.item()
     if (stand_in := swap(value)) is not None:
-        return stand_in
+        return None if stand_in is NOBODY else stand_in
     if isinstance(value, str | int | float):
         return value
     if depth > _DEEPEST:

@@ -1,7 +1,6 @@
 """The fixed ground of a world: where one can walk, and what hides what."""
 
 import math
-import textwrap
 from collections.abc import Mapping
 
 import numpy as np
@@ -10,6 +9,16 @@ from numpy.typing import ArrayLike, NDArray
 # Name: (walkable, opaque).
 _GROUND = {"floor": (True, False), "wall": (False, True), "fence": (False, False), "cover": (True, True)}
 _LEGEND = {".": "floor", " ": "floor", "#": "wall", "=": "fence", "%": "cover"}
+
+
+def _rows(text: str) -> list[str]:
+    """Not `textwrap.dedent`, which would empty a row of floor that is drawn with spaces."""
+    lines = text.removeprefix("\ufeff").splitlines()
+    drawn = [index for index, line in enumerate(lines) if line.strip()]
+    if not drawn:
+        return []
+    indent = min(len(lines[index]) - len(lines[index].lstrip()) for index in drawn)
+    return [line[indent:] for line in lines[drawn[0] : drawn[-1] + 1]]
 
 
 class Level:
@@ -67,10 +76,9 @@ class Level:
         for character, ground in meanings.items():
             if ground not in _GROUND:
                 raise ValueError(f"the legend calls {character!r} {ground!r}; use one of {', '.join(_GROUND)}")
-        drawing = textwrap.dedent("\n".join(text.removeprefix("\ufeff").splitlines())).strip("\n")
-        if not drawing:
+        rows = _rows(text)
+        if not rows:
             raise ValueError("the level is empty: draw rows of '.' for floor and '#' for wall")
-        rows = drawing.split("\n")
         width = max(len(row.rstrip()) for row in rows)
         cells = np.zeros((len(rows), width, 2), dtype=bool)
         for y, row in enumerate(rows):

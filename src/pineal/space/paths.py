@@ -14,10 +14,10 @@ _INSET = 0.01  # How near a walker may stand to the edge of its cell.
 
 @kernel("UniTuple(f8, 2)(i8, i8, f8, f8, f8)")
 def stand(x: int, y: int, goal_x: float, goal_y: float, reach: float) -> tuple[float, float]:
-    """Where to stand in a cell: its centre, or as near the goal as may be if the reach is under a cell."""
+    """Where to stand in a cell: its centre, or as near the goal as may be if the centre is out of reach."""
     if x == math.floor(goal_x) and y == math.floor(goal_y):
         return goal_x, goal_y
-    if reach >= 1:
+    if math.hypot(x + 0.5 - goal_x, y + 0.5 - goal_y) <= reach + SLACK:
         return x + 0.5, y + 0.5
     return min(max(goal_x, x + _INSET), x + 1 - _INSET), min(max(goal_y, y + _INSET), y + 1 - _INSET)
 

@@ -1,7 +1,7 @@
 """A level, or the open plane, with some cells blocked: the questions asked of it in game units."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +15,7 @@ Cell = tuple[int, int]
 Point = tuple[float, ...]
 
 MOST_PLANE_CELLS = 4096 * 4096
+_LONG = 256  # Cells. A longer line is cut down to the part that matters before it is traced.
 
 
 def prepare_kernels() -> None:
@@ -30,6 +31,14 @@ def distance(a: Sequence[float], b: Sequence[float]) -> float:
 
 def cell_at(point: Sequence[float], scale: float) -> Cell:
     return math.floor(point[0] / scale), math.floor(point[1] / scale)
+
+
+def toward(a: Point, b: Point, length: float) -> Point:
+    """The point on the ground that lies `length` from a on the way to b, or b if that is nearer."""
+    whole = math.dist(a[:2], b[:2])
+    if length >= whole:
+        return b[0], b[1]
+    return a[0] + (b[0] - a[0]) * length / whole, a[1] + (b[1] - a[1]) * length / whole
 
 
 def cells_crossed(a: Point, b: Point, scale: float) -> Iterator[Cell]:
@@ -48,6 +57,17 @@ def cells_crossed(a: Point, b: Point, scale: float) -> Iterator[Cell]:
         else:
             y += down
         yield x, y
+
+
+def crossed_among(a: Point, b: Point, scale: float, cells: Collection[Cell]) -> Iterator[Cell]:
+    """Those of `cells` that a walk from a to b touches, in order. Its cost does not grow with empty distance."""
+    if not cells:
+        return
+    if (length := math.dist(a[:2], b[:2])) > _LONG * scale:
+        dx, dy = (b[0] - a[0]) / length, (b[1] - a[1]) / length
+        along = [(x * scale - a[0]) * dx + (y * scale - a[1]) * dy for x, y in cells]
+        a, b = (toward(a, b, max(end, 0.0)) for end in (min(along) - 3 * scale, max(along) + 3 * scale))
+    yield from (cell for cell in cells_crossed(a, b, scale) if cell in cells)
 
 
 class Terrain:
@@ -118,7 +138,7 @@ class Terrain:
         lead_in: list[Point] = []
         lead_out: list[Point] = []
         if self.level is None:
-            if not self.blocked or self.blocked.isdisjoint(cells_crossed(start, goal, 1.0)):
+            if not any(crossed_among(start, goal, 1.0, self.blocked)):
                 return [goal]
             # Outside the grid all is open, so walk straight to its rim and straight on from it.
             ends = [(min(max(x, 0.5), width - 0.5), min(max(y, 0.5), height - 0.5)) for x, y in (first, last)]

@@ -4,7 +4,7 @@ from typing import Any
 
 from pineal.contract.actions import Action
 from pineal.contract.errors import ActionFailed, ContractError
-from pineal.contract.values import EntityId, show_call
+from pineal.contract.values import EntityId, is_id, plain, show_call
 from pineal.protocol.deliveries import Ending, State
 from pineal.protocol.faults import Faults, describe_crash
 from pineal.protocol.requests import Act
@@ -46,21 +46,22 @@ class ActionQueue:
             self._end(ticket, "cancelled", "cancelled", f"{view.id} gave it up")
 
     def body_removed(self, view: View) -> None:
-        """End all that the body had asked for. The action whose handler removed it is left to finish."""
+        """End all that the body had asked for. If its own handler removed it, that is left to return first."""
+        if self._executing and any(ticket.view is view for ticket in self._executing.tickets):
+            return
         for ticket in list(self._live.values()):
-            if ticket.view is view and (ticket.run is None or ticket.run is not self._executing):
+            if ticket.view is view:
                 self._end(ticket, "cancelled", "removed", f"{view.id} has left the world")
         for ticket in list(self._live.values()):
             after = ticket.request.after
             if ticket.follows and after and after.agent == view.id:
                 self._end(ticket, "failed", "after_failed", f"{view.id} has left the world")
-            elif ticket.pair_by is not None and _mate(ticket) == view.id:
+            elif ticket.pair_by is not None and ticket.mate == view.id:
                 self._end(ticket, "failed", "mate_withdrew", f"{view.id} has left the world")
 
     def close(self) -> None:
         for ticket in list(self._live.values()):
-            if ticket.run is None or ticket.run is not self._executing:
-                self._end(ticket, "cancelled", "closed", "the world was closed")
+            self._end(ticket, "cancelled", "closed", "the world was closed")
 
     def step(self) -> None:
         clock = self._clock
@@ -71,10 +72,10 @@ class ActionQueue:
                 self._end(ticket, "expired", "expired", f"it had not ended by {request.deadline:.1f} s")
             elif ticket.pair_by is not None and clock.passed(ticket.pair_by):
                 hint = "" if request.joint else "; a joint action needs both, so use me.propose"
-                self._end(ticket, "expired", "no_mate", f"{_mate(ticket)} never took part{hint}")
-            elif not (ticket.run or ticket.follows or ticket.pair_by is not None) and clock.reached(
-                request.earliest or 0
-            ):
+                self._end(ticket, "expired", "no_mate", f"{ticket.mate} never took part{hint}")
+            elif ticket.run or ticket.follows or ticket.pair_by is not None:
+                continue
+            elif request.earliest is None or clock.reached(request.earliest):
                 ready[id(request)] = ticket
         waiting = sorted((t.request for t in ready.values() if not t.ended), key=lambda request: -request.priority)
         for request in self.selection.choose(waiting):
@@ -100,8 +101,8 @@ class ActionQueue:
         for each in tickets:
             if not action.free:
                 self._occupy(each)
-        if any(each.ended for each in tickets):  # Stopping the earlier action ran code that removed a body.
-            self._end_all(tickets, "failed", "mate_withdrew", "its mate has left the world")
+        if any(each.ended for each in tickets):  # It was overtaken, or the game's code removed a body meanwhile.
+            self._end_all(tickets, "failed", "mate_withdrew", "its mate is no longer taking part")
             return
         run = Run(performance, tickets)
         for each in tickets:
@@ -112,13 +113,13 @@ class ActionQueue:
 
     def _pair(self, ticket: Ticket, action: Action) -> list[Ticket]:
         """Both halves, the lead's first; or nothing, if this one must wait for the other."""
-        request, mate = ticket.request, _mate(ticket)
-        if not request.args or mate == request.agent:
+        request, mate = ticket.request, ticket.mate
+        if not is_id(mate) or mate == request.agent:
             raise ActionFailed(f"{action.name} is joint, so it needs another agent as its mate", code="bad_arguments")
         if gone := self._outcomes.get(mate, request.conversation) if request.joint else None:
             raise ActionFailed(f"{mate} is no longer taking part: {gone.reason}", code="mate_withdrew", about=mate)
         for other in self._live.values():
-            if other.pair_by is not None and _are_halves(ticket, other):
+            if other.pair_by is not None and ticket.matches(other):
                 other.pair_by = None
                 return [ticket, other] if request.joint and request.joint.lead == request.agent else [other, ticket]
         if not action.free:
@@ -127,10 +128,13 @@ class ActionQueue:
         return []
 
     def _occupy(self, ticket: Ticket) -> None:
-        earlier = self._bodies.get(ticket.view)
-        if earlier and earlier is not ticket:
-            newer = show_call(ticket.request.action, ticket.request.args)
-            self._end(earlier, "cancelled", "preempted", f"{ticket.view.id} turned to {newer}")
+        holder = self._bodies.get(ticket.view)
+        if holder and holder is not ticket and not ticket.ended:
+            # Priority or a policy may start a body's requests out of order, and the newer must still win.
+            overtaken = holder.request.number > ticket.request.number and not ticket.scheduled
+            loser, winner = (ticket, holder) if overtaken else (holder, ticket)
+            newer = show_call(winner.request.action, winner.request.args)
+            self._end(loser, "cancelled", "preempted", f"{ticket.view.id} turned to {newer}")
         if not ticket.ended:
             self._bodies[ticket.view] = ticket
 
@@ -150,27 +154,24 @@ class ActionQueue:
                     self._perception.open(ticket.view, kind, seconds)
             self._end_all(run.tickets, "succeeded", "ok", "", value=stop.value)
         except ActionFailed as failure:
-            self._end_all(run.tickets, "failed", failure.code, failure.reason, about=failure.about)
-        except Exception as error:
-            self._faults.crashed(f"the action {action.name}", error, who=lead.view.id)
+            about = failure.about if is_id(failure.about) else self._mirror.id_of(failure.about)
+            self._end_all(run.tickets, "failed", failure.code, failure.reason, about=about)
+        except BaseException as error:
             self._end_all(run.tickets, "failed", "crashed", f"{action.name} crashed with {describe_crash(error)}")
-        else:
-            for ticket in run.tickets:
-                if ticket.view.body.gone:
-                    self._end(ticket, "cancelled", "removed", f"{ticket.view.id} has left the world")
+            if not isinstance(error, Exception):  # KeyboardInterrupt and its like are the game's to handle.
+                raise
+            self._faults.crashed(f"the action {action.name}", error, who=lead.view.id)
+        for ticket in run.tickets:
+            if ticket.view.body.gone:
+                self.body_removed(ticket.view)
 
     def _end(self, ticket: Ticket, state: State, code: str, reason: str) -> None:
         """End one request. A mate's half, paired or still waiting, cannot go on without it."""
         if ticket.ended:
             return
-        waiting = (t for t in self._live.values() if t.pair_by is not None and t.request.joint)
-        mates = (
-            ticket.run.tickets
-            if ticket.run
-            else [t for t in waiting if _are_halves(ticket, t)]
-            if ticket.request.joint
-            else []
-        )
+        mates = ticket.run.tickets if ticket.run else []
+        if ticket.request.joint and not ticket.run:
+            mates = [other for other in self._live.values() if other.pair_by is not None and ticket.matches(other)]
         self._end_all([ticket], state, code, reason)
         if code == "expired":
             self._end_all(mates, state, code, reason)
@@ -201,7 +202,7 @@ class ActionQueue:
                 del self._bodies[ticket.view]
         for ticket in tickets:
             request = ticket.request
-            ending = Ending(request.number, state, code, reason, value, about)
+            ending = Ending(request.number, state, code, reason, plain(value), about)  # Mates share no list.
             ticket.view.news.endings.append(ending)
             self._outcomes.record(request, ending)
             self._note("ended", ticket, state=state, code=code, reason=reason)
@@ -220,17 +221,3 @@ class ActionQueue:
     def _note(self, kind: Any, ticket: Ticket, **data: Any) -> None:
         request = ticket.request
         self._journal.note(kind, request.agent, number=request.number, action=request.action, args=request.args, **data)
-
-
-def _mate(ticket: Ticket) -> Any:
-    request = ticket.request
-    if request.joint and request.joint.lead != request.agent:
-        return request.joint.lead
-    return request.args[0] if request.args else None
-
-
-def _are_halves(a: Ticket, b: Ticket) -> bool:
-    """Whether two requests ask for the same joint action with each other."""
-    one, other = a.request, b.request
-    same = (one.action, one.args[1:], one.conversation) == (other.action, other.args[1:], other.conversation)
-    return same and _mate(a) == other.agent and _mate(b) == one.agent

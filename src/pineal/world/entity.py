@@ -1,5 +1,6 @@
 """The world's record of one game object."""
 
+import contextlib
 import math
 from typing import Any
 
@@ -8,11 +9,13 @@ import numpy as np
 from pineal.contract.conditions import Memo
 from pineal.contract.kinds import Kind
 from pineal.contract.values import EntityId, is_number, to_point
-from pineal.space.terrain import Cell, Point
+from pineal.space.terrain import Cell, Point, distance
+
+_FARTHEST = 1e12  # Beyond this, floats cannot tell neighbouring cells apart well enough to trace a line.
 
 
 class Entity:
-    __slots__ = ("cell", "gone", "id", "kind", "memos", "obj", "since", "values", "version")
+    __slots__ = ("_walked", "cell", "gone", "id", "kind", "memos", "obj", "since", "values", "version")
 
     def __init__(self, id: EntityId, obj: Any, kind: Kind) -> None:
         self.id = id
@@ -24,6 +27,7 @@ class Entity:
         self.version = 0  # Changes with any value, and is never shared with another entity.
         self.cell: Cell | None = None  # The cell that it blocked when last mirrored.
         self.gone = False
+        self._walked: tuple[Point, Point] | None = None  # Where it last walked to: as stored, and exactly.
 
     def __str__(self) -> str:
         return f"{self.kind.name} {self.id!r}"
@@ -32,7 +36,18 @@ class Entity:
     def pos(self) -> Point:
         """Where it is now, or where it last was if the game's value is no good."""
         point: Point = self.values["pos"]
-        return point if self.kind.properties["pos"].static else to_point(getattr(self.obj, "pos", None)) or point
+        if self.kind.properties["pos"].static:
+            return point
+        try:
+            return to_position(self.obj.pos) or point
+        except Exception:  # The next refresh reports it.
+            return point
+
+    @property
+    def footing(self) -> Point:
+        """Its position, with the fraction that a game which stores whole numbers has dropped."""
+        stored = self.pos
+        return self._walked[1] if self._walked and self._walked[0] == stored else stored
 
     def public(self, *, on_request: bool) -> dict[str, Any]:
         properties = self.kind.properties
@@ -42,17 +57,29 @@ class Entity:
             if properties[name].access == "public" and (on_request or not properties[name].on_request)
         }
 
-    def move(self, point: Point) -> None:
-        """Write a position back, in the type of container that the game uses."""
+    def move(self, point: Point, rounding: float) -> bool:
+        """Write a position back, in the game's type of container. False if the game stored another place."""
         self.obj.pos = _like(self.obj.pos, point)
+        stored = self.pos
+        self._walked = (stored, point) if distance(stored, point) <= rounding else None
+        return self._walked is not None
 
-    def turn(self, dx: float, dy: float) -> None:
-        if "facing" in self.kind.properties and self.kind.properties["facing"].formula is None and (dx or dy):
-            old, length = self.obj.facing, math.hypot(dx, dy)
+    def face(self, here: Point, there: Point) -> None:
+        prop = self.kind.properties.get("facing")
+        dx, dy = there[0] - here[0], there[1] - here[1]
+        if prop is None or prop.formula or prop.static or not (length := math.hypot(dx, dy)):
+            return
+        with contextlib.suppress(AttributeError):  # A read-only facing is the game's own to turn.
+            old = self.obj.facing
             if is_number(old):
                 self.obj.facing = math.degrees(math.atan2(dy, dx))
             elif to_point(old):
                 self.obj.facing = _like(old, (dx / length, dy / length, 0.0)[: len(old)])
+
+
+def to_position(value: Any) -> Point | None:
+    point = to_point(value)
+    return point if point and -_FARTHEST < min(point) <= max(point) < _FARTHEST else None
 
 
 def _like(old: Any, point: Point) -> Any:

@@ -10,17 +10,15 @@ from pineal.contract.errors import ContractError, suggest
 from pineal.contract.kinds import Kind, Property
 from pineal.contract.model import Model
 from pineal.contract.time_words import TimeWords
-from pineal.contract.values import EntityId, is_id, plain, to_point
+from pineal.contract.values import NOBODY, EntityId, is_id, plain
 from pineal.protocol.faults import Faults
 from pineal.space.level import Level
 from pineal.space.sight import Floats
-from pineal.space.terrain import Cell, Terrain, cell_at
 from pineal.world.clock import Clock
-from pineal.world.entity import Entity, direction
+from pineal.world.entity import Entity, direction, to_position
+from pineal.world.ground import Ground
 from pineal.world.ports import Journal
 from pineal.world.view import View
-
-_FARTHEST = 1e12  # Beyond this, floats cannot tell neighbouring cells apart well enough to trace a line.
 
 
 class Mirror:
@@ -30,8 +28,7 @@ class Mirror:
         self.model = model
         self.entities: dict[EntityId, Entity] = {}
         self.views: dict[EntityId, View] = {}
-        self.terrain = Terrain(level)
-        self.may_block: dict[Cell, list[Entity]] = {}
+        self.ground = Ground(level, self.blocks)
         self.version = 0  # Changes whenever any entity does.
         self._clock = clock
         self._faults = faults
@@ -42,27 +39,28 @@ class Mirror:
 
     def describe(self, obj: Any, id: EntityId, kind: Kind) -> Entity:
         """Read an object that is not in the world, or raise with what is wrong with it."""
-        entity = self._outsider = Entity(id, obj, kind)
+        entity = Entity(id, obj, kind)
+        outer, self._outsider = self._outsider, entity
         try:
             for prop in kind.properties.values():
-                if (value := self._fetch(entity, prop)) is not UNKNOWN:
-                    entity.values[prop.name], entity.since[prop.name] = value, self.now
+                entity.values[prop.name] = self._fetch(entity, prop)
+                entity.since[prop.name] = self.now
         finally:
-            self._outsider = None
+            self._outsider = outer
         return entity
 
     def add(self, entity: Entity) -> None:
         self.entities[entity.id] = entity
         self._ids[id(entity.obj)] = entity.id
         entity.version = self.version = next(self._versions)
-        if entity.kind.blocks:
-            self.may_block.setdefault(cell_at(entity.pos, self.terrain.scale), []).append(entity)
+        self.ground.place(entity)
         self._journal.note("added", entity.id, **{"class": entity.kind.name, "values": dict(entity.values)})
 
     def remove(self, entity: Entity) -> None:
         entity.gone = True
         del self.entities[entity.id], self._ids[id(entity.obj)]
         self.views.pop(entity.id, None)
+        self.ground.remove(entity)
         self.version = next(self._versions)
         self._journal.note("removed", entity.id)
 
@@ -78,23 +76,24 @@ class Mirror:
         own: EntityId | None = getattr(obj, "id", None)
         return own if is_id(own) and self.model.ontology.kind_of(obj) else None
 
+    def stand_in(self, obj: Any) -> Any:
+        """For `plain`. An entity with no id to travel by must not be copied out, private fields and all."""
+        id = self.id_of(obj)
+        return NOBODY if id is None and self.model.ontology.kind_of(obj) else id
+
     def refresh(self) -> None:
-        blockers: dict[Cell, list[Entity]] = {}
         for entity in list(self.entities.values()):
-            self._refresh(entity)
-            if entity.kind.blocks:
-                cell = cell_at(entity.values["pos"], self.terrain.scale)
-                blockers.setdefault(cell, []).append(entity)
-                if entity.cell != (blocked := cell if self.blocks(entity) else None):
-                    entity.cell = blocked
-                    entity.version = self.version = next(self._versions)
-        self.may_block = blockers
-        cells = {cell for cell, entities in blockers.items() if any(entity.cell for entity in entities)}
-        if cells != self.terrain.blocked:
-            try:
-                self.terrain = Terrain(self.terrain.level, cells)
-            except ValueError as error:
-                self._faults.insist(error)
+            if not entity.gone:  # A listener may have removed it.
+                self._refresh(entity)
+        self.ground.place_all()
+        for entity, home in list(self.ground.homes.items()):
+            if entity.cell != (cell := home if self.blocks(entity) else None):
+                entity.cell = cell
+                entity.version = self.version = next(self._versions)
+        try:
+            self.ground.settle()
+        except ValueError as error:
+            self._faults.insist(error)
 
     def positions(self, entities: list[Entity]) -> Floats:
         return np.array([(*entity.values["pos"], 0.0)[:3] for entity in entities], dtype=float)
@@ -123,41 +122,47 @@ class Mirror:
             except ContractError as error:
                 self._faults.insist(error)
                 continue
-            old = values.get(prop.name, UNKNOWN)
-            if value is not UNKNOWN and value != old and (value == value or old == old):  # NaN stays NaN.
+            old = values[prop.name]
+            if value != old and (value == value or old == old):  # NaN stays NaN.
                 new[prop.name] = value
         if new:
-            before = {name: values.get(name) for name in new} if self._journal else {}
+            before = {name: values[name] for name in new} if self._journal else {}
             values.update(new)
             entity.since.update(dict.fromkeys(new, self.now))
             entity.version = self.version = next(self._versions)
             self._journal.note("changed", entity.id, old=before, new=new)
 
     def _fetch(self, entity: Entity, prop: Property) -> Any:
+        """A property's present value. Whatever the game's object does wrong is raised as ContractError."""
         name = prop.name
-        if prop.formula:
-            raw = prop.formula.value(self, {"me": entity.id}, entity.memos.setdefault(name, {}))
-            if raw is UNKNOWN:
-                return raw
-        elif name == "region" and self.model.ontology.has_built_in_region(entity.kind):
+        if name == "region" and self.model.ontology.has_built_in_region(entity.kind):
             return self.model.ontology.region_at(entity.pos)
-        else:
-            try:
-                raw = getattr(entity.obj, name)
-            except Exception as error:
-                raise ContractError(_unreadable(entity, name, error)) from error
+        try:
+            raw = self._derive(entity, prop, prop.formula) if prop.formula else getattr(entity.obj, name)
+            return self._checked(entity, name, raw)
+        except ContractError:
+            raise
+        except Exception as error:
+            raise ContractError(_unreadable(entity, name, error)) from error
+
+    def _derive(self, entity: Entity, prop: Property, formula: Expression) -> Any:
+        value = formula.value(self, {"me": entity.id}, entity.memos.setdefault(prop.name, {}))
+        if value is UNKNOWN:
+            return False if prop.type.form == "bool" else None
+        return value
+
+    def _checked(self, entity: Entity, name: str, raw: Any) -> Any:
         if name == "pos":
-            point = to_point(raw)
-            if point is None or not -_FARTHEST < min(point) <= max(point) < _FARTHEST:
-                raise ContractError(
-                    f"{entity} has pos {raw!r}; a position must be two or three finite numbers, such as (1.5, 2.5)"
-                    + ("; look for a division by zero where it is set" if "nan" in repr(raw) else "")
-                )
-            return point
+            if point := to_position(raw):
+                return point
+            raise ContractError(
+                f"{entity} has pos {raw!r}; a position must be two or three finite numbers, such as (1.5, 2.5)"
+                + ("; look for a division by zero where it is set" if "nan" in repr(raw) else "")
+            )
         if name == "facing" and direction(raw) is None and any(s.cone for s in entity.kind.senses.values()):
             raise ContractError(f"{entity} has facing {raw!r}; a cone needs degrees, or a vector that is not zero")
         try:
-            return plain(raw, self.id_of, frozen=True)
+            return plain(raw, self.stand_in, frozen=True)
         except TypeError as error:
             raise ContractError(f"{entity} cannot expose {name}: {error}; or use contract.derive") from None
 

@@ -1,11 +1,10 @@
 """Turns what the senses allow into percepts: what came, changed, left, or is not where it was."""
 
 from pineal.contract.conditions import Memo
-from pineal.contract.kinds import Kind
 from pineal.contract.values import EntityId
 from pineal.protocol.deliveries import Ending
 from pineal.protocol.requests import Believe, Forget, Look, Subscribe
-from pineal.space.terrain import cell_at, distance
+from pineal.space.terrain import distance
 from pineal.world.clock import Clock
 from pineal.world.entity import Entity
 from pineal.world.hearsay import believed_to_block
@@ -45,7 +44,7 @@ class Perception:
         view.glimpse(entity, entity.public(on_request=True), "briefed", None, self._clock.time)
         if entity.kind.blocks:
             blocks = self._mirror.holds_of(entity.kind.blocks, entity.id, entity)
-            view.note_obstacle(entity.id, cell_at(entity.values["pos"], self._mirror.terrain.scale) if blocks else None)
+            view.note_obstacle(entity.id, self._mirror.ground.cell(entity.values["pos"]) if blocks else None)
 
     def take(self, view: View, request: Subscribe | Look | Believe | Forget) -> None:
         view.dirty = True
@@ -64,7 +63,7 @@ class Perception:
             if "pos" in request.values:
                 known.missing = known.seen_leaving = False
             if known.pos and (blocks := believed_to_block(self._mirror, request.entity, known)) is not None:
-                view.note_obstacle(request.entity, cell_at(known.pos, self._mirror.terrain.scale) if blocks else None)
+                view.note_obstacle(request.entity, self._mirror.ground.cell(known.pos) if blocks else None)
 
     def open(self, view: View, kind: str, seconds: float) -> None:
         view.subscriptions.open(kind, self._clock.time + seconds)
@@ -80,7 +79,7 @@ class Perception:
             return
         self._version = mirror.version
         self._old_memos, self._memos = self._memos, {}
-        senses = Senses(mirror)
+        senses = Senses(mirror, mirror.views.values())
         sensed: dict[View, dict[EntityId, tuple[Entity, str]]] = {view: {} for view in senses.eyes}
         for view, entity, sense in senses.sweep(list(mirror.entities.values())):
             sensed[view].setdefault(entity.id, (entity, sense))
@@ -88,6 +87,7 @@ class Perception:
             view.sensed = now_sensed
             self._update(view)
             self._find_missing(view, senses)
+            self._clear_obstacles(view, senses)
             view.dirty = False
         self._answer_looks()
         self._witness(senses)
@@ -122,25 +122,35 @@ class Perception:
                 gone_to = self._mirror.entities.get(id)
                 if gone_to and known.pos:
                     pace = gone_to.kind.speed.number(self._mirror, {"me": id}) if gone_to.kind.speed else None
-                    stride = _STRIDE * max(self._mirror.terrain.scale, (pace or 0) * self._clock.dt)
+                    stride = _STRIDE * max(self._mirror.ground.scale, (pace or 0) * self._clock.dt)
                     known.seen_leaving = 0 < distance(known.pos, gone_to.values["pos"]) <= stride
 
     def _find_missing(self, view: View, senses: Senses) -> None:
-        entities, scale = self._mirror.entities, self._mirror.terrain.scale
-        moved: list[tuple[EntityId, tuple[float, ...], Kind]] = []
+        entities, scale = self._mirror.entities, self._mirror.ground.scale
+        moved: list[tuple[EntityId, tuple[float, ...], tuple[str, ...] | None]] = []
         for id, known in view.known.items():
             if known.missing or known.kind.is_event or id in view.sensed or known.pos is None:
                 continue
             if id not in entities or entities[id].values["pos"] != known.pos:
-                moved.append((id, known.pos, known.kind))
+                moved.append((id, known.pos, known.kind.sensed_by))
         if moved:
-            in_view = senses.in_view(view, [(pos, kind) for _, pos, kind in moved])
+            in_view = senses.in_view(view, [(pos, sensed_by) for _, pos, sensed_by in moved])
             for index, (id, pos, _) in enumerate(moved):
                 known = view.known[id]
                 if index not in in_view:
                     known.seen_leaving = False
                 elif not known.seen_leaving or distance(view.body.values["pos"], pos) < scale / 2:
                     view.miss(id, self._clock.time)
+
+    def _clear_obstacles(self, view: View, senses: Senses) -> None:
+        """A body sees that a cell has been vacated, whether or not its mind is told of such blockers."""
+        entities, ground = self._mirror.entities, self._mirror.ground
+        for id, (x, y) in list(view.obstacles.items()):
+            entity = entities.get(id)
+            if entity is None or ground.homes.get(entity) != (x, y):
+                centre = ((x + 0.5) * ground.scale, (y + 0.5) * ground.scale, *view.body.values["pos"][2:])
+                if senses.in_view(view, [(centre, ("sight",))]):
+                    view.note_obstacle(id, None)
 
     def _answer_looks(self) -> None:
         looks, self._looks = self._looks, []

@@ -6,13 +6,15 @@ from typing import Any
 from pineal.contract.actions import Action, bind
 from pineal.contract.conditions import UNKNOWN, Expression, Reading
 from pineal.contract.errors import ActionFailed
+from pineal.contract.kinds import PLACE
 from pineal.contract.values import EPSILON, EntityId, plain, show
 from pineal.protocol.faults import Faults
 from pineal.world.clock import Clock
 from pineal.world.entity import Entity
 from pineal.world.mirror import Mirror
+from pineal.world.routes import believed_position, to_place, to_places
 from pineal.world.view import View
-from pineal.world.walking import Walker, believed_position, in_reach, to_place, to_places
+from pineal.world.walking import Walker, in_reach
 
 
 class Performance:
@@ -47,7 +49,7 @@ class Performance:
                 reason = f"a {kind.name} cannot walk; give it speed= in contract.expose"
                 raise ActionFailed(reason, code="no_speed")
             for place in to_places(self._bound["target"]):
-                believed_position(view, place)
+                believed_position(self._mirror, view, place)
             return
         for name, id in self._targets().items():
             wanted = next(p.type for p in action.parameters if p.name == name)
@@ -62,11 +64,11 @@ class Performance:
                 raise ActionFailed(reason, code="bad_arguments")
         self._must_walk = self._is_far()
         if self._must_walk:
-            # Nothing of the target can be checked from afar without giving it away.
+            # Nothing of the target can be checked from afar without giving it away, and the walk will change the rest.
             far = self._targets().keys()
             parts = (action.needs.parts or (action.needs,)) if action.needs else ()
             for part in parts:
-                if part.names.isdisjoint(far) and not part.polled and not part.indirect:
+                if part.names.isdisjoint(far) and part.props.isdisjoint(PLACE) and not (part.polled or part.indirect):
                     self._require(part)
             if kind.speed is None:
                 raise self._out_of_reach()
@@ -92,8 +94,8 @@ class Performance:
     def _is_far(self) -> bool:
         if (place := self._place) is None:
             return False
-        there = believed_position(self._view, place)
-        return not in_reach(self._mirror, self._view.body.pos, there, self._reach())
+        there = believed_position(self._mirror, self._view, place)
+        return not in_reach(self._mirror.ground, self._view.body.footing, there, self._reach())
 
     def _reach(self) -> float:
         if isinstance(place := self._place, str | int) and place not in self._mirror.entities and self.action.reach:
@@ -110,9 +112,7 @@ class Performance:
         self._check_present()
         if (place := self._place) is not None:
             there = place if isinstance(place, tuple) else self._mirror.entities[place].pos
-            # The slack allows for a game that rounds positions.
-            slack = self._walker.rounding
-            if not in_reach(self._mirror, self._view.body.pos, there, self._reach() + slack):
+            if not in_reach(self._mirror.ground, self._view.body.footing, there, self._reach()):
                 if not isinstance(place, tuple) and place not in self._view.sensed:
                     self._view.miss(place, self._clock.time)
                 raise self._out_of_reach()
@@ -124,10 +124,13 @@ class Performance:
             entity = self._entities.get(name) or self._mirror.entities.get(id)
             wanted = next(p.type for p in self.action.parameters if p.name == name)
             if entity is None or entity.gone or not entity.kind.is_a(wanted.kinds):
-                if id == self._place:
-                    self._view.miss(id, self._clock.time)
-                raise ActionFailed(f"{id} is no longer there", code="missing", about=id)
+                raise self._gone(id)
             self._entities[name] = entity
+
+    def _gone(self, id: EntityId) -> ActionFailed:
+        if id == self._place:
+            self._view.miss(id, self._clock.time)
+        return ActionFailed(f"{id} is no longer there", code="missing", about=id)
 
     def _require(self, needs: Expression) -> None:
         if not needs.holds(self._mirror, self._bound):
@@ -173,17 +176,21 @@ class Performance:
                     f"{action.name} succeeded, but its handler did not make `{action.gives.text}` true; "
                     "mend the handler or its gives, or raise ActionFailed",
                 )
-        return plain(result, mirror.id_of)
+        return plain(result, mirror.stand_in)
 
     def _last(self, handler: Generator[Any, float, Any]) -> Generator[None, None, Any]:
         """Resume a handler once a step, sending it that step's dt."""
         try:
             next(handler)
             while True:
+                # What the handler itself has removed is no loss to it.
+                present = [entity for entity in self._entities.values() if not entity.gone]
                 step = self._clock.step
                 while self._clock.step == step:
                     yield
-                self._check_present()
+                for entity in present:
+                    if entity.gone:
+                        raise self._gone(entity.id)
                 handler.send(self._clock.dt)
         except StopIteration as stop:
             return stop.value

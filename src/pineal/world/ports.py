@@ -1,5 +1,6 @@
 """The small interfaces through which the world reaches what lies outside it."""
 
+from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
@@ -27,6 +28,8 @@ class Journal:
         self._clock = clock
         self._faults = faults
         self._listeners: list[Listener] = []
+        self._untold: deque[Happening] = deque()
+        self._telling = False
 
     def __bool__(self) -> bool:
         return bool(self._listeners)
@@ -35,9 +38,22 @@ class Journal:
         self._listeners.append(listener)
 
     def note(self, kind: Kind, who: EntityId, **data: Any) -> None:
+        """What a listener causes is told after its cause, so that all listeners hear the same order."""
+        if not self._listeners:
+            return
+        self._untold.append(Happening(self._clock.time, kind, who, data))
+        if not self._telling:
+            self._telling = True
+            try:
+                while self._untold:
+                    self._tell(self._untold.popleft())
+            finally:
+                self._telling = False
+
+    def _tell(self, happening: Happening) -> None:
         for listener in list(self._listeners):
             try:
-                listener(Happening(self._clock.time, kind, who, data))
+                listener(happening)
             except Exception as error:
                 self._listeners = [other for other in self._listeners if other is not listener]
                 self._faults.crashed("a listener (now detached)", error)

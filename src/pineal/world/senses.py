@@ -1,11 +1,11 @@
 """Works out what each body's senses allow: geometry in bulk, then each sense's own condition."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from pineal.contract.kinds import Kind, Sense
+from pineal.contract.kinds import Sense
 from pineal.space.terrain import Point
 from pineal.world.entity import Entity, direction
 from pineal.world.mirror import Mirror
@@ -17,11 +17,11 @@ Eye = tuple[float, ...]  # A row for `space.sight`.
 class Senses:
     """All open senses at one moment."""
 
-    def __init__(self, mirror: Mirror) -> None:
+    def __init__(self, mirror: Mirror, views: Iterable[View]) -> None:
         self._mirror = mirror
         self.eyes: dict[View, list[tuple[Sense, Eye]]] = {
             view: [(sense, eye) for sense in view.body.kind.senses.values() if (eye := self._eye(view.body, sense))]
-            for view in mirror.views.values()
+            for view in list(views)
         }
 
     def _eye(self, body: Entity, sense: Sense) -> Eye | None:
@@ -45,7 +45,7 @@ class Senses:
             if not open_eyes:
                 continue
             rows = np.array([eye for _, _, eye in open_eyes])
-            starts, found = (a.tolist() for a in mirror.terrain.visible(rows, positions, walls=walls))
+            starts, found = (a.tolist() for a in mirror.ground.terrain.visible(rows, positions, walls=walls))
             for index, (view, sense, _) in enumerate(open_eyes):
                 when = sense.when if sense.when and "it" in sense.when.names else None
                 for row in found[starts[index] : starts[index + 1]]:
@@ -55,11 +55,11 @@ class Senses:
                     if when is None or mirror.holds_of(when, view.id, entity):
                         yield view, entity, sense.name
 
-    def in_view(self, view: View, places: Sequence[tuple[Point, Kind]]) -> set[int]:
-        """The indexes of the places at which a thing of that class would be within the view's senses."""
+    def in_view(self, view: View, places: Sequence[tuple[Point, tuple[str, ...] | None]]) -> set[int]:
+        """The indexes of the places that lie within one of the senses named beside them."""
         targets = np.array([(*point, 0.0)[:3] for point, _ in places])
         seen = set()
         for sense, eye in self.eyes[view]:
-            _, rows = self._mirror.terrain.visible(np.array(eye), targets, walls=sense.walls)
-            seen |= {row for row in rows.tolist() if sense.name in (places[row][1].sensed_by or ())}
+            _, rows = self._mirror.ground.terrain.visible(np.array(eye), targets, walls=sense.walls)
+            seen |= {row for row in rows.tolist() if sense.name in (places[row][1] or ())}
         return seen

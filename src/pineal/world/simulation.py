@@ -13,14 +13,13 @@ from pineal.protocol.deliveries import Batch, Delivery, Ending
 from pineal.protocol.faults import Faults
 from pineal.protocol.requests import Act, Believe, Cancel, FindRoute, Forget, Look, Request, Say, Subscribe
 from pineal.space.level import Level
-from pineal.space.terrain import cell_at
-from pineal.world import walking
 from pineal.world.actions import ActionQueue
 from pineal.world.clock import Clock
 from pineal.world.entity import Entity
 from pineal.world.mirror import Mirror
 from pineal.world.perception import Perception
 from pineal.world.ports import Host, Journal
+from pineal.world.routes import find_route
 from pineal.world.speech import SpeechQueue
 from pineal.world.view import View
 
@@ -41,6 +40,7 @@ class Simulation:
 
     def step(self, dt: float) -> None:
         self.clock.advance(dt)
+        self.mirror.ground.place_all()
         self._take_requests()
         self.actions.step()
         self.speech.step()
@@ -48,7 +48,8 @@ class Simulation:
         self.perception.update()
         deliveries = {}
         for id, view in self.mirror.views.items():
-            if view.news:
+            # An agent that a listener has only just added must not wake before it has perceived itself.
+            if view.news and id in view.known:
                 deliveries[id], view.news = view.news, Delivery()
         self._host.deliver(Batch(self.clock.step, self.clock.time, deliveries))
 
@@ -59,10 +60,11 @@ class Simulation:
         ids = sorted(by_agent, key=id_order)
         # The golden ratio spreads the first place evenly, whatever the rhythm at which a race recurs.
         first = int(len(ids) * (self.clock.step * _GOLDEN % 1))
-        for id in ids[first:] + ids[:first]:
-            view = self.mirror.views.get(id)
-            for request in by_agent[id]:
-                if view and not view.body.gone and request.number > view.last_request:
+        # Looked up beforehand, since a listener may hand an id on to a new agent.
+        views = [self.mirror.views.get(id) for id in ids[first:] + ids[:first]]
+        for view in filter(None, views):
+            for request in by_agent[view.id]:
+                if not view.body.gone and request.number > view.last_request:
                     view.last_request = request.number
                     self._take(view, request)
 
@@ -81,15 +83,9 @@ class Simulation:
 
     def _find_route(self, view: View, request: FindRoute) -> Ending:
         try:
-            place = walking.to_place(request.target)
-            goal = walking.believed_position(view, place)
-            shunned = [walking.believed_position(view, walking.to_place(each)) for each in request.avoid]
+            return Ending(request.number, "succeeded", value=find_route(self.mirror, view, request))
         except ActionFailed as failure:
             return Ending(request.number, "refused", failure.code, failure.reason, about=failure.about)
-        reach = request.reach or walking.standing_distance(self.mirror, view, place, goal)
-        cells = [cell_at(point, self.mirror.terrain.scale) for point in shunned]
-        route = walking.plan(self.mirror, view, view.body.pos, goal, reach, cells)
-        return Ending(request.number, "succeeded", value=route)
 
     def describe(self, obj: Any, id: EntityId | None = None, kind: KindRef | None = None) -> Entity:
         """Check and read an object. Changes nothing."""
@@ -140,6 +136,8 @@ class Simulation:
         return entity
 
     def remove(self, entity: Entity) -> None:
+        if entity.gone:  # Its own plan's `finally` has removed it meanwhile.
+            return
         view = self.mirror.views.get(entity.id)
         self.mirror.remove(entity)
         if view:

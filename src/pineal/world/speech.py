@@ -33,14 +33,14 @@ class SpeechQueue:
         self._waiting: dict[int, tuple[View, Say]] = {}
         self._in_flight: list[tuple[float, int, View, Heard]] = []
         self._order = itertools.count()
-        self._luck: dict[EntityId, random.Random] = {}
+        self._luck: dict[View, random.Random] = {}
 
     def submit(self, view: View, request: Say) -> None:
         self._waiting[id(request)] = view, request
 
     def body_removed(self, view: View) -> None:
         self._waiting = {key: entry for key, entry in self._waiting.items() if entry[0] is not view}
-        self._luck.pop(view.id, None)
+        self._luck.pop(view, None)
 
     def step(self) -> None:
         for request in self.selection.choose([request for _, request in self._waiting.values()]):
@@ -63,24 +63,19 @@ class SpeechQueue:
         channel = mirror.model.channels[message.channel]
         reach = self._check(speaker, channel, message)
         self._note("said", speaker.id, message, to=message.receivers)
-        values = speaker.public(on_request=False)
-        if channel.has_range:
-            values["pos"] = speaker.pos
-        else:
-            values = {name: value for name, value in values.items() if name not in PLACE}
-        introduction = Report(speaker.id, speaker.kind.name, values, dict.fromkeys(values, self._clock.time))
-        if channel.loss and speaker.id not in self._luck:
-            self._luck[speaker.id] = stream(self._seed, "loss", speaker.id)
+        introduction = self._introduce(speaker, channel)
+        luck = (self._luck.get(view) or stream(self._seed, "loss", speaker.id)) if channel.loss else None
+        if luck and not speaker.gone:
+            self._luck[view] = luck
         heard_by = []
         everyone = channel.overhear or message.receivers is None
-        for id in sorted(
-            mirror.views.keys() if everyone else mirror.views.keys() & (message.receivers or ()), key=id_order
-        ):
-            listener = mirror.views[id]
+        ids = mirror.views.keys() if everyone else mirror.views.keys() & (message.receivers or ())
+        for listener in [mirror.views[id] for id in sorted(ids, key=id_order)]:
+            id = listener.id
             addressed = message.receivers is None or id in message.receivers
             if id == speaker.id or not self._carries(channel, reach, speaker, listener.body):
                 continue
-            if channel.loss and self._luck[speaker.id].random() < channel.loss:
+            if luck and luck.random() < channel.loss:
                 continue
             # Opening a conversation subscribes you to its answers, even on a channel that you have muted.
             if channel.name in listener.subscriptions.muted and (acl.opens(message) or not addressed):
@@ -90,6 +85,12 @@ class SpeechQueue:
             if addressed:
                 heard_by.append(id)
         return tuple(heard_by) if channel.receipt else None
+
+    def _introduce(self, speaker: Entity, channel: Channel) -> Report:
+        """Its public properties as they now are: an action in this very step may have changed them."""
+        names = [name for name in speaker.public(on_request=False) if channel.has_range or name not in PLACE]
+        values = {name: speaker.values[name] if speaker.gone else self._mirror.read(speaker.id, name) for name in names}
+        return Report(speaker.id, speaker.kind.name, values, dict.fromkeys(values, self._clock.time))
 
     def _check(self, speaker: Entity, channel: Channel, message: Message) -> float | None:
         """How far the message carries, None being no limit. Raises ActionFailed to refuse it."""
@@ -121,7 +122,7 @@ class SpeechQueue:
         return (
             listener.kind.is_a(channel.by)
             and (reach is None or distance(speaker.pos, listener.pos) <= reach + 1e-9)
-            and (not channel.walls or mirror.terrain.clear(speaker.pos, listener.pos))
+            and (not channel.walls or mirror.ground.clear(speaker.pos, listener.pos))
             and (channel.needs is None or channel.needs.holds(mirror, {"me": listener.id}))
         )
 

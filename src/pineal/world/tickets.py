@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from dataclasses import dataclass
+from typing import Any
 
 from pineal.contract.values import EntityId
 from pineal.protocol.deliveries import Ending
@@ -20,6 +21,24 @@ class Ticket:
     pair_by: float | None = None  # While it is a half that waits for the other: until when.
     run: "Run | None" = None
     ended: bool = False
+
+    @property
+    def mate(self) -> Any:
+        """The other agent, if this is half of a joint action."""
+        request = self.request
+        if request.joint and request.joint.lead != request.agent:
+            return request.joint.lead
+        return request.args[0] if request.args else None
+
+    @property
+    def scheduled(self) -> bool:
+        return self.request.earliest is not None or self.request.after is not None
+
+    def matches(self, other: "Ticket") -> bool:
+        """Whether both ask for the same joint action with each other."""
+        a, b = self.request, other.request
+        same = (a.action, a.args[1:], a.conversation) == (b.action, b.args[1:], b.conversation)
+        return same and self.mate == b.agent and other.mate == a.agent
 
 
 @dataclass(eq=False)

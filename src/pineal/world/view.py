@@ -52,8 +52,6 @@ class View:
         known = self.entry(entity.id, entity.kind)
         values, properties = {}, entity.kind.properties
         for name, threshold in wanted.items():
-            if name not in entity.values:
-                continue
             value = entity.values[name]
             if name not in known.values:
                 values[name] = value

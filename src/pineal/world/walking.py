@@ -1,103 +1,25 @@
 """Walks a body over the ground as its agent believes it to be."""
 
-import itertools
 import math
-from collections.abc import Generator, Iterable
-from typing import Any
+from collections.abc import Generator
 
 from pineal.contract.errors import ActionFailed
-from pineal.contract.values import EPSILON, EntityId, is_id, show, to_point
+from pineal.contract.values import EPSILON, EntityId, show
 from pineal.protocol.deliveries import Route
-from pineal.space.terrain import Cell, Point, Terrain, cell_at, cells_crossed, distance
+from pineal.space.terrain import Cell, Point, distance, toward
 from pineal.world.entity import Entity
+from pineal.world.ground import Ground
 from pineal.world.mirror import Mirror
+from pineal.world.routes import Place, believed_position, missing, name_of, plan, standing_distance
 from pineal.world.view import View
-
-Place = EntityId | Point
 
 _THERE = 1.0  # Cells. An entity this near to where it was believed to be has been found.
 _CLOSE = 1e-6  # Cells. Places this close are the same.
+_ROUNDING = 1.5  # Cells or units, whichever is longer. A position stored further off than this was overruled.
 
 
-def to_place(value: Any) -> Place:
-    place = value if is_id(value) else to_point(value)
-    if place is None:
-        reason = f"a place is an entity or a point of finite numbers, not {show(value)}"
-        raise ActionFailed(reason, code="bad_arguments")
-    return place
-
-
-def to_places(value: Any) -> list[Place]:
-    """What `goto` accepts: a place, or a list of places to visit in turn."""
-    several = isinstance(value, list | tuple) and value and not isinstance(value[0], int | float)
-    return [to_place(place) for place in value] if several else [to_place(value)]
-
-
-def believed_position(view: View, place: Place) -> Point:
-    if isinstance(place, tuple):
-        return place
-    if place == view.id:
-        return view.body.pos
-    if place in view.sensed and not view.sensed[place][0].gone:
-        return view.sensed[place][0].pos
-    known = view.known.get(place)
-    if known is None or known.pos is None:
-        raise ActionFailed(f"{view.id} does not know where {place} is", code="unknown_target", about=place)
-    if known.missing:
-        raise _missing(view, place)
-    return known.pos
-
-
-def _missing(view: View, id: EntityId) -> ActionFailed:
-    return ActionFailed(f"{id} is not where {view.id} believed it to be", code="missing", about=id)
-
-
-def in_reach(mirror: Mirror, here: Point, there: Point, reach: float) -> bool:
-    scale = mirror.terrain.scale
-    return distance(here, there) <= reach + _CLOSE * scale and mirror.terrain.clear(here, there)
-
-
-def standing_distance(mirror: Mirror, view: View, place: Place, goal: Point) -> float:
-    """How near `goto` must come: onto the place, or beside an entity whose cell cannot be entered."""
-    if isinstance(place, tuple):
-        return 0.0
-    level, scale = mirror.terrain.level, mirror.terrain.scale
-    x, y = cell = cell_at(goal, scale)
-    solid = level and 0 <= x < level.width and 0 <= y < level.height and not level.walkable[y, x]
-    if solid or cell in view.obstacles.values():
-        return scale + math.dist(goal[:2], ((x + 0.5) * scale, (y + 0.5) * scale))
-    return 0.0
-
-
-def plan(
-    mirror: Mirror, view: View, start: Point, goal: Point, reach: float, avoid: Iterable[Cell] = ()
-) -> Route | None:
-    """The best open way; failing that, the way past the fewest believed blockers."""
-    scale, level, shunned = mirror.terrain.scale, mirror.terrain.level, frozenset(avoid)
-    blocked = shunned.union(view.obstacles.values()) - {cell_at(start, scale)}
-    ground = mirror.terrain if blocked == mirror.terrain.blocked else Terrain(level, blocked)
-    points = ground.route(start, goal, reach)
-    if points is None and blocked:
-        points = ground.route(start, goal, reach, through=True)
-    if points is None:
-        return None
-    legs = list(itertools.pairwise([start[:2], *points]))
-    crossed = [cell for a, b in legs for cell in cells_crossed(a, b, scale) if cell in blocked] if blocked else []
-    if not shunned.isdisjoint(crossed):
-        return None
-    blockers = [id for cell in dict.fromkeys(crossed) for id, at in view.obstacles.items() if at == cell]
-    length = sum(distance(a, b) for a, b in legs)
-    if points[-1] == goal[:2] and reach and level is None and length:  # The plane's last leg ends on the goal.
-        short = min(reach, distance(*legs[-1]))
-        points[-1], length = _toward(points[-1], legs[-1][0], short), length - short
-    return Route(tuple(points), length, tuple(blockers))
-
-
-def _toward(a: Point, b: Point, length: float) -> Point:
-    whole = math.dist(a[:2], b[:2])
-    if length >= whole:
-        return b[0], b[1]
-    return a[0] + (b[0] - a[0]) * length / whole, a[1] + (b[1] - a[1]) * length / whole
+def in_reach(ground: Ground, here: Point, there: Point, reach: float) -> bool:
+    return distance(here, there) <= reach + _CLOSE * ground.scale and ground.clear(here, there)
 
 
 class Walker:
@@ -105,101 +27,98 @@ class Walker:
 
     def __init__(self, mirror: Mirror, view: View) -> None:
         self._mirror = mirror
+        self._ground = mirror.ground
         self._view = view
         self._body = view.body
-        self._exact = self._written = view.body.pos
+        self._ahead: list[Point] = []  # The next point is the last.
+        self._expected: tuple[EntityId, ...] = ()  # The blockers that the route passes through.
+        self._planned_for: object = None
         self.spare = 0.0
-
-    @property
-    def rounding(self) -> float:
-        """How far the position that the game stored is from the exact one."""
-        return distance(self._exact, self._written)
 
     def walk(self, place: Place, reach: float | None) -> Generator[None, None, None]:
         """Yields at the end of each step until the body has arrived. A reach of None is `goto`'s."""
-        mirror, view = self._mirror, self._view
-        planned_for: object = None
-        ahead: list[Point] = []
-        expected: tuple[EntityId, ...] = ()
+        view, ground = self._view, self._ground
         while True:
-            if self._body.pos != self._written:  # The game has moved it.
-                self._exact = self._written = self._body.pos
-                planned_for = None
-            here, goal = self._exact, believed_position(view, place)
+            here, goal = self._body.footing, believed_position(self._mirror, view, place)
             if reach is None:
                 goal = (*goal[:2], *here[2:])  # Walking never changes the height.
-            near = standing_distance(mirror, view, place, goal) if reach is None else reach
-            if in_reach(mirror, here, goal, near):
+            near = standing_distance(ground, view, place, goal) if reach is None else reach
+            if in_reach(ground, here, goal, near):
                 self._look_for(place, goal)
                 return
-            speed = self._body.kind.speed.number(mirror, {"me": view.id}) if self._body.kind.speed else None
-            if not speed or speed < 0 or self.spare <= EPSILON:
+            speed = self._speed() if self.spare > EPSILON else 0.0
+            if speed <= 0:
                 yield
                 continue
-            situation = (goal, near, dict(view.obstacles))
-            if situation != planned_for or not ahead:
-                route = self._plan(place, goal, near)
-                planned_for, ahead, expected = situation, list(reversed(route.points)), route.blockers
-            if blocker := self._blocker(here, ahead[-1]):
-                view.note_obstacle(blocker.id, cell_at(blocker.pos, mirror.terrain.scale))
-                if blocker.id in expected:
-                    self._write(here, blocker.pos)
-                    name = blocker.id if blocker.id in view.known or blocker.id in view.sensed else "something"
-                    raise ActionFailed(f"{name} blocks the way to {_name(place)}", code="blocked", about=blocker.id)
-                planned_for = None
-                continue
-            # Look for blockers at least once a cell.
-            stride = min(speed * self.spare, mirror.terrain.scale if mirror.may_block else math.inf)
-            there = _toward(here, ahead[-1], stride)
-            if there == ahead[-1]:
-                ahead.pop()
-            self.spare -= math.dist(here[:2], there) / speed
-            self._write((*there, *here[2:]), (2 * there[0] - here[0], 2 * there[1] - here[1]))
-            if ahead == [] and not in_reach(mirror, self._exact, goal, near):
-                self.spare = 0.0  # The ground is not as believed. Look before planning again.
-                planned_for = None
+            if not self._ahead or self._planned_for != (here, goal, near, view.obstacles):
+                route = self._plan(place, here, goal, near)
+                self._ahead, self._expected = list(reversed(route.points)), route.blockers
+            obstacles = dict(view.obstacles)
+            if not self._bumps(place, here):
+                here = self._stride(here, speed)
+                if not self._ahead and not in_reach(ground, here, goal, near):
+                    self.spare = 0.0  # The ground is not as believed. Look before planning again.
+            self._planned_for = (here, goal, near, obstacles)
 
-    def _plan(self, place: Place, goal: Point, reach: float) -> Route:
-        here = self._exact
+    def _speed(self) -> float:
+        formula = self._body.kind.speed
+        return (formula.number(self._mirror, {"me": self._body.id}) if formula else None) or 0.0
+
+    def _plan(self, place: Place, here: Point, goal: Point, reach: float) -> Route:
+        ground, view = self._ground, self._view
         rise = (*goal, 0.0)[2] - (*here, 0.0)[2]
-        route = None
-        if abs(rise) <= reach:
-            route = plan(self._mirror, self._view, here, goal, math.sqrt(reach**2 - rise**2))
-        if route is None:
-            raise ActionFailed(f"there is no way from {show(here)} to {_name(place)}", code="unreachable")
-        if len(route.points) == 1 and math.dist(route.points[0], here[:2]) <= _CLOSE * self._mirror.terrain.scale:
+        while True:
+            route = plan(ground, view, here, goal, math.sqrt(reach**2 - rise**2)) if abs(rise) <= reach else None
+            if route is None:
+                raise ActionFailed(f"there is no way from {show(here)} to {name_of(place)}", code="unreachable")
+            if route.length > _CLOSE * ground.scale:
+                return route
             # It stands where it meant to, and still something is between: find out what.
-            unseen = self._blocker(here, goal, ahead=math.inf)
-            if unseen is None or unseen.id in self._view.obstacles:
-                raise ActionFailed(f"{self._view.id} cannot get at {_name(place)}", code="unreachable")
-            self._view.note_obstacle(unseen.id, cell_at(unseen.pos, self._mirror.terrain.scale))
-            return self._plan(place, goal, reach)
-        return route
+            unseen = [(e.id, cell) for e, cell in self._blockers(here, goal) if view.obstacles.get(e.id) != cell]
+            if not unseen:
+                raise ActionFailed(f"{view.id} cannot get at {name_of(place)}", code="unreachable")
+            view.note_obstacle(*unseen[0])
 
-    def _blocker(self, here: Point, toward: Point, ahead: float = 1.0) -> Entity | None:
-        """What really blocks the next `ahead` cells' length of the way."""
-        mirror, scale = self._mirror, self._mirror.terrain.scale
-        if mirror.may_block:
-            for cell in cells_crossed(here, _toward(here, toward, ahead * scale), scale):
-                for entity in mirror.may_block.get(cell, ()):
-                    if entity is not self._body and mirror.blocks(entity):
-                        return entity
-        return None
+    def _blockers(self, a: Point, b: Point) -> list[tuple[Entity, Cell]]:
+        # Rounded by the game, the body's own position may lie in the cell ahead.
+        return [(entity, cell) for entity, cell in self._ground.blockers(a, b) if entity is not self._body]
 
-    def _write(self, point: Point, facing: Point) -> None:
-        self._body.turn(facing[0] - point[0], facing[1] - point[1])
-        self._body.move(point)
-        # The game may store it rounded, so the exact position is kept here.
-        self._exact, self._written = point, self._body.pos
+    def _bumps(self, place: Place, here: Point) -> bool:
+        """Whether the next cell's length of the way holds a surprise. Raises if it is barred, as was expected."""
+        view, ground = self._view, self._ground
+        for blocker, cell in self._blockers(here, toward(here, self._ahead[-1], ground.scale)):
+            if view.obstacles.get(blocker.id) != cell:
+                view.note_obstacle(blocker.id, cell)
+                return True
+            if blocker.id in self._expected:  # Any other known blocker is one that the route only grazes.
+                self._body.face(here, blocker.pos)
+                about = blocker.id if blocker.id in view.known or blocker.id in view.sensed else None
+                reason = f"{'something' if about is None else about} blocks the way to {name_of(place)}"
+                raise ActionFailed(reason, code="blocked", about=about)
+        return False
+
+    def _stride(self, here: Point, speed: float) -> Point:
+        """Walk until the time is spent or the next point reached, and stop to look at least once a cell."""
+        body, ground, point = self._body, self._ground, self._ahead[-1]
+        length = min(math.dist(here[:2], point), ground.scale if ground.homes else math.inf)
+        if length > speed * self.spare:
+            length, self.spare = speed * self.spare, 0.0
+        else:
+            self.spare -= length / speed
+        there = (*toward(here, point, length), *here[2:])
+        if there[:2] == point:
+            self._ahead.pop()
+        body.face(here, point)
+        if not body.move(there, _ROUNDING * max(ground.scale, 1.0)):
+            self.spare = 0.0
+        ground.place(body)
+        return there
 
     def _look_for(self, place: Place, goal: Point) -> None:
-        if isinstance(place, tuple) or (place in self._view.known and self._view.known[place].kind.is_event):
+        view = self._view
+        if isinstance(place, tuple) or place == view.id or (place in view.known and view.known[place].kind.is_event):
             return
         entity = self._mirror.entities.get(place)
-        if entity is None or math.dist(entity.pos[:2], goal[:2]) > _THERE * self._mirror.terrain.scale:
-            self._view.miss(place, self._mirror.now)
-            raise _missing(self._view, place)
-
-
-def _name(place: Place) -> str:
-    return show(place) if isinstance(place, tuple) else str(place)
+        if entity is None or math.dist(entity.pos[:2], goal[:2]) > _THERE * self._ground.scale:
+            view.miss(place, self._mirror.now)
+            raise missing(view, place)

@@ -13,8 +13,9 @@ from pineal.contract.types import same
 from pineal.contract.values import EPSILON, EntityId, is_id, to_point
 from pineal.space.terrain import Point, distance
 
-# What a sound condition can still raise on odd values: None < 3, 1 / 0, a missing key. All count as unknown.
-UNDEFINED = (Unknown, ArithmeticError, LookupError, TypeError, ValueError)
+# What a sound condition can still raise on odd values: None < 3, 1 / 0, a missing key, entities whose derived
+# properties read each other in a ring. All count as unknown.
+UNDEFINED = (Unknown, ArithmeticError, LookupError, RecursionError, TypeError, ValueError)
 
 # For each `held(...)`, the time since which it has been true. Kept by whoever evaluates at every change.
 Memo = dict[str, float]
@@ -227,10 +228,9 @@ def _held(key: str, inner: Code, span: Code) -> Code:
             return False
         if key not in memo:
             # With no earlier look to go by, it has held at least since the last of its inputs changed.
-            memo[key] = max(
-                (c.scope.now if r.name[0] == "@" else c.scope.since(r.id, r.name) for r in readings),
-                default=c.scope.now,
-            )
+            inputs = (r for r in readings if r.name != "id")
+            changes = (c.scope.now if r.name[0] == "@" else c.scope.since(r.id, r.name) for r in inputs)
+            memo[key] = max(changes, default=c.scope.now)
         wanted = span(c)
         seconds = c.scope.words.seconds(wanted) if isinstance(wanted, str) else wanted
         return bool(c.scope.now - memo[key] + EPSILON >= seconds)

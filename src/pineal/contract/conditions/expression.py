@@ -73,7 +73,11 @@ class Expression:
         readings: list[Reading] | None = None,
     ) -> bool:
         value = self.value(scope, bound, memo, readings)
-        return value is not UNKNOWN and bool(value)
+        try:
+            return value is not UNKNOWN and bool(value)
+        except Exception as error:  # A callable may return what has no truth value, such as an array.
+            scope.crashed(self.text, error)
+            return False
 
     def number(self, scope: Scope, bound: Mapping[str, Any]) -> float | None:
         value = self.value(scope, bound)
@@ -130,7 +134,7 @@ def _tree(text: str) -> ast.expr:
     if len(text) > _LONGEST:
         raise ContractError(f"a condition may be at most {_LONGEST} characters long")
     try:
-        tree = ast.parse(" ".join(line.strip() for line in text.strip().splitlines()), mode="eval").body
+        tree = ast.parse(f"({text}\n)" if "\n" in text.strip() else text.strip(), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         hint = "compare with ==, and join with and, or, not" if text.strip() else "it is empty"
         raise ContractError(f"this is not an expression ({getattr(error, 'msg', error)}); {hint}") from None
