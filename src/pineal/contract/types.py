@@ -1,6 +1,7 @@
 """The types of properties and parameters, read from Python's annotations."""
 
 import dis
+import functools
 import inspect
 import types
 import typing
@@ -160,15 +161,19 @@ def parameters_of(
     return tuple(found)
 
 
+@functools.lru_cache(maxsize=4096)  # Each declaration looks at every class again, and disassembly is slow.
+def _assigned_in(code: types.CodeType) -> tuple[str, ...]:
+    return tuple(step.argval for step in dis.get_instructions(code) if step.opname == "STORE_ATTR")
+
+
 def attributes_of(cls: type) -> dict[str, Any]:
     """The attributes that a class declares, or that its methods assign, each with its annotation."""
     found: dict[str, Any] = {}
     for base in reversed(cls.__mro__[:-1]):
         for name, member in vars(base).items():
             if inspect.isfunction(member):
-                for step in dis.get_instructions(member):
-                    if step.opname == "STORE_ATTR":
-                        found.setdefault(step.argval, Any)
+                for assigned in _assigned_in(member.__code__):
+                    found.setdefault(assigned, Any)
             elif isinstance(member, property):
                 found[name] = getattr(member.fget, "__annotations__", {}).get("return", Any)
             else:

@@ -108,7 +108,8 @@ class ActionQueue:
         for each in tickets:
             each.run = run
         for each in tickets:
-            self._note("started", each)
+            if not each.ended:  # On hearing of the lead, a listener may have removed the mate.
+                self._note("started", each)
         self._advance(run, 0.0)
 
     def _pair(self, ticket: Ticket, action: Action) -> list[Ticket]:
