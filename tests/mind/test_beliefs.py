@@ -25,6 +25,15 @@ def test_each_belief_has_a_source(stage):
     }
 
 
+def test_seeing_a_static_fact_confirms_a_briefing(stage):
+    class Sign:
+        id, pos, text = "sign", (2, 2), "exit"
+
+    stage.contract.expose(Sign, static="text")
+    me = ann(stage, knows=[stage.world.add(Sign())])
+    assert me.beliefs.source("sign", "text") == ("perceived", "sight")
+
+
 def test_a_belief_out_of_view_stays_and_ages_in_the_games_own_words(stage):
     stage.contract.time_words(a_while=2, long_ago=6, stale=4)
     lamp, body = stage.lamp(), Person("ann")

@@ -106,6 +106,20 @@ def test_a_failed_goal_retries_when_a_belief_that_it_read_changes_and_no_other(s
     assert stage.log == [0, 0.5, 1.5, 3.5, 7.5, 9.1]
 
 
+@pytest.mark.parametrize("by_id", [False, True])
+def test_a_failure_about_an_entity_is_retried_when_that_changes(stage, by_id):
+    async def plan(me):
+        stage.stamp()
+        raise pineal.ActionFailed("in the way", about="lamp" if by_id else lamp)
+
+    lamp = stage.lamp()
+    stage.person("ann", plan)
+    stage.run(2)
+    lamp.worth = 1
+    stage.run(0.1)
+    assert stage.log == [0, 0.5, 1.5, 2.1]
+
+
 def test_a_refused_action_is_retried_when_what_it_needs_changes(stage):
     async def plan(me):
         await me.do("sing")

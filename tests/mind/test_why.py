@@ -62,6 +62,30 @@ def test_why_names_the_teller_and_the_one_whose_request_must_wait(stage):
     )
 
 
+def test_lesser_goals_are_only_named_and_none_is_put_aside_for_itself(stage):
+    async def boss(me):
+        await me.request("ann", "tend", me.beliefs.get("a"))
+
+    mind = stage.mind()
+
+    @mind.goal("tend {lamp}", when=True)
+    async def tend(me, lamp: Lamp):
+        await forever(me)
+
+    mind.agree(tend)
+    for id in "abcdef":
+        stage.lamp(id)
+    stage.person("ann", mind)
+    stage.person("bob", boss)
+    stage.run(1)
+    why = stage.world.why("ann")
+    assert why.summary == 'ann is waiting, in order to tend a, which comes before "tend b".'
+    assert lines(why)[-2:] == [
+        'It put aside "tend d" (priority 0), a standing goal.',
+        'It also put aside "tend e", "tend f".',
+    ]
+
+
 def test_why_answers_for_the_past_and_after_the_agent_has_left(stage):
     stage.lamp(pos=(4.5, 0.5))
     stage.person("ann", lamplighter(stage))

@@ -146,6 +146,9 @@ class Memory:
         for name, value in percept.values.items():
             self._learn(id, record, name, value, percept.source, percept.via, percept.time)
         if percept.status == "in view":
+            # A static fact is not sent again, but seeing it confirms it.
+            for name in (percept.live - record.live) & record.facts.keys():
+                record.facts[name].source, record.facts[name].via = percept.source, percept.via
             self._set_live(id, record, percept.live, percept.time)
         self._found(id, record)
 

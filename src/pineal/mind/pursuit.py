@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from pineal.contract.conditions import Expression, Memo
 from pineal.contract.errors import ActionFailed
-from pineal.contract.values import EntityId
+from pineal.contract.values import EntityId, is_id
 from pineal.mind import arguments
 from pineal.mind.goals import Errand, Goal, Plan
 from pineal.mind.link import Handle
@@ -206,8 +206,9 @@ class Pursuit:
 
     def _as_failure(self, error: Exception) -> ActionFailed:
         if isinstance(error, ActionFailed) and (error.code not in _MISTAKES or isinstance(self.goal, Errand)):
-            if error.about is not None:
-                self.root.reads.update(dict.fromkeys(self._runtime.all_of(error.about)))
+            about = error.about if is_id(error.about) else self._runtime.reference(error.about)
+            if about is not None:
+                self.root.reads.update(dict.fromkeys(self._runtime.all_of(about)))
             return error
         if isinstance(error, TimeoutError):
             return ActionFailed(str(error) or "it timed out", code="timeout")

@@ -104,7 +104,8 @@ def explain(runtime: "Runtime") -> Explanation:
     held = list(runtime.intentions.held.values())
     focus, request = _focus(runtime)
     chain = focus.pursuit.chain() if focus else []
-    aside = [i for i in held if i is not focus and (not i.background or i.retry)]
+    served = {pursuit.text for pursuit in chain}  # One goal may be held twice, as its own and on request.
+    aside = [i for i in held if i.pursuit.text not in served and (not i.background or i.retry)]
     aside.sort(key=lambda intention: (-intention.priority, intention.asked_by is None))
     args = request.args if request else ()
     if request and request.joint and request.joint.lead != runtime.id:

@@ -9,6 +9,9 @@ from pineal.contract.values import EntityId, show, show_call
 from pineal.protocol.deliveries import Source
 from pineal.protocol.happenings import describe_value
 
+_SENSED: dict[object, str] = {"sight": "seen", "hearing": "heard", "smell": "smelt"}
+_MOST_IN_FULL = 3  # Goals put aside. Beyond these, one that was neither asked for nor failed is only named.
+
 
 class Evidence(Struct, frozen=True):
     """A belief, as it stood when it decided something."""
@@ -28,7 +31,7 @@ class Evidence(Struct, frozen=True):
             return "its own state"
         if self.source == "told":
             return f"told by {self.via}, as of {self.time:.1f} s"
-        how = "briefed" if self.source == "briefed" else "seen" if self.via == "sight" else f"by {self.via}"
+        how = "briefed" if self.source == "briefed" else _SENSED.get(self.via, f"noticed by {self.via}")
         return f"{how} at {self.time:.1f} s"
 
 
@@ -103,7 +106,10 @@ class Explanation(Struct, frozen=True):
         lines = [f"At {self.time:.1f} s, {self.summary}"]
         for reason in self.chain:
             lines += _pursued(reason, top=reason is self.chain[0])
-        lines += map(_put_aside, self.put_aside)
+        lesser = [r for r in self.put_aside[_MOST_IN_FULL:] if r.asked_by is None and r.retry_at is None]
+        lines += [_put_aside(reason) for reason in self.put_aside if reason not in lesser]
+        if lesser:
+            lines.append("It also put aside " + ", ".join(f'"{reason.goal}"' for reason in lesser) + ".")
         if self.background and self.chain:
             lines.append(f"Meanwhile it is trying to {' and to '.join(self.background)}.")
         if not self.chain and not self.put_aside:
