@@ -1,7 +1,7 @@
 """Which requests start, and when."""
 
 import pytest
-from support import run
+from support import attempt, happenings, run, script
 from world.stage import Person, Stage, cast, ending
 
 import pineal
@@ -119,3 +119,17 @@ def test_after_fails_with_what_it_follows(upset, steps_between):
     upset(world, ann)
     run(world, 1)
     assert (ending(handle), log) == (("failed", "after_failed"), [])
+
+
+def test_a_failure_passes_down_a_long_chain_of_followers():
+    contract = cast(sight=None)
+
+    async def follow(me):
+        await attempt(me.do("goto", (1, 1), **{"after": (me.id - 1, "goto")} if me.id else {"deadline": 0}))
+
+    world, mind = Stage(contract), script(contract, follow)
+    endings = happenings(world, "ended")
+    for id in range(400):
+        world.add(Person(id), mind)
+    run(world, 1)
+    assert [h.data["code"] for h in endings] == ["expired"] + ["after_failed"] * 399

@@ -68,7 +68,9 @@ class ActionQueue:
         ready = {}
         for ticket in list(self._live.values()):
             request = ticket.request
-            if request.deadline is not None and clock.passed(request.deadline):
+            if ticket.let_down:
+                self._end(ticket, "failed", "after_failed", ticket.let_down)
+            elif request.deadline is not None and clock.passed(request.deadline):
                 self._end(ticket, "expired", "expired", f"it had not ended by {request.deadline:.1f} s")
             elif ticket.pair_by is not None and clock.passed(ticket.pair_by):
                 hint = "" if request.joint else "; a joint action needs both, so use me.propose"
@@ -217,7 +219,8 @@ class ActionQueue:
         self._followers.pop(follower, None)
         follower.follows = False
         if ending.state != "succeeded" and (after := follower.request.after):
-            self._end(follower, "failed", "after_failed", f"{after.agent}'s {after.action} did not succeed")
+            # Left for `step` to end: a long chain of followers would overflow the stack here.
+            follower.let_down = f"{after.agent}'s {after.action} did not succeed"
 
     def _note(self, kind: Any, ticket: Ticket, **data: Any) -> None:
         request = ticket.request

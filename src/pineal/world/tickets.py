@@ -18,6 +18,7 @@ class Ticket:
     view: View
     request: Act
     follows: bool  # It still waits for the action named in `after`.
+    let_down: str | None = None  # Why the action that it followed did not come off.
     pair_by: float | None = None  # While it is a half that waits for the other: until when.
     run: "Run | None" = None
     ended: bool = False
