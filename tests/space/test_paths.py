@@ -86,6 +86,10 @@ def test_a_route_on_the_plane_touches_no_blocked_cell(blocked, data):
         )
 
 
+def test_a_goal_a_hair_outside_a_blocked_cell_can_be_reached():
+    assert Terrain(None, [(0, 0)]).route((0.5, 1.5), (0.5, -1e-17))[-1] == (0.5, -1e-17)
+
+
 def test_a_very_long_line_is_traced_only_near_the_cells_that_matter():
     cells = {(7, 0), (-3, 0), (2, 5)}
     assert list(crossed_among((-1e11, 0.5), (1e11, 0.5), 1, cells)) == [(-3, 0), (7, 0)]

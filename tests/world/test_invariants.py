@@ -54,9 +54,9 @@ class Brawl:
 
         @contract.action
         def dig(me: Person, token: str):
-            self.handled[token] += 1
             yield
             yield
+            self.handled[token] += 1  # Last, since a mind may ask afresh for an action that it broke off.
 
         @contract.action
         def banish(me: Person, other: Person, token: str):
@@ -154,7 +154,7 @@ def test_every_request_gets_exactly_one_ending(brawl):
 @given(brawls())
 def test_no_action_runs_twice(brawl):
     assert set(brawl.handled.values()) <= {1}
-    assert succeeded(brawl, "poke", "banish").keys() | succeeded(brawl, "dig").keys() <= brawl.handled.keys()
+    assert succeeded(brawl, "poke", "banish", "dig").keys() <= brawl.handled.keys()
 
 
 @given(brawls())

@@ -70,6 +70,11 @@ def crossed_among(a: Point, b: Point, scale: float, cells: Collection[Cell]) -> 
     yield from (cell for cell in cells_crossed(a, b, scale) if cell in cells)
 
 
+def _shift(value: float, origin: int) -> float:
+    """`value - origin`, kept in its cell: a plain -1e-17 + 2 would round into the next."""
+    return min(value - origin, math.nextafter(math.floor(value) - origin + 1, -math.inf)) if origin else value
+
+
 class Terrain:
     """Never changes: make another when the blocked cells do. They stop both walking and sight."""
 
@@ -103,7 +108,7 @@ class Terrain:
         return np.ascontiguousarray(np.where(self.level.walkable, self.level.cost, 0.0))
 
     def _to_grid(self, point: Sequence[float]) -> tuple[float, float]:
-        return point[0] / self.scale - self._origin[0], point[1] / self.scale - self._origin[1]
+        return _shift(point[0] / self.scale, self._origin[0]), _shift(point[1] / self.scale, self._origin[1])
 
     def _from_grid(self, x: float, y: float) -> Point:
         return (x + self._origin[0]) * self.scale, (y + self._origin[1]) * self.scale
