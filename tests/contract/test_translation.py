@@ -1,8 +1,12 @@
 """Regions, derived properties and words for time."""
 
+from dataclasses import dataclass
+
 import pytest
-from support import happenings, run
+from support import attempt, happenings, run, script
 from world.stage import Door, Item, Person, Stage, cast
+
+import pineal
 
 
 def test_coordinates_become_rooms():
@@ -87,3 +91,39 @@ def test_the_game_sets_the_words_for_time():
         words.append((beliefs.ago("far"), beliefs.stale("far")))
         run(world, 1)
     assert words == [("just now", False), ("a while", False), ("a while", True), ("long ago", True)]
+
+
+def test_exposing_again_adds_so_that_a_derived_property_can_block():
+    @dataclass
+    class Gate:
+        id: str
+        pos: tuple
+        angle: float = 0
+
+    @dataclass
+    class Walker:
+        id: str
+        pos: tuple
+        name: str = "w"
+
+    contract = pineal.Contract()
+    contract.expose(Walker, sight=9, speed=2)
+    contract.expose(Walker, "name")
+    contract.expose(Gate)
+    contract.derive(Gate, "open", "me.angle > 30")
+    contract.expose(Gate, blocks="not me.open")
+    results = []
+
+    async def cross(me):
+        results.append((await attempt(me.do("goto", (4.5, 0.5)))).code)
+        await me.until("gate.open", gate=me.beliefs.get("gate"))
+        await me.do("goto", (4.5, 0.5))
+        results.append(me.body.name)
+
+    with pineal.World(contract, pineal.Level.from_text("....."), strict=True) as world:
+        gate = world.add(Gate("gate", (2.5, 0.5)))
+        world.add(Walker("w", (0.5, 0.5)), script(contract, cross))
+        run(world, 3)
+        gate.angle = 90
+        run(world, 3)
+    assert results == ["blocked", "w"]

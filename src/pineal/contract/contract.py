@@ -65,19 +65,19 @@ class Contract:
         `static` attributes are read once; `private` ones are perceived by their owner alone; `hidden` ones by
         nobody, though `needs` may read them; `on_request` ones by subscribers. For `static` and `on_request`,
         True means the whole class. `sight`, `voice` (lengths), `cone` (degrees) and `speed` (per second)
-        equip its bodies. While `blocks` is true, its cell stops walking and sight.
+        equip its bodies. While `blocks` is true, its cell stops walking and sight. A later call adds to the first.
         """
-        draft = KindDraft.new(self._model.ontology, cls)
+        draft = KindDraft.entity(self._model.ontology, cls)
         draft.properties(props, static, private, hidden, on_request)
         if sight is not None:
             draft.sense("sight", sight, cone, True, None)
         elif cone is not None:
             raise ContractError(f"{draft.kind.name} has a cone but no sight; give sight= a range")
         ontology = draft.done(
-            voice=draft.amount(voice, "voice"),
-            speed=draft.amount(speed, "speed"),
-            blocks=None if blocks is None else draft.formula(blocks, "blocks"),
-            sensed_by=None if sensed_by is None else listed(sensed_by),
+            voice=draft.amount(voice, "voice") or draft.kind.voice,
+            speed=draft.amount(speed, "speed") or draft.kind.speed,
+            blocks=draft.kind.blocks if blocks is None else draft.formula(blocks, "blocks"),
+            sensed_by=draft.kind.sensed_by if sensed_by is None else listed(sensed_by),
         )
         self._change(ontology=ontology)
 

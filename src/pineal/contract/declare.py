@@ -46,8 +46,16 @@ class KindDraft:
             raise ContractError(f"give the class itself, {type(ref).__name__}, or a name, not one of its objects")
         kind = Kind(ref, None) if isinstance(ref, str) else Kind(ref.__name__, ref)
         if kind.name in ontology.kinds:
-            raise ContractError(f"the contract already has a class {kind.name}; declare each one once")
+            raise ContractError(
+                f"the contract already has a class {kind.name}; each class and event needs a name of its own"
+            )
         return cls(ontology, kind)
+
+    @classmethod
+    def entity(cls, ontology: Ontology, ref: KindRef) -> "KindDraft":
+        """A class of entity, which may have been exposed before."""
+        again = isinstance(ref, type | str) and ref in ontology.names and not ontology.kind(ref).is_event
+        return cls.existing(ontology, ref) if again else cls.new(ontology, ref)
 
     @classmethod
     def existing(cls, ontology: Ontology, ref: KindRef) -> "KindDraft":
@@ -71,7 +79,10 @@ class KindDraft:
         )
         if "pos" in (*own, *unseen, *asked):
             raise ContractError("pos comes with seeing an entity at all; hide the entity with a sense's `when`")
+        earlier = [name for name, prop in self.kind.properties.items() if prop.access != "hidden"]
         for name in (*names, *fixed, *own, *unseen, *asked, *(["pos"] if static is True else [])):
+            if name in earlier and name != "pos":
+                raise ContractError(f"{self.kind.name} already exposes {name!r}; say all about it in one call")
             if name != "id":
                 access: Any = "hidden" if name in unseen else "private" if name in own else "public"
                 self.put(Property(name, ANY, access, static is True or name in fixed, name in asked))

@@ -32,8 +32,9 @@ contract.derive(Room, "hot", "me.heat > 150")
 contract.derive(Room, "smoky", "me.smoke > 0.3")
 
 # A lock cannot be seen from across the hall: it is found by coming up to the door.
-contract.expose(Door, on_request="locked", blocks="me.angle <= 30")
+contract.expose(Door, on_request="locked")
 contract.derive(Door, "open", "me.angle > 30")
+contract.expose(Door, blocks="not me.open")
 contract.subscribe(Firefighter, Door, "locked", when="distance(me, it) < 2")
 
 contract.expose(Victim, "carrier", "outside", "treated")
