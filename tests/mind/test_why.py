@@ -262,3 +262,18 @@ def story(curious):
 
 def test_asking_changes_nothing_that_happens():
     assert story(curious=True) == story(curious=False)
+
+
+def test_a_condition_is_quoted_as_written_and_seeing_something_counts_as_evidence(stage):
+    mind, condition = stage.mind(), "me.level == 0 and not me.alarm and (visible(lamp) or me.mood == 'sad')"
+
+    @mind.goal("admire {lamp}", when=condition)
+    async def admire(me, lamp: Lamp):
+        await me.sleep(5)
+
+    stage.lamp()
+    stage.person("ann", mind)
+    stage.run(1)
+    (reason,) = stage.world.why("ann").chain
+    assert reason.condition == condition
+    assert str(reason.evidence[-1]).startswith("lamp was at (1.5, 0.5) (seen")

@@ -71,3 +71,20 @@ def test_a_scene_reads_as_a_script():
         "bob to ann: no: bob does not agree to give; its mind has no agree(give)",
         "Shot at (99, 99), noticed by nobody",
     ]
+
+
+def test_words_lead_what_they_name_and_each_half_of_a_joint_action_names_the_other():
+    async def plan(me):
+        await me.tell("bob", ["Look:", me.body, 2])
+        await me.propose("give", "bob")
+
+    with Stage() as stage:
+        mind = stage.mind()
+        mind.agree("give")
+        script = happenings(stage.world, "said", "ended")
+        stage.person("ann", plan)
+        stage.person("bob", mind)
+        stage.run(3)
+    words = list(map(str, script))
+    assert words[0] == "ann to bob: Look: ann, 2"
+    assert words[-2:] == ["ann's give bob succeeded", "bob's give ann succeeded"]

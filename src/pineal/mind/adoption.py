@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from pineal.contract.conditions import Memo
+from pineal.contract.conditions.check import VISIBLE
 from pineal.contract.errors import ActionFailed
 from pineal.contract.values import EntityId
 from pineal.mind.goals import Goal
@@ -70,7 +71,7 @@ class Adoption:
             if not when.holds(memory, {"me": memory.me, **self.bound(key)}, memo):
                 return None
         for id in key[1]:
-            if not any(read == id for read, _ in reads):
+            if not any(read == id and name != VISIBLE for read, name in reads):
                 reads[id, "pos"] = None
         return reads
 

@@ -107,15 +107,12 @@ def explain(runtime: "Runtime") -> Explanation:
     served = {pursuit.text for pursuit in chain}  # One goal may be held twice, as its own and on request.
     aside = [i for i in held if i.pursuit.text not in served and (not i.background or i.retry)]
     aside.sort(key=lambda intention: (-intention.priority, intention.asked_by is None))
-    args = request.args if request else ()
-    if request and request.joint and request.joint.lead != runtime.id:
-        args = (request.joint.lead, *args[1:])
     return Explanation(
         runtime.id,
         runtime.memory.now,
         goal=chain[0].text if chain else None,
         action=request.action if request else None,
-        args=args,
+        args=request.own_args if request else (),
         chain=(reason_for(focus), *map(_reason, chain[1:])) if focus else (),
         put_aside=tuple(map(reason_for, aside[:_MOST_ASIDE])),
         background=tuple(i.pursuit.text for i in held if i.background and i.running and i is not focus),

@@ -61,6 +61,8 @@ def _speech(data: Mapping[str, Any]) -> str:
             return "understood"
     if data["protocol"] == "request" and content is None:
         return "done"
+    if isinstance(content, list | tuple) and content and isinstance(content[0], str):  # Words, then what they name.
+        return f"{content[0]} {', '.join(map(show, content[1:]))}".strip()
     return content if isinstance(content, str) else show(content)
 
 

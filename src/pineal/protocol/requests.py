@@ -43,6 +43,11 @@ class Act(Request, frozen=True):
     conversation: str | None = None
     joint: Joint | None = None
 
+    @property
+    def own_args(self) -> tuple[Any, ...]:
+        """The arguments as this agent would name them: in a joint action, the first is always the other agent."""
+        return (self.joint.lead, *self.args[1:]) if self.joint and self.joint.lead != self.agent else self.args
+
 
 class Cancel(Request, frozen=True):
     target: int

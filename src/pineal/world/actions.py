@@ -224,4 +224,6 @@ class ActionQueue:
 
     def _note(self, kind: Any, ticket: Ticket, **data: Any) -> None:
         request = ticket.request
-        self._journal.note(kind, request.agent, number=request.number, action=request.action, args=request.args, **data)
+        self._journal.note(
+            kind, request.agent, number=request.number, action=request.action, args=request.own_args, **data
+        )

@@ -26,10 +26,7 @@ class Ticket:
     @property
     def mate(self) -> Any:
         """The other agent, if this is half of a joint action."""
-        request = self.request
-        if request.joint and request.joint.lead != request.agent:
-            return request.joint.lead
-        return request.args[0] if request.args else None
+        return next(iter(self.request.own_args), None)
 
     @property
     def scheduled(self) -> bool:

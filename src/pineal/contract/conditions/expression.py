@@ -146,12 +146,20 @@ def _tree(text: str) -> ast.expr:
     return tree
 
 
+def _text(tree: ast.expr) -> str:
+    """As `ast.unparse` gives it, but without the needless brackets that it puts round the parts of `and` and `or`."""
+    if not isinstance(tree, ast.BoolOp):
+        return ast.unparse(tree)
+    parts = (f"({_text(part)})" if isinstance(part, ast.BoolOp | ast.IfExp) else _text(part) for part in tree.values)
+    return (" and " if isinstance(tree.op, ast.And) else " or ").join(parts)
+
+
 def _from_tree(tree: ast.expr, names: Mapping[str, ValueType], vocabulary: Vocabulary, allow_old: bool) -> Expression:
     checker, builder = Checker(names, vocabulary, allow_old=allow_old), Builder()
     result = checker.check(tree)
     code = builder.build(tree)
     conjuncts = tree.values if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And) else []
-    text = ast.unparse(tree)
+    text = _text(tree)
     return Expression(
         text,
         text,
