@@ -58,6 +58,8 @@ def id_order(id: EntityId) -> tuple[bool, EntityId]:
 
 def to_point(value: Any) -> Point | None:
     """Two or three finite numbers as a tuple of floats, or None if the value is anything else."""
+    if type(value) is tuple and len(value) == 2 and type(value[0]) is type(value[1]) is float:  # The usual case.
+        return value if math.isfinite(value[0] + value[1]) else None
     if isinstance(value, str | bytes | Mapping | Set):
         return None
     try:

@@ -8,6 +8,7 @@ import numpy as np
 
 from pineal.contract.conditions import Memo
 from pineal.contract.kinds import Kind
+from pineal.contract.ontology import Ontology
 from pineal.contract.values import EntityId, is_number, to_point
 from pineal.space.terrain import Cell, Point, distance
 
@@ -15,7 +16,7 @@ _FARTHEST = 1e12  # Beyond this, floats cannot tell neighbouring cells apart wel
 
 
 class Entity:
-    __slots__ = ("_walked", "cell", "gone", "id", "kind", "memos", "obj", "since", "values", "version")
+    __slots__ = ("_located", "_walked", "cell", "gone", "id", "kind", "memos", "obj", "since", "values", "version")
 
     def __init__(self, id: EntityId, obj: Any, kind: Kind) -> None:
         self.id = id
@@ -27,6 +28,7 @@ class Entity:
         self.version = 0  # Changes with any value, and is never shared with another entity.
         self.cell: Cell | None = None  # The cell that it blocked when last mirrored.
         self.gone = False
+        self._located: tuple[Point, str | None] | None = None
         self._walked: tuple[Point, Point] | None = None  # Where it last walked to: as stored, and exactly.
 
     def __str__(self) -> str:
@@ -48,6 +50,13 @@ class Entity:
         """Its position, with the fraction that a game which stores whole numbers has dropped."""
         stored = self.pos
         return self._walked[1] if self._walked and self._walked[0] == stored else stored
+
+    def region(self, ontology: Ontology) -> str | None:
+        """Worked out again only when it has moved."""
+        pos = self.pos
+        if self._located is None or self._located[0] != pos:
+            self._located = pos, ontology.region_at(pos)
+        return self._located[1]
 
     def public(self, *, on_request: bool) -> dict[str, Any]:
         properties = self.kind.properties

@@ -136,7 +136,7 @@ class Mirror:
         """A property's present value. Whatever the game's object does wrong is raised as ContractError."""
         name = prop.name
         if name == "region" and self.model.ontology.has_built_in_region(entity.kind):
-            return self.model.ontology.region_at(entity.pos)
+            return entity.region(self.model.ontology)
         try:
             raw = self._derive(entity, prop, prop.formula) if prop.formula else getattr(entity.obj, name)
             return self._checked(entity, name, raw)
