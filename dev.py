@@ -44,7 +44,8 @@ def main(arguments: list[str]) -> None:
     command, rest = arguments[:1], arguments[1:]
     if command == ["demo"]:
         install(tools=False)
-        run(PYTHON, "-m", "pineal", "run", "firefighters", *rest)
+        # In this house a rescue comes before an order, and there is a backdraft. A later --seed wins.
+        run(PYTHON, "-m", "pineal", "run", "firefighters", "--seed", "4", *rest)
     elif command == ["test"]:
         install(tools=True)
         run(PYTHON, "-m", "pytest", *rest)

@@ -86,7 +86,7 @@ def test_in_a_terminal_the_map_is_drawn_with_who_says_and_does_what(columns):
     ours, theirs = pty.openpty()
     argv = [sys.executable, "-m", "pineal", "run", "firefighters", "--seconds", "2.5", "--speed", "1000"]
     env = os.environ | {"TERM": "xterm-256color", "COLUMNS": str(columns), "LINES": "30"}
-    with subprocess.Popen(argv, stdout=theirs, env=env) as process, open(ours, "rb", buffering=0) as screen:
+    with subprocess.Popen(argv, stdout=theirs, env=env) as process, os.fdopen(ours, "rb", buffering=0) as screen:
         os.close(theirs)
         output = b""
         try:

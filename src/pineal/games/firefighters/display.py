@@ -53,7 +53,7 @@ class Debrief:
         for moment in self._moments:
             for who in moment.data["witnesses"] if moment.kind == "event" else [moment.who]:
                 why = world.why(who, at=moment.time)
-                over_an_order = any(goal.asked_by == "chief" for goal in why.put_aside)
+                over_an_order = why.action == "lift" and any(goal.asked_by == "chief" for goal in why.put_aside)
                 topic = (moment.data.get("action", moment.kind), over_an_order)
                 if topic not in covered:
                     covered.add(topic)
