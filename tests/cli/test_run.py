@@ -99,7 +99,7 @@ def test_in_a_terminal_the_map_is_drawn_with_who_says_and_does_what(columns):
     assert process.returncode == 0
     assert sum("█" in line for line in lines) >= 8
     assert any("ann did swap bob" in line for line in lines)
-    assert any("dee settle who" in line for line in lines)
+    assert any("dee: settle who" in line for line in lines)
     assert max(map(len, lines)) <= columns
 
 

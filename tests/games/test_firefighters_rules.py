@@ -41,6 +41,7 @@ def test_a_rescue_overrides_an_order_and_the_sprayer_says_so():
     refusals = []
     world, log = watched(game, each_step=lambda world: refusals.append((world.time, world.why_not("bob", "put_out"))))
     lift, spray = done(log, "lift")[0], done(log, "spray")[0]
+    lifts = [h for h in log if h.kind == "started" and (h.who, h.data["action"]) == ("bob", "lift")]
     assert (lift.who, lift.data["args"]) == ("bob", ("vera",))
 
     assert world.why("bob", at=1).goal == "put out the fire in the kitchen"
@@ -49,6 +50,8 @@ def test_a_rescue_overrides_an_order_and_the_sprayer_says_so():
     assert (why.goal, why.action) == ("rescue vera", "lift")
     assert (why.put_aside[0].goal, why.put_aside[0].asked_by) == ("put out the fire in the kitchen", "chief")
     assert "chief" in why.summary
+    assert [goal.goal for goal in why.put_aside].count("put out the fire in the kitchen") == 1
+    assert list(game.debrief(world))[-1].startswith(f"At {lifts[0].time:.1f} s, {why.summary}")
     assert "rescue vera" in str(next(answer for time, answer in refusals if time >= lift.time))
 
     assert done(log, "lay_down")[0].time < spray.time

@@ -144,7 +144,7 @@ class LiveView(Transcript):
         doing = []
         for why in whys:
             goal = why.goal or (why.background[0] if why.background else None)
-            doing.append(Text.assemble((f"{why.agent} ", "bold"), goal or ("idle", "dim")))
+            doing.append(Text.assemble((f"{why.agent}: ", "bold"), goal or ("idle", "dim")))
             if why.action or why.waiting:
                 doing.append(Text("  " + (show_call(why.action, why.args) if why.action else why.waiting or ""), "dim"))
         if len(doing) > rows:

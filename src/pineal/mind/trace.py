@@ -104,9 +104,13 @@ def explain(runtime: "Runtime") -> Explanation:
     held = list(runtime.intentions.held.values())
     focus, request = _focus(runtime)
     chain = focus.pursuit.chain() if focus else []
-    served = {pursuit.text for pursuit in chain}  # One goal may be held twice, as its own and on request.
-    aside = [i for i in held if i.pursuit.text not in served and (not i.background or i.retry)]
-    aside.sort(key=lambda intention: (-intention.priority, intention.asked_by is None))
+    named = {pursuit.text for pursuit in chain}  # One goal may be held twice, as its own and on request.
+    aside = []
+    for intention in sorted(held, key=lambda each: (-each.priority, each.asked_by is None)):
+        if intention.pursuit.text not in named and (not intention.background or intention.retry):
+            aside.append(intention)
+            if intention.asked_by is not None:
+                named.add(intention.pursuit.text)
     return Explanation(
         runtime.id,
         runtime.memory.now,

@@ -19,7 +19,7 @@ def building(blaze: Blaze) -> Iterator[Mark]:
             yield from ((cell, shade, "red" if room.heat > 150 else "grey50") for cell in _FLOORS[room.id])
     for door in blaze.doors:
         if not door.angle:
-            yield door.pos, "XX" if door.locked else "++", "bold black on dark_goldenrod"
+            yield door.pos, "XX" if door.locked else "++", "bold white on orange4"
     for fire in blaze.fires:
         yield (fire.pos, "^^", "bold yellow on red") if fire.burning else (fire.pos, ",,", "grey50")
 
@@ -49,14 +49,18 @@ class Debrief:
             self._moments.append(happening)
 
     def paragraphs(self, world: pineal.World, crew: list[str], success: bool) -> Iterator[str]:
-        covered = set()
+        """The first moment of each kind in a sentence. Then in full, one rescue; or after a defeat, all the crew."""
+        firsts: dict[str, pineal.Explanation] = {}
+        rescues = []
         for moment in self._moments:
             for who in moment.data["witnesses"] if moment.kind == "event" else [moment.who]:
                 why = world.why(who, at=moment.time)
-                over_an_order = why.action == "lift" and any(goal.asked_by == "chief" for goal in why.put_aside)
-                topic = (moment.data.get("action", moment.kind), over_an_order)
-                if topic not in covered:
-                    covered.add(topic)
-                    yield str(why)
-        if not success:
-            yield from (str(world.why(who)) for who in crew)
+                firsts.setdefault(moment.data.get("action", moment.kind), why)
+                rescues += [why] * (why.action == "lift")
+        over_an_order = [why for why in rescues if any(goal.asked_by == "chief" for goal in why.put_aside)]
+        in_full = (over_an_order or rescues)[:1] if success else [world.why(who) for who in crew]
+        for why in firsts.values():
+            if why not in in_full:
+                notes = [note for goal in why.chain for note in goal.notes]
+                yield "\n  ".join([f"At {why.time:.1f} s, {why.summary}", *notes])
+        yield from map(str, in_full)
