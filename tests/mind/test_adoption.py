@@ -242,3 +242,19 @@ def test_an_age_is_polled_at_the_think_rate(stage):
     stage.person("ann", mind, knows=[stage.lamp(pos=(50, 50))])
     stage.run(5)
     assert stage.log == [2]
+
+
+def test_a_goal_for_an_event_is_achieved_once_even_if_its_when_comes_and_goes(stage):
+    mind = stage.mind()
+
+    @mind.goal("duck", when="me.alarm")
+    async def duck(me, shot: Shot):
+        stage.log.append("duck")
+        await me.sleep(0.5)
+
+    ann = stage.person("ann", mind)
+    stage.world.emit(Shot((1, 1)))
+    for alarm in (True, False, True, False, True):
+        ann.alarm = alarm
+        stage.run(0.4)
+    assert stage.log == ["duck"]

@@ -83,7 +83,7 @@ class Adoption:
             grounds, held = self._grounds(key), intentions.held.get(key)
             bound = {"me": memory.me, **self.bound(key)}
             if grounds is None:
-                if goal._every is None:
+                if goal._every is None and not goal._once:
                     self.achieved.pop(key, None)
                 if held and not held.started:
                     self._release(held)
@@ -140,7 +140,7 @@ class Adoption:
             if goal._every is not None:
                 self.achieved[key] = runtime.memory.now
                 runtime.scheduler.after(goal._every, lambda: self._allow(key))
-            elif all(map(runtime.memory.present, key[1])) and self._grounds(key) is not None:
+            elif all(map(runtime.memory.present, key[1])) and (goal._once or self._grounds(key) is not None):
                 self.achieved[key] = runtime.memory.now
         self.choose_again(goal)
 

@@ -58,7 +58,8 @@ class Goal:
         self._entities = tuple(p for p in self._parameters if p.type.form == "entity")
         kinds = model_of(contract).ontology.kinds
         # An event happens once, so a goal that answers one does not come back.
-        self._every = None if any(kinds[k].is_event for p in self._entities for k in p.type.kinds) else every
+        self._once = any(kinds[kind].is_event for p in self._entities for kind in p.type.kinds)
+        self._every = None if self._once else every
         self._endings = Triggers([self._done, self._drop])
         self._ranking = Triggers([self._priority])
         self._adoption = Triggers([self._when, self._done, self._drop, self._best])
