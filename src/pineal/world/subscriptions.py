@@ -1,7 +1,5 @@
 """Which of the things that an agent's senses allow are sent to it."""
 
-from collections.abc import Iterable
-
 from pineal.contract.kinds import Kind
 from pineal.contract.values import EPSILON, EntityId
 from pineal.protocol.requests import Subscribe
@@ -16,11 +14,13 @@ class Subscriptions:
         self._rules: dict[_Target, dict[str | None, float | None]] = {}
         self._opened: dict[str, float] = {}  # By actions. Class: until when.
         self.muted: set[str] = set()  # Channels.
+        self._by_class: dict[tuple[object, ...], Wanted] = {}  # Answers, for entities with no rule of their own.
 
     def change(self, request: Subscribe) -> None:
         if request.channel is not None:
             (self.muted.discard if request.on else self.muted.add)(request.channel)
             return
+        self._by_class.clear()
         target = ("kind", request.kind or "") if request.entity is None else ("entity", request.entity)
         setting = request.threshold if request.on else None
         if request.props:
@@ -31,6 +31,7 @@ class Subscriptions:
                 self._opened.pop(request.kind, None)
 
     def open(self, kind: str, until: float) -> None:
+        self._by_class.clear()
         self._opened[kind] = max(until, self._opened.get(kind, until))
 
     def lapse(self, now: float) -> bool:
@@ -38,10 +39,19 @@ class Subscriptions:
         over = [kind for kind, until in self._opened.items() if now > until + EPSILON]
         for kind in over:
             del self._opened[kind]
+            self._by_class.clear()
         return bool(over)
 
-    def wanted(self, id: EntityId, kind: Kind, held: Iterable[tuple[str, ...]]) -> Wanted:
+    def wanted(self, id: EntityId, kind: Kind, held: list[tuple[str, ...]]) -> Wanted:
         """The entity's own rule beats its class's, and that an ancestor's. Nothing closes what is `held` open."""
+        if ("entity", id) in self._rules:
+            return self._work_out(id, kind, held)
+        key = (kind.name, *held)
+        if key not in self._by_class:
+            self._by_class[key] = self._work_out(id, kind, held)
+        return self._by_class[key]
+
+    def _work_out(self, id: EntityId, kind: Kind, held: list[tuple[str, ...]]) -> Wanted:
         targets: list[_Target] = [("entity", id), *(("kind", name) for name in kind.lineage)]
         rules = [self._rules[target] for target in targets if target in self._rules]
         held = [*held, *(() for name in kind.lineage if name in self._opened)]
