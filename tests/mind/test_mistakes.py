@@ -272,3 +272,47 @@ def test_a_world_that_is_discarded_unclosed_makes_no_noise(monkeypatch):
     del stage
     gc.collect()
     assert noise == []
+
+
+@pytest.mark.parametrize(
+    ("args", "expected"), [(("wrok",), "did you mean 'work'"), (("work", 1, 2), "work takes \\(seconds\\)")]
+)
+def test_a_mistake_in_an_action_that_is_not_awaited_is_reported(stage, args, expected):
+    async def plan(me):
+        me.start(*args)
+        await me.sleep(5)
+
+    stage.person("ann", plan)
+    with pytest.raises(pineal.ActionFailed, match=expected):
+        stage.run(1)
+
+
+def test_a_misspelt_request_is_a_mistake_of_the_one_who_asked(stage):
+    async def plan(me):
+        await me.request("bob", "wrok")
+
+    stage.person("ann", plan)
+    stage.person("bob", stage.mind())
+    with pytest.raises(pineal.ActionFailed, match="did you mean 'work'"):
+        stage.run(1)
+    assert "?." not in str(stage.world.why("ann"))
+
+
+@pytest.mark.parametrize("wait", [lambda: asyncio.Event().wait(), lambda: asyncio.Queue().get()])
+def test_waiting_on_an_asyncio_primitive(stage, wait):
+    async def plan(me):
+        await wait()
+
+    stage.person("ann", plan)
+    with pytest.raises(RuntimeError, match=r"me\.sleep for asyncio\.sleep"):
+        stage.run(1)
+
+
+def test_mixing_up_the_agent_and_its_body(stage):
+    mind = stage.mind()
+    with pytest.raises(pineal.ContractError, match=r"leave out `\.body`"):
+        mind.goal(when="me.body.alarm")(forever)
+    mind.goal(when=lambda me: me.alarm)(forever)
+    stage.person("ann", mind)
+    with pytest.raises(AttributeError, match=r"write me\.body\.alarm"):
+        stage.run(1)

@@ -53,7 +53,7 @@ def test_a_requested_goal_is_retried_and_returns_its_result(stage):
     ("args", "terms", "expected"),
     [
         (["sing"], {}, ("refused", "bob does not agree to sing; its mind has no agree(sing)")),
-        (["wrok"], {}, ("refused", "bob does not agree to wrok; did you mean 'work'?")),
+        (["wrok"], {}, ("unknown_action", "bob does not agree to wrok; did you mean 'work'?")),
         (["work"], {"when": False}, ("refused", "bob refuses to work")),
         (
             ["work"],

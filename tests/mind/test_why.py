@@ -81,7 +81,7 @@ def test_lesser_goals_are_only_named_and_none_is_put_aside_for_itself(stage):
     why = stage.world.why("ann")
     assert why.summary == 'ann is waiting, in order to tend a, which comes before "tend b".'
     assert lines(why)[-2:] == [
-        'It put aside "tend d" (priority 0), a standing goal.',
+        'It put aside "tend d" (priority 0), which it took up because it knew of d.',
         'It also put aside "tend e", "tend f".',
     ]
 

@@ -55,10 +55,11 @@ def test_a_request_is_taken_in_the_next_step_and_its_result_comes_after_its_effe
 def test_refusals(request_, code, reason):
     world, ann, _ = workshop()
     world.add(Item("far", (50, 0)))
-    handle = ann.start(*request_)
-    world.step(1)
-    assert ending(handle) == ("refused", code)
-    assert reason in handle.reason
+    endings = happenings(world, "ended")
+    failure = ann.do(*request_)
+    assert [(each.data["state"], each.data["code"]) for each in endings] == [("refused", code)]
+    assert failure.code == code
+    assert reason in failure.reason
 
 
 def test_a_body_without_speed_cannot_walk_or_reach():

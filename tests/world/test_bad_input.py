@@ -1,8 +1,10 @@
 import math
+from dataclasses import dataclass
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
-from support import run
+from support import happenings, run, script
 from world.stage import Item, Person, Stage, cast
 
 import pineal
@@ -93,3 +95,31 @@ def test_time_does_not_drift():
     world = Stage(cast())
     run(world, 100, 1 / 60)
     assert world.time == 100
+
+
+def test_a_walker_whose_pos_cannot_be_set():
+    @dataclass(frozen=True)
+    class Statue:
+        id: str
+        pos: tuple
+
+    async def walk(me):
+        await me.do("goto", (3, 3))
+
+    contract = pineal.Contract()
+    contract.expose(Statue, speed=1)
+    with pineal.World(contract, strict=True) as world:
+        world.add(Statue("s", (0, 0)), script(contract, walk))
+        with pytest.raises(pineal.ContractError, match=r"pos cannot be set.*do not freeze"):
+            run(world, 1)
+
+
+def test_a_dict_is_told_to_become_an_object_and_a_numpy_id_is_a_whole_number():
+    contract = pineal.Contract()
+    contract.expose("Box")
+    with pineal.World(contract) as world:
+        with pytest.raises(pineal.ContractError, match="is a dict"):
+            world.add({"pos": (0, 0)}, id="b", kind="Box")
+        added = happenings(world, "added")
+        world.add(SimpleNamespace(id=np.int64(3), pos=(0, 0)), kind="Box")
+    assert [(type(each.who), each.who) for each in added] == [(int, 3)]

@@ -54,5 +54,5 @@ class Model:
                 if name not in senses:
                     raise ContractError(
                         f"{kind.name} is sensed by {name!r}, which no class has; declare it with "
-                        f"contract.sense(...), or {suggest(name, senses)}"
+                        f"contract.sense(...); {suggest(name, senses)}"
                     )

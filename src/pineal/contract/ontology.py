@@ -88,6 +88,8 @@ class Ontology:
                 raise ContractError(
                     f"{kind.name}.{name} is not exposed to minds; add {name!r} to contract.expose({kind.name}, ...)"
                 )
+        if name == "body":
+            raise ContractError("in a condition, `me` is the body itself; leave out `.body`")
         options = [p.name for kind in owners for p in kind.properties.values() if hidden or p.access != "hidden"]
         lacking = f"{owner} has no property" if kinds else "no class has a property"
         raise ContractError(f"{lacking} {name!r}; {suggest(name, options)}")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from pineal.contract.channels import VOICE
 from pineal.contract.conditions import Source
-from pineal.contract.errors import ActionFailed, ContractError
+from pineal.contract.errors import ActionFailed, ContractError, suggest
 from pineal.contract.model import ActionRef
 from pineal.contract.ontology import KindRef
 from pineal.contract.values import EntityId, check_seconds, is_number
@@ -43,6 +43,14 @@ class Agent:
 
     def __repr__(self) -> str:
         return f"<Agent {self.id}>"
+
+    if not TYPE_CHECKING:  # Hidden from type checkers, so that they still catch a misspelt method.
+
+        def __getattr__(self, name: str) -> Any:
+            hint = suggest(name, [each for each in dir(Agent) if not each.startswith("_")])
+            if not name.startswith("_") and name in self._runtime.memory.records[self.id].kind.properties:
+                hint = f"in Python code, its body's properties are on me.body: write me.body.{name}"
+            raise AttributeError(f"an Agent has no attribute {name!r}; {hint}")
 
     @property
     def id(self) -> EntityId:

@@ -88,9 +88,11 @@ class Agreements:
         declared = runtime.mind._agreements
         agreements = [each for each in declared.get(name, ()) if not (each.goal and message.protocol == "propose")]
         if not agreements:
-            hint = suggest(name, declared.keys() - {name})
-            hint = hint if hint.startswith("did") else f"its mind has no agree({name})"
-            raise ActionFailed(f"{runtime.id} does not agree to {name}; {hint}", code="refused")
+            refusal = f"{runtime.id} does not agree to {name}"
+            known = [*runtime.model.actions, *(goal.__name__ for goal in runtime.mind._goals)]
+            if name not in known and (hint := suggest(name, known)).startswith("did"):
+                raise ActionFailed(f"{refusal}; {hint}", code="unknown_action")
+            raise ActionFailed(f"{refusal}; its mind has no agree({name})", code="refused")
         for agreement in agreements:
             bound = arguments.heard(runtime, name, agreement.parameters, message.content["args"])
             names = {"me": runtime.id, "sender": message.sender, **bound}

@@ -49,4 +49,5 @@ def give_up_if_unread(runtime: "Runtime", exchange: Exchange, message: Message) 
     if runtime.memory.now >= halfway and runtime.talk.inbox.withdraw(message.conversation):
         question = message.content["name"]
         hint = suggest(question, [*runtime.mind._answers, *runtime.memory.report(runtime.id).values])
+        hint = hint if hint.startswith("did") else "its mind has no answer() for it, and no plan received it in time"
         exchange.decline(ActionFailed(f"{runtime.id} has no answer to {question!r}; {hint}", code="not_understood"))

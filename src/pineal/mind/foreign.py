@@ -18,7 +18,7 @@ class ForeignAwait(RuntimeError):
 def explained(error: BaseException) -> Exception:
     """What a plan raised, as its failure. Without a running loop, asyncio raises before it yields."""
     modules = [frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__)]
-    if type(error) is RuntimeError and modules[-1].startswith("asyncio"):
+    if type(error) in (RuntimeError, AttributeError) and modules[-1].startswith("asyncio"):
         return ForeignAwait().with_traceback(error.__traceback__)
     if isinstance(error, Exception):
         return error

@@ -56,6 +56,7 @@ class Handle:
         self._ended = Future()
         self._request: Act | None = None  # While the world has it.
         self._asked = False
+        self._awaited = False
         self._held = True
         self._recalled = False  # The request was cancelled only to be made again.
         self._cancelled = False
@@ -112,6 +113,7 @@ class Handle:
     async def wait(self, timeout: float | None = None) -> Any:
         """Its result, or ActionFailed. After `timeout` seconds it is cancelled, and TimeoutError raised."""
         check_seconds(timeout, "timeout", optional=True)
+        self._awaited = True
         try:
             return value_of(await self._scheduler.wait(self._ended, None, timeout, f"{self._name} did not end"))
         except TimeoutError:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 DROPPED = "dropped"
 # Failures that mean a mistake in the plan's code. Left uncaught, they are reported as crashes.
-_MISTAKES = ("unknown_action", "bad_arguments", "no_speed", "no_voice")
+MISTAKES = ("unknown_action", "bad_arguments", "no_speed", "no_voice")
 _DEEPEST = 100
 _MOST_EVIDENCE = 12
 
@@ -205,7 +205,7 @@ class Pursuit:
         self.handles = [handle for handle in self.handles if handle._held and not self.parent]
 
     def _as_failure(self, error: Exception) -> ActionFailed:
-        if isinstance(error, ActionFailed) and (error.code not in _MISTAKES or isinstance(self.goal, Errand)):
+        if isinstance(error, ActionFailed) and (error.code not in MISTAKES or isinstance(self.goal, Errand)):
             about = error.about if is_id(error.about) else self._runtime.reference(error.about)
             if about is not None:
                 self.root.reads.update(dict.fromkeys(self._runtime.all_of(about)))

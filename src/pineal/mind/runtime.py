@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from pineal.contract.errors import ActionFailed
 from pineal.contract.model import Model
 from pineal.contract.values import EntityId, is_id, plain
 from pineal.mind.adoption import Adoption
@@ -13,7 +14,7 @@ from pineal.mind.intentions import Intentions
 from pineal.mind.link import Handle, Link
 from pineal.mind.memory import EXISTS, Belief, Memory, Reads
 from pineal.mind.mind import Mind
-from pineal.mind.pursuit import Pursuit
+from pineal.mind.pursuit import MISTAKES, Pursuit
 from pineal.mind.talk import Talk
 from pineal.mind.tasks import Now, Scheduler
 from pineal.mind.trace import Trace, explain
@@ -123,12 +124,19 @@ class Runtime:
         pursuit = self.pursuit()
         handle = Handle(self.link, self.scheduler, action, args, options)
         pursuit.own(handle)
+        handle._ended.then(lambda: self._report_unheard(handle, pursuit))
         # If it is refused, a change to anything that `needs` reads is a reason to try again.
         declared = self.model.actions.get(action)
         if declared and declared.needs:
             for id in (self.id, *filter(is_id, args)):
                 pursuit.root.reads.update(dict.fromkeys((id, name) for name in declared.needs.props))
         return handle
+
+    def _report_unheard(self, handle: Handle, pursuit: Pursuit) -> None:
+        """A mistake in an action that no plan awaits would otherwise pass in silence."""
+        if handle.code in MISTAKES and not handle._awaited:
+            error = ActionFailed(handle.reason or "", code=handle.code)
+            self.crashed(f'an action started for "{pursuit.goal._text}"', error)
 
     def takes_body(self, handle: Handle) -> bool:
         declared = self.model.actions.get(handle._action)

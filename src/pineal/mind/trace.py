@@ -61,13 +61,16 @@ class Trace:
 
 
 def reason_for(intention: Intention) -> Reason:
-    when = intention.pursuit.goal._when
+    when, entities = intention.pursuit.goal._when, intention.pursuit.entities
+    condition = None if when is None or when.source is True else as_fact(when)
+    if when and when.source is True and entities:
+        condition = f"it knew of {' and '.join(map(str, entities))}"
     return replace(
         _reason(intention.pursuit),
         priority=intention.priority,
         since=intention.since,
         asked_by=intention.asked_by,
-        condition=None if when is None or when.source is True else as_fact(when),
+        condition=condition,
         retry_at=intention.retry[0] if intention.retry else None,
     )
 

@@ -102,7 +102,7 @@ class Explanation(Struct, frozen=True):
 
     def __str__(self) -> str:
         if self.verdict is not None:
-            return self.verdict
+            return _tidy(self.verdict)
         lines = [f"At {self.time:.1f} s, {self.summary}"]
         for reason in self.chain:
             lines += _pursued(reason, top=reason is self.chain[0])
@@ -114,7 +114,12 @@ class Explanation(Struct, frozen=True):
             lines.append(f"Meanwhile it is trying to {' and to '.join(self.background)}.")
         if not self.chain and not self.put_aside:
             lines.append(f"Its last failure: {self.failure}." if self.failure else "No goal needs its body.")
-        return "\n  ".join(lines)
+        return _tidy("\n  ".join(lines))
+
+
+def _tidy(text: str) -> str:
+    """A quoted reason may end its sentence itself."""
+    return text.replace("?.", "?").replace("!.", "!")
 
 
 def _destination(place: Any) -> Any:

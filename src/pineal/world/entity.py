@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pineal.contract.conditions import Memo
+from pineal.contract.errors import ContractError
 from pineal.contract.kinds import Kind
 from pineal.contract.ontology import Ontology
 from pineal.contract.values import EntityId, is_number, to_point
@@ -68,7 +69,11 @@ class Entity:
 
     def move(self, point: Point, rounding: float) -> bool:
         """Write a position back, in the game's type of container. False if the game stored another place."""
-        self.obj.pos = _like(self.obj.pos, point)
+        try:
+            self.obj.pos = _like(self.obj.pos, point)
+        except AttributeError as error:
+            mend = "give the property a setter, or do not freeze the class"
+            raise ContractError(f"{self} has a speed, but its pos cannot be set ({error}); {mend}") from None
         stored = self.pos
         self._walked = (stored, point) if distance(stored, point) <= rounding else None
         return self._walked is not None

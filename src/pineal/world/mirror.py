@@ -218,6 +218,8 @@ class Mirror:
 def _unreadable(entity: Entity, name: str, error: Exception) -> str:
     if not isinstance(error, AttributeError) or error.name not in (name, None):
         return f"reading {name} from {entity} raised {type(error).__name__}: {error}"
+    if isinstance(entity.obj, dict):
+        return f"{entity} is a dict, and only attributes are read; wrap it, as in types.SimpleNamespace(**data)"
     if name == "pos":
         return f"{entity} has no pos; give it an attribute or a property `pos` that holds (x, y)"
     options = [option for option in dir(entity.obj) if not option.startswith("_")]

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
+
 from pineal.contract.errors import ActionFailed, ContractError, suggest
 from pineal.contract.model import Model
 from pineal.contract.ontology import KindRef
@@ -96,6 +98,7 @@ class Simulation:
         if found.is_event:
             raise ContractError(f"{found.name} is an event, so pass it to world.emit")
         id = getattr(obj, "id", None) if id is None else id
+        id = int(id) if isinstance(id, np.integer) else id
         if id is None or not is_id(id):
             has = "no id" if id is None else f"the id {id!r}"
             raise ContractError(f"this {found.name} has {has}; give it text or a whole number as `id`, or pass id=")
@@ -123,9 +126,8 @@ class Simulation:
             kinds = self._ontology.kind_names(ref)
             return [self.mirror.describe(e.obj, e.id, e.kind) for e in entities.values() if e.kind.is_a(kinds)]
         if is_id(ref):
-            raise ContractError(
-                f"knows= names {ref!r}, which is not in the world; add it first, or {suggest(ref, entities)}"
-            )
+            hint = f" ({suggest(ref, entities)})" if entities else ""
+            raise ContractError(f"knows= names {ref!r}, which is not in the world{hint}; add it first")
         return [self.describe(ref)]
 
     def entity(self, ref: Any) -> Entity:
