@@ -1,6 +1,5 @@
 """Runs minds inside the game's own step."""
 
-import heapq
 import itertools
 import time
 from collections import OrderedDict
@@ -8,12 +7,12 @@ from typing import Any
 
 from pineal.contract.errors import ContractError, suggest
 from pineal.contract.model import Model
-from pineal.contract.values import EPSILON, EntityId, is_number
+from pineal.contract.values import EntityId, is_number
 from pineal.mind.foreign import loop_hidden
 from pineal.mind.goals import Goal
 from pineal.mind.mind import Mind
 from pineal.mind.runtime import Runtime
-from pineal.mind.tasks import Now
+from pineal.mind.tasks import Now, Scheduler, Timer
 from pineal.mind.trace import Trace
 from pineal.mind.why_not import why_not
 from pineal.protocol.deliveries import Batch, Delivery
@@ -22,7 +21,6 @@ from pineal.protocol.faults import Faults
 from pineal.protocol.requests import Request
 
 _MOST_DEPARTED = 64  # Removed agents that can still be asked why.
-_FEW_ALARMS = 64
 
 
 class Inline:
@@ -47,9 +45,8 @@ class InlineHost:
         self._births = itertools.count(1)
         self._outbox: list[tuple[Runtime, Request]] = []
         self._due: OrderedDict[Runtime, list[Delivery]] = OrderedDict()
-        self._alarms: list[tuple[float, int, Runtime]] = []
-        self._alarm_of: dict[Runtime, float] = {}
-        self._order = itertools.count()
+        self._alarms = Scheduler(self._now)  # Holds each sleeping agent's earliest timer.
+        self._alarm_of: dict[Runtime, tuple[float, Timer]] = {}
         self._thinking: Runtime | None = None
 
     def add(self, id: EntityId, mind: Mind, params: Any) -> None:
@@ -74,7 +71,7 @@ class InlineHost:
             if len(self._departed) > _MOST_DEPARTED:
                 self._departed.popitem(last=False)
             self._due.pop(runtime, None)
-            self._alarm_of.pop(runtime, None)
+            self._cancel_alarm(runtime)
             if runtime is not self._thinking:
                 runtime.close()
 
@@ -91,11 +88,9 @@ class InlineHost:
         self._now.time = batch.time
         for id, delivery in batch.deliveries.items():
             self._due.setdefault(self._agents[id], []).append(delivery)
-        while self._alarms and self._alarms[0][0] <= batch.time + EPSILON:
-            moment, _, runtime = heapq.heappop(self._alarms)
-            if self._alarm_of.get(runtime) == moment:
-                del self._alarm_of[runtime]
-                self._due.setdefault(runtime, [])
+        for timer in self._alarms.begin_step():
+            if timer.callback:
+                timer.callback()
         if self._due:
             with loop_hidden():
                 self._think()
@@ -117,12 +112,17 @@ class InlineHost:
             runtime.close()
             return
         moment = runtime.scheduler.next_time()
-        if moment is not None and moment < self._alarm_of.get(runtime, float("inf")):
-            self._alarm_of[runtime] = moment
-            heapq.heappush(self._alarms, (moment, next(self._order), runtime))
-        if len(self._alarms) > 2 * len(self._alarm_of) + _FEW_ALARMS:  # Superseded ones may lie far ahead.
-            live = {each: (at, order, each) for at, order, each in self._alarms if self._alarm_of.get(each) == at}
-            self._alarms = sorted(live.values())
+        if moment is not None and (runtime not in self._alarm_of or moment < self._alarm_of[runtime][0]):
+            self._cancel_alarm(runtime)
+            self._alarm_of[runtime] = moment, self._alarms.at(moment, lambda: self._ring(runtime))
+
+    def _ring(self, runtime: Runtime) -> None:
+        del self._alarm_of[runtime]
+        self._due.setdefault(runtime, [])
+
+    def _cancel_alarm(self, runtime: Runtime) -> None:
+        if alarm := self._alarm_of.pop(runtime, None):
+            alarm[1].cancel()
 
     def _runtime(self, id: EntityId) -> Runtime:
         if id in self._departed:
