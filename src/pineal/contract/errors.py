@@ -22,12 +22,19 @@ class ActionFailed(Exception):
         self.about = about
 
 
+def near_miss(name: object, options: Iterable[object]) -> str | None:
+    """The end of an error that names the nearest match, if one is close."""
+    by_lower = {option.lower(): option for option in sorted(map(str, options))}
+    for nearest in difflib.get_close_matches(str(name).lower(), by_lower, n=1):
+        return f"did you mean {by_lower[nearest]!r}?"
+    return None
+
+
 def suggest(name: object, options: Iterable[object]) -> str:
     """The end of an error about an unknown name: the nearest match, or else what there is."""
     names = sorted({str(option) for option in options})
-    by_lower = {option.lower(): option for option in names}
-    for nearest in difflib.get_close_matches(str(name).lower(), by_lower, n=1):
-        return f"did you mean {by_lower[nearest]!r}?"
+    if hint := near_miss(name, names):
+        return hint
     if not names:
         return "there are none"
     return "choose from " + ", ".join(names[:12]) + (", ..." if len(names) > 12 else "")

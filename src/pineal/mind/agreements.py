@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from pineal.contract.conditions import Reading
-from pineal.contract.errors import ActionFailed, suggest
+from pineal.contract.errors import ActionFailed, near_miss
 from pineal.contract.values import id_order, show_call
 from pineal.mind import arguments
 from pineal.mind.exchange import Exchange
@@ -90,7 +90,7 @@ class Agreements:
         if not agreements:
             refusal = f"{runtime.id} does not agree to {name}"
             known = [*runtime.model.actions, *(goal.__name__ for goal in runtime.mind._goals)]
-            if name not in known and (hint := suggest(name, known)).startswith("did"):
+            if name not in known and (hint := near_miss(name, known)):
                 raise ActionFailed(f"{refusal}; {hint}", code="unknown_action")
             raise ActionFailed(f"{refusal}; its mind has no agree({name})", code="refused")
         for agreement in agreements:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from pineal.contract.errors import ActionFailed, suggest
+from pineal.contract.errors import ActionFailed, near_miss
 from pineal.mind import arguments
 from pineal.mind.exchange import Exchange
 from pineal.mind.memory import Belief
@@ -48,6 +48,6 @@ def give_up_if_unread(runtime: "Runtime", exchange: Exchange, message: Message) 
     halfway = (exchange.heard_at + exchange.until) / 2
     if runtime.memory.now >= halfway and runtime.talk.inbox.withdraw(message.conversation):
         question = message.content["name"]
-        hint = suggest(question, [*runtime.mind._answers, *runtime.memory.report(runtime.id).values])
-        hint = hint if hint.startswith("did") else "its mind has no answer() for it, and no plan received it in time"
+        hint = near_miss(question, [*runtime.mind._answers, *runtime.memory.report(runtime.id).values])
+        hint = hint or "its mind has no answer() for it, and no plan received it in time"
         exchange.decline(ActionFailed(f"{runtime.id} has no answer to {question!r}; {hint}", code="not_understood"))

@@ -66,8 +66,7 @@ class Performance:
         if self._must_walk:
             # Nothing of the target can be checked from afar without giving it away, and the walk will change the rest.
             far = self._targets().keys()
-            parts = (action.needs.parts or (action.needs,)) if action.needs else ()
-            for part in parts:
+            for part in action.needs.parts if action.needs else ():
                 if part.names.isdisjoint(far) and part.props.isdisjoint(PLACE) and not (part.polled or part.indirect):
                     self._require(part)
             if kind.speed is None:

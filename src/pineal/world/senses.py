@@ -26,7 +26,7 @@ class Senses:
 
     def _eye(self, body: Entity, sense: Sense) -> Eye | None:
         mirror, bound = self._mirror, {"me": body.id}
-        for part in (sense.when.parts or (sense.when,)) if sense.when else ():
+        for part in sense.when.parts if sense.when else ():
             if "it" not in part.names and not part.holds(mirror, bound):
                 return None
         reach = sense.range.number(mirror, bound)

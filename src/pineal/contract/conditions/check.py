@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from enum import Enum
 
 from pineal.contract.conditions.scope import Vocabulary
-from pineal.contract.errors import ContractError, suggest
+from pineal.contract.errors import ContractError, near_miss, suggest
 from pineal.contract.time_words import WORDS
 from pineal.contract.types import ANY, BOOL, NUMBER, TEXT, ValueType
 
@@ -84,8 +84,8 @@ class Checker:
 
     def _name(self, name: str) -> ValueType:
         if name not in self._types:
-            hint = suggest(name, [*self._types, "True", "False", "None"])
-            if not hint.startswith("did"):
+            hint = near_miss(name, [*self._types, "True", "False", "None"])
+            if hint is None:
                 hint = f"use {', '.join(self._types)}, a property such as me.{name}, or quotes for text"
             raise ContractError(f"{name!r} is not a name here; {hint}")
         self.names.add(name)

@@ -33,9 +33,14 @@ class Expression:
     props: frozenset[str] = frozenset()  # Names of the properties that it reads.
     polled: bool = False  # No list of properties tells when it may have changed.
     indirect: bool = False  # It may read entities other than those bound to its names.
-    parts: tuple["Expression", ...] = field(default=(), compare=False, repr=False)  # Split at `and`.
+    _parts: tuple["Expression", ...] = field(default=(), compare=False, repr=False)
     _held: tuple[Code, ...] = field(default=(), compare=False, repr=False)
     _old: Mapping[str, Code] = field(default_factory=dict, compare=False, repr=False)
+
+    @property
+    def parts(self) -> tuple["Expression", ...]:
+        """Itself, split at `and`."""
+        return self._parts or (self,)
 
     @property
     def opaque(self) -> bool:
@@ -104,7 +109,7 @@ class Expression:
         """
         if self.opaque:
             return self.text
-        for part in self.parts or (self,):
+        for part in self.parts:
             readings: list[Reading] = []
             if not part.holds(scope, bound, dict(memo or {}), readings):
                 if not all(map(may_tell, readings)):
