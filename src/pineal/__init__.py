@@ -1,7 +1,8 @@
 """Pineal gives game characters minds of their own. The names here are the public API."""
 
 from pineal.contract.contract import Contract
-from pineal.contract.errors import ActionFailed, ContractError
+from pineal.contract.errors import ActionFailed, ContractError, SaveError
+from pineal.contract.later import Later
 from pineal.facade import World
 from pineal.game import Game
 from pineal.hosts.inline import Inline
@@ -23,8 +24,10 @@ __all__ = [
     "Goal",
     "Happening",
     "Inline",
+    "Later",
     "Level",
     "Message",
     "Mind",
+    "SaveError",
     "World",
 ]

@@ -1,22 +1,37 @@
 """The public World: it wires the game's side to a host."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from types import ModuleType
 from typing import Any, Self, TypeVar
 
+from pineal.contract.accessors import check_takes
+from pineal.contract.channels import VOICE
 from pineal.contract.contract import Contract, model_of
-from pineal.contract.errors import ContractError
+from pineal.contract.errors import ContractError, SaveError
+from pineal.contract.model import ActionRef
 from pineal.contract.ontology import KindRef
-from pineal.contract.values import EPSILON, EntityId, is_id, is_number, plain
+from pineal.contract.values import EPSILON, EntityId, Reference, check_seconds, is_id, is_number, plain
+from pineal.hosts import reloading
 from pineal.hosts.inline import Inline, InlineHost
+from pineal.mind.foreign import as_exception
 from pineal.mind.goals import Goal
 from pineal.mind.mind import Mind
+from pineal.mind.viewpoint import Viewpoint
+from pineal.mind.why_not import why_not
 from pineal.protocol.explanation import Explanation
 from pineal.protocol.faults import Faults
 from pineal.protocol.happenings import Happening
+from pineal.record import saves
+from pineal.record.assembly import Assembly, Terms
 from pineal.space.level import Level
+from pineal.space.terrain import Point
+from pineal.world.deeds import Deed
+from pineal.world.entity import Entity
 from pineal.world.selection import Policy
 from pineal.world.simulation import Simulation
+from pineal.world.view import View
 
 T = TypeVar("T")
 L = TypeVar("L", bound=Callable[[Happening], object])
@@ -39,8 +54,7 @@ class World:
         lockstep: bool = False,
         strict: bool = False,
     ) -> None:
-        if level is not None and not isinstance(level, Level):
-            raise TypeError(f"level must be a Level or None, not a {type(level).__name__}; try Level.from_text(...)")
+        _check_level(level)
         if not is_number(seed) or seed % 1:
             raise TypeError(f"seed must be a whole number, not {seed!r}")
         if host != "inline" and not isinstance(host, Inline):
@@ -48,9 +62,18 @@ class World:
         self._model = model_of(contract, freeze=True)
         self._faults = Faults(strict)
         budget = host.budget if isinstance(host, Inline) and not lockstep else None
-        self._host = InlineHost(self._model, int(seed), self._faults, budget)
-        self._simulation = Simulation(self._model, level, int(seed), self._faults, self._host)
+        terms = Terms(self._model, self._faults, budget, bool(lockstep), Mind(contract))
+        self._assembly = Assembly(terms, level, int(seed))
+        self._successors: dict[Mind, Mind] = {}  # Of each mind that has been reloaded.
         self._busy = self._closed = False
+
+    @property
+    def _simulation(self) -> Simulation:
+        return self._assembly.simulation
+
+    @property
+    def _host(self) -> InlineHost:
+        return self._assembly.host
 
     def __enter__(self) -> Self:
         return self
@@ -63,8 +86,7 @@ class World:
         if not self._closed:
             self._check_idle("close")
             with self._working():
-                self._simulation.actions.close()
-                self._host.close()
+                self._assembly.close("the world was closed")
                 self._closed = True  # Not sooner: a `finally` may still add and remove.
 
     @contextmanager
@@ -90,7 +112,7 @@ class World:
 
     @property
     def time(self) -> float:
-        """Game time, in seconds: the sum of every `dt` so far."""
+        """Game time, in seconds: the sum of every step's `dt`, and of the rounds of turns."""
         return self._simulation.clock.time
 
     def add(
@@ -109,28 +131,65 @@ class World:
         """
         self._check_open()
         knows = list(knows) if isinstance(knows, Iterable) and not isinstance(knows, str | type) else [knows]
-        if mind is None:
-            if knows or params is not None:
-                raise ValueError("knows= and params= are for an agent; pass mind= as well")
-        elif not isinstance(mind, Mind):
-            raise TypeError(f"mind must be a pineal.Mind, not {mind!r}")
-        elif model_of(mind._contract).family is not self._model.family:
-            raise ContractError("this mind was written for another contract; give Mind and World the same one")
+        if mind is not None:
+            mind = self._latest(mind)
+        elif params is not None:
+            raise ValueError("params= is for an agent; pass mind= as well")
         params = plain({} if params is None else params, self._simulation.mirror.stand_in)
-        entity = self._simulation.describe(obj, id, kind)
+        entity = self._simulation.population.describe(obj, id, kind, agent=mind is not None)
         with self._working():
-            self._simulation.add(entity, agent=mind is not None, knows=knows)
+            self._simulation.population.add(entity, watched=bool(mind or knows), knows=knows)
             if mind and not entity.gone:
                 self._host.add(entity.id, mind, params)
+            elif knows and not entity.gone:
+                self._assembly.seat(entity)
         return obj
+
+    def _latest(self, mind: Mind) -> Mind:
+        return self._successors.get(self._fitting(mind), mind)
+
+    def _fitting(self, mind: Mind) -> Mind:
+        if not isinstance(mind, Mind):
+            raise TypeError(f"mind must be a pineal.Mind, not {mind!r}")
+        if model_of(mind._contract).family is not self._model.family:
+            raise ContractError("this mind was written for another contract; give Mind and World the same one")
+        return mind
+
+    def _entity(self, ref: Any) -> Entity:
+        self._check_open()
+        return self._simulation.population.entity(ref)
 
     def remove(self, obj: Any) -> None:
         """Take an object, or the one with this id, out of the world. Safe at any moment, in a handler too."""
-        self._check_open()
-        entity = self._simulation.entity(obj)
+        entity = self._entity(obj)
         with self._working():
             self._host.remove(entity.id)
             self._simulation.remove(entity)
+
+    def set_level(self, level: Level | None) -> None:
+        """Change the ground. Agents keep what they know, and every walk is interrupted.
+
+        What is no longer in the world at the next step is remembered as left behind on another level.
+        """
+        self._check_open()
+        _check_level(level)
+        with self._working():
+            self._simulation.set_level(level)
+
+    def set_sight(self, clear: Callable[[Point, Point], object] | None) -> None:
+        """Use the game's own line of sight, `clear(a, b)` between two points, in place of walls and blockers."""
+        if clear is not None:
+            check_takes(clear, ("a", "b"), "a line of sight")
+
+        def test(a: Point, b: Point) -> bool:
+            try:
+                return bool(clear and clear(a, b))
+            except Exception as error:
+                self._faults.crashed("the game's line of sight", error)
+                return False
+
+        self._simulation.mirror.ground.sight = None if clear is None else test
+        self._simulation.mirror.touch()
 
     def step(self, dt: float) -> None:
         """Advance by `dt` seconds of game time: act, speak, mirror the objects, perceive, think."""
@@ -139,10 +198,83 @@ class World:
         with self._working():
             self._simulation.step(dt)
 
+    def turn(self, id: Any, dt: float = 1.0) -> Deed | None:
+        """Let one agent perceive the world as it now is, decide, and spend `dt` on one action. Returns that, if any.
+
+        The clock moves on when an agent's turn comes round again. From now until `resume`, `step` leaves it waiting.
+        """
+        self._check_idle("turn")
+        check_seconds(dt, "dt, the length of a turn,")
+        with self._working():
+            return self._simulation.turn(self._view(id), dt)
+
+    # The game in charge.
+
+    def _view(self, ref: Any) -> View:
+        """A body with no mind starts to perceive when it is first needed."""
+        entity, simulation = self._entity(ref), self._simulation
+        view = simulation.mirror.views.get(entity.id) or self._assembly.seat(entity)
+        if view.id not in view.known and not self._busy:
+            with self._working():
+                simulation.first_look(view)
+        return view
+
+    def request(self, id: Any, action: ActionRef, /, *args: Any) -> Deed:
+        """Have a body do an action, by the rules that hold for any mind. It starts in the next step, or its turn."""
+        view = self._view(id)
+        return self._simulation.control.request(view, action, args)
+
+    def say(self, id: Any, content: Any, to: Any = None, *, channel: str = VOICE) -> Deed:
+        """Have a body tell one agent, a list of them, or with None, all in earshot."""
+        view, several = self._view(id), isinstance(to, list | tuple | set | frozenset)
+        listeners = None if to is None else [self._id(each) for each in (to if several else [to])]
+        return self._simulation.control.say(view, content, listeners, channel)
+
+    def view(self, id: Any) -> Viewpoint:
+        """What a body perceives and remembers. It has the queries of `me.beliefs`, and stays current."""
+        body = self._view(id).body
+        return Viewpoint(lambda: self._host.runtime(body.id), self._id, has_mind=self._assembly.has_mind(body))
+
+    def adopt(self, id: Any, goal: Goal | str, /, *args: Any, priority: float | None = None) -> Deed:
+        """Give an agent one of its mind's goals. It wins ties, and lasts until achieved, dropped or cancelled."""
+        entity, simulation = self._entity(id), self._simulation
+        mind = self._host.runtime(self._minded(entity.id)).mind
+        if (found := mind._find_goal(goal)) is None:
+            raise mind._no_goal(entity.id, goal)
+        if priority is not None and not (is_number(priority) and priority == priority):
+            raise ValueError(f"priority must be a number, not {priority!r}")
+        view = self._view(entity.id)
+        deed, strangers = simulation.control.adopt(view, found._name, found._parameters, args, priority)
+        for stranger in strangers:
+            simulation.perception.brief(view, simulation.population.afresh(stranger))
+        return deed
+
+    def interrupt(self, id: Any, seconds: float = 0.0) -> None:
+        """Cut a body's actions short, and have its plan start again. With `seconds`, suspend it for that long."""
+        entity = self._entity(id)
+        check_seconds(seconds, "seconds")
+        with self._working():
+            self._simulation.control.interrupt(entity, seconds)
+
+    def suspend(self, id: Any) -> None:
+        """Stop a mind's plans until `resume`. It still perceives, and `request` and `say` still work on its body."""
+        entity = self._entity(id)
+        with self._working():
+            self._simulation.control.suspend(entity, math.inf)
+
+    def resume(self, id: Any) -> None:
+        """End a suspension or a stun; or if there is none, let an agent that takes turns live by steps again."""
+        self._simulation.resume(self._entity(id))
+
+    def claims(self) -> dict[EntityId, EntityId]:
+        """The id of each entity that is claimed, with the id of the agent that holds it."""
+        held = self._simulation.claims.held
+        return {entity.id: view.id for view, own in held.items() for entity in own.values() if not entity.gone}
+
     def emit(self, event: Any, /, **props: Any) -> None:
         """Make an event happen: an object, or a class or its name with `pos=` and its other properties."""
         self._check_open()
-        self._simulation.emit(event, props)
+        self._simulation.population.emit(event, props)
 
     def select_actions(self, policy: Policy | None = None, *, cap: int | None = None) -> None:
         """Choose which waiting actions start in each step. The rest go on waiting.
@@ -160,20 +292,98 @@ class World:
         """Call a function with each Happening from now on. One that raises is detached."""
         if not callable(listener):
             raise TypeError(f"a listener is a function that takes a Happening, not {listener!r}")
-        self._simulation.journal.attach(listener)
+        self._simulation.journal.listeners.append(listener)
         return listener
 
+    # Saves.
+
+    def save(self, path: saves.Location | None = None) -> bytes:
+        """Pineal's state, as bytes; with a path, also written there, atomically. The game saves its own objects."""
+        return self._save(path, {})
+
+    def _save(self, path: saves.Location | None, extras: dict[str, Any]) -> bytes:
+        self._check_open()
+        self._check_idle("save")
+        data = saves.seal(self._assembly.state() | extras)
+        if path is not None:
+            saves.write(path, data)
+        return data
+
+    def load(self, source: saves.Source) -> None:
+        """Take on a saved state, from a path or from bytes. Restore the game's objects and add them first.
+
+        Raises SaveError, and changes nothing, if the save is damaged, foreign or newer, or does not fit.
+        """
+        self._check_open()
+        self._check_idle("load")
+        old = self._assembly
+        try:
+            new = old.loaded(tree := saves.unseal(saves.read(source)))
+        except SaveError as error:
+            raise saves.unloadable(source, error) from error.__cause__
+        with self._working():
+            cast = list(old.simulation.mirror.entities.values())
+            old.close("a save was loaded")
+            if cast != list(old.simulation.mirror.entities.values()):  # A `finally` has added or removed one.
+                new = old.loaded(tree)
+            old.hand_over(new)
+            self._assembly = new
+
+    def reload(self, mind: Mind | ModuleType, new: Mind | None = None) -> bool:
+        """Read the module of a mind again, or swap in `new`. Agents keep their beliefs and goals, as after a load.
+
+        If the code fails to load, that is logged as a crash, the old goes on running, and this returns False.
+        """
+        self._check_open()
+        self._check_idle("reload")
+        if not isinstance(mind, Mind) and not (isinstance(mind, ModuleType) and new is None):
+            raise TypeError(f"reload takes a mind, or the module that defines it, not {mind!r}")
+        home = reloading.home_of(mind) if new is None else {}
+        changed = {self._latest(mind): self._fitting(new)} if new is not None and isinstance(mind, Mind) else {}
+        with self._working():
+            try:
+                fresh = reloading.run_again(home) if home else {}
+            except (Exception, SystemExit) as error:
+                self._faults.crashed(f"reloading {home['__file__']}", as_exception(error), again=True)
+                return False
+            changed |= {self._successors.get(old, old): successor for old, successor in fresh.items()}
+            self._host.replace(changed)
+            earlier = {first: changed.get(latest, latest) for first, latest in self._successors.items()}
+            self._successors = earlier | changed
+        return True
+
+    # Asking why.
+
     def _id(self, ref: Any) -> EntityId:
-        id: EntityId | None = ref if is_id(ref) else self._simulation.mirror.id_of(ref)
-        return self._simulation.entity(ref).id if id is None else id
+        """Also of an entity that has left the world."""
+        if entity := self._simulation.mirror.find(ref):
+            return entity.id
+        id: EntityId | None = (
+            ref.id if isinstance(ref, Reference) else ref if is_id(ref) else self._simulation.mirror.id_of(ref)
+        )
+        return self._simulation.population.entity(ref).id if id is None else id
+
+    def _minded(self, id: EntityId) -> EntityId:
+        if (
+            (entity := self._simulation.mirror.entities.get(id))
+            and id in self._host.agents
+            and not self._assembly.has_mind(entity)
+        ):
+            raise ContractError(f"{id!r} is not an entity with a mind; the game moves it")
+        return id
 
     def why(self, id: Any, at: float | None = None) -> Explanation:
         """What an agent is doing, or was at the time `at`, and why."""
         if at is not None and not (is_number(at) and at <= self.time + EPSILON):
             raise ValueError(f"at must be a game time no later than now ({self.time:.1f} s), not {at!r}")
-        return self._host.why(self._id(id), at)
+        return self._host.why(self._minded(self._id(id)), at)
 
     def why_not(self, id: Any, goal: Goal | str) -> Explanation:
         """What keeps an agent from a goal now. Name the goal by itself, its function's name, or its text."""
         self._check_open()
-        return self._host.why_not(self._id(id), goal)
+        return why_not(self._host.runtime(self._minded(self._id(id))), goal)
+
+
+def _check_level(level: Any) -> None:
+    if level is not None and not isinstance(level, Level):
+        raise TypeError(f"level must be a Level or None, not a {type(level).__name__}; try Level.from_text(...)")

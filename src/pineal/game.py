@@ -3,13 +3,15 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 from pineal.contract.contract import Contract
-from pineal.contract.errors import suggest
+from pineal.contract.errors import SaveError, suggest
 from pineal.contract.values import EPSILON, check_seconds, is_number, plain
 from pineal.facade import World
 from pineal.hosts.inline import Inline
+from pineal.protocol.codec import Unpacker, pack
+from pineal.record import saves
 from pineal.record.digest import Digest
 from pineal.space.level import Level
 
@@ -50,6 +52,7 @@ class Game:
         self.seed = seed
         self.settings = {**defaults, **settings}
         self._played = False
+        self._saved: tuple[bytes, Any] | None = None  # The save to go on from, and the game's own part of it.
 
     def setup(self, world: World) -> None:
         """Add the game's objects and agents."""
@@ -74,6 +77,44 @@ class Game:
         """Paragraphs to show at the end. None quotes each agent's last `why`."""
         return None
 
+    def state(self) -> Any:
+        """The game's own objects as plain data, for a save."""
+        raise SaveError(f"{type(self).__name__} cannot be saved; give it the methods state and restore")
+
+    def restore(self, world: World, state: Any) -> None:
+        """In place of `setup`, after a load: make the objects again from what `state` gave, and add them."""
+        raise SaveError(f"{type(self).__name__} cannot be loaded; give it a method restore(self, world, state)")
+
+    def save(self, world: World, path: saves.Location | None = None) -> bytes:
+        """The game and its world, as one save. Call it between steps, as from `watch`."""
+        state = self.state()
+        try:
+            own = pack(
+                {"name": type(self).__name__, "seed": self.seed, "settings": dict(self.settings), "state": state}
+            )
+        except TypeError as error:
+            raise SaveError(f"{type(self).__name__}'s state cannot be saved: {error}") from None
+        return world._save(path, {"game": own})
+
+    @classmethod
+    def load(cls, source: saves.Source) -> Self:
+        """A game whose `run` goes on from a save, with the seed and the settings that it had."""
+        try:
+            data = saves.read(source)
+            with saves.as_damage():
+                own = Unpacker()(saves.unseal(data).get("game"))
+                if own is None:
+                    raise SaveError("it holds a world alone, and no game; give it to world.load")
+                if own["name"] != cls.__name__:
+                    raise SaveError(f"it is a save of {own['name']}, not of {cls.__name__}")
+                seed, state = own["seed"], own["state"]
+                settings = {name: value for name, value in own["settings"].items() if name in cls.settings}
+        except SaveError as error:
+            raise saves.unloadable(source, error) from error.__cause__
+        game = cls(seed, **settings)
+        game._saved = data, state
+        return game
+
     def run(
         self,
         *,
@@ -82,8 +123,12 @@ class Game:
         lockstep: bool = False,
         strict: bool = False,
         watch: Callable[[World], object] | None = None,
+        save: saves.Location | None = None,
     ) -> Result:
-        """Play to the end, as fast as it will go. `watch` is called before set-up, and after each step."""
+        """Play to the end, as fast as it will go. `watch` is called before set-up, and after each step.
+
+        `seconds` is the game time at which it times out. With `save`, it is saved there when it stops.
+        """
         limit = self.seconds if seconds is None else seconds
         check_seconds(limit, "seconds")
         name = type(self).__name__
@@ -95,12 +140,18 @@ class Game:
             raise ValueError(f"{name}.__init__ must call super().__init__(seed, **settings)")
         if self._played:
             raise RuntimeError(f"this game has been played; make a new {name} for each run")
+        if save is not None and type(self).state is Game.state:  # Said now, not after the whole run.
+            self.state()
         self._played = True
         with World(self.contract, self.level, seed=self.seed, host=host, lockstep=lockstep, strict=strict) as world:
             digest = world.listen(Digest())
             if watch:
                 watch(world)
-            self.setup(world)
+            if self._saved:
+                self.restore(world, self._saved[1])
+                world.load(self._saved[0])
+            else:
+                self.setup(world)
             while (outcome := self.outcome(world)) is None and world.time + EPSILON < limit:
                 self.update(world, self.dt)
                 world.step(self.dt)
@@ -108,4 +159,6 @@ class Game:
                     watch(world)
             if outcome not in ("success", "failure", None):
                 raise ValueError(f'{name}.outcome must return "success", "failure" or None, not {outcome!r}')
+            if save is not None:
+                self.save(world, save)
             return Result(outcome or "timeout", round(world.time, 6), plain(dict(self.measures(world))), str(digest))

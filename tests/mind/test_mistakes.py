@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import gc
+import re
 import sys
 
 import pytest
@@ -52,8 +53,6 @@ def test_a_mistake_in_a_declaration(stage, declare, words):
 @pytest.mark.parametrize(
     ("step", "words"),
     [
-        (lambda me: me.do("wrok"), "no action 'wrok'; did you mean 'work'"),
-        (lambda me: me.do("work", 1, 2), r"work takes \(seconds\), but was given 2 arguments"),
         (lambda me: me.sleep(me.body.levl), "exposes no property 'levl'; did you mean 'level'"),
         (lambda me: me.until("me.alarn"), "did you mean 'alarm'"),
         (lambda me: me.find(Lamp, litt=True), "did you mean 'lit'"),
@@ -277,24 +276,27 @@ def test_a_world_that_is_discarded_unclosed_makes_no_noise(monkeypatch):
 @pytest.mark.parametrize(
     ("args", "expected"), [(("wrok",), "did you mean 'work'"), (("work", 1, 2), "work takes \\(seconds\\)")]
 )
-def test_a_mistake_in_an_action_that_is_not_awaited_is_reported(stage, args, expected):
+@pytest.mark.parametrize("awaited", [True, False])
+def test_a_bad_choice_of_action_is_warned_of_once_and_is_no_crash(stage, caplog, args, expected, awaited):
     async def plan(me):
-        me.start(*args)
-        await me.sleep(5)
+        handle = me.start(*args)
+        await (handle if awaited else me.sleep(5))
 
     stage.person("ann", plan)
-    with pytest.raises(pineal.ActionFailed, match=expected):
-        stage.run(1)
+    stage.run(4)
+    (record,) = caplog.records
+    assert record.levelname == "WARNING"
+    assert re.search(expected, record.getMessage())
 
 
-def test_a_misspelt_request_is_a_mistake_of_the_one_who_asked(stage):
+def test_a_misspelt_request_is_a_mistake_of_the_one_who_asked(stage, caplog):
     async def plan(me):
         await me.request("bob", "wrok")
 
     stage.person("ann", plan)
     stage.person("bob", stage.mind())
-    with pytest.raises(pineal.ActionFailed, match="did you mean 'work'"):
-        stage.run(1)
+    stage.run(1)
+    assert "run for ann, failed: bob does not agree to wrok; did you mean 'work'" in caplog.text
     assert "?." not in str(stage.world.why("ann"))
 
 

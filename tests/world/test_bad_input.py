@@ -13,9 +13,9 @@ import pineal
 @pytest.mark.parametrize(
     ("misuse", "message"),
     [
-        (lambda w: w.add(SimpleNamespace(id="x"), kind=Item), "has no pos; give it an attribute"),
+        (lambda w: w.add(SimpleNamespace(id="x"), kind=Item), "has no pos; give it `pos`, or say where"),
         (lambda w: w.add(SimpleNamespace(id="x", pos=(0, 0), haet=1), kind=Item), "no attribute 'heat'.*'haet'"),
-        (lambda w: w.add(Item("pan", (0, 0))), "the id 'pan' is taken by a Item; give each entity its own"),
+        (lambda w: w.add(Item("pan", (0, 0))), "the id 'pan' is taken by an Item; give each entity its own"),
         (lambda w: w.add(w.add(Item("pot", (0, 0))), id="x"), "already in the world"),
         (lambda w: w.add(Item(None, (0, 0))), "has no id.*pass id="),
         (lambda w: w.add(Item(1.5, (0, 0))), "text or a whole number"),
@@ -26,7 +26,7 @@ import pineal
         (lambda w: w.add(Item), "is a class; add one of its objects"),
         (lambda w: w.add(SimpleNamespace(id="x", pos=(0, 0))), "call contract.expose"),
         (lambda w: w.add(Person("x"), pineal.Mind(w.contract), knows="pna"), "did you mean 'pan'"),
-        (lambda w: w.add(Person("x"), knows="pan"), "pass mind= as well"),
+        (lambda w: w.add(Person("x"), params={}), "pass mind= as well"),
         (lambda w: w.add(Person("x"), "crew"), "must be a pineal.Mind"),
         (lambda w: w.remove("pna"), "did you mean 'pan'"),
         (lambda w: w.step(-1), "dt.*0 or more, not -1"),
@@ -114,12 +114,12 @@ def test_a_walker_whose_pos_cannot_be_set():
             run(world, 1)
 
 
-def test_a_dict_is_told_to_become_an_object_and_a_numpy_id_is_a_whole_number():
+def test_a_dict_must_be_given_a_kind_and_a_numpy_id_is_a_whole_number():
     contract = pineal.Contract()
     contract.expose("Box")
     with pineal.World(contract) as world:
-        with pytest.raises(pineal.ContractError, match="is a dict"):
-            world.add({"pos": (0, 0)}, id="b", kind="Box")
+        with pytest.raises(pineal.ContractError, match="a dict does not say what it is; pass kind="):
+            world.add({"pos": (0, 0)}, id="b")
         added = happenings(world, "added")
         world.add(SimpleNamespace(id=np.int64(3), pos=(0, 0)), kind="Box")
     assert [(type(each.who), each.who) for each in added] == [(int, 3)]

@@ -171,7 +171,7 @@ class StutteringHost:
     def __init__(self):
         self.outbox, self.endings = [], Counter()
 
-    def take(self):
+    def take(self, only):
         outbox, self.outbox = self.outbox, []
         return outbox
 
@@ -192,7 +192,7 @@ def test_a_host_that_repeats_requests_gets_each_run_and_ended_once(moves, data):
 
     simulation = Simulation(model_of(contract), None, 0, Faults(strict=True), host)
     for id in PEOPLE:
-        simulation.add(simulation.describe(Person(id)), agent=True, knows=())
+        simulation.population.add(simulation.population.describe(Person(id)), watched=True)
     for number, (id, move, dt) in enumerate(moves, 1):
         sent.append(Act(id, number, "work", (dt, number)) if move == "work" else Cancel(id, number, number - 1))
         host.outbox += [sent[-1], *data.draw(st.lists(st.sampled_from(sent), max_size=3))]

@@ -187,7 +187,7 @@ def test_a_body_that_the_game_holds_back_does_not_act_from_afar():
     ann = world.actor(Sprite("ann", (0, 0)), knows=world.add(Item("pan", (30, 0))))
     handle = ann.start("touch", "pan")
     run(world, 9)
-    assert (handle.state, ann.body.pos) == ("pending", (20, 0))
+    assert (handle.code, ann.body.pos) == ("stuck", (20, 0))
 
 
 def test_a_read_only_facing_is_left_alone():

@@ -17,12 +17,18 @@ def run(
     game: Annotated[
         str, typer.Argument(metavar="GAME", help="A shipped game (firefighters), or the path of your own.")
     ],
-    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same run.")] = 1,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="The same seed gives the same run. 1 by default.")
+    ] = None,
     seconds: Annotated[float | None, typer.Option(metavar="S", help="Game time after which it times out.")] = None,
     host: Annotated[str, typer.Option(metavar="inline", help="Where minds run.")] = "inline",
     lockstep: Annotated[bool, typer.Option("--lockstep", help="Make each step wait for all minds.")] = False,
     settings: Annotated[
         list[str] | None, typer.Option("--set", metavar="K=V", help="Change a setting. Repeatable.")
+    ] = None,
+    save: Annotated[str | None, typer.Option(metavar="FILE", help="Save the game here when it stops.")] = None,
+    load: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Go on from a save, with its seed and settings.")
     ] = None,
     speed: Annotated[float, typer.Option(metavar="X", help="The live view's pace; 1 is real time.")] = 1.0,
     as_json: Annotated[bool, typer.Option("--json", help="Print only the result, as one object.")] = False,
@@ -33,18 +39,21 @@ def run(
     """
     if not speed > 0:
         raise UserError(f"--speed must be above 0, not {speed:g}")
+    if load is not None and (seed is not None or settings):
+        raise UserError("a save has its own seed and settings, so --load goes with neither --seed nor --set")
     console = Console(highlight=False, markup=False, emoji=False)
     try:
         # With --json, whatever the game prints must not get into the one object.
         with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
             cls = load_game(game)
-            playing = cls(seed, **read_settings(settings or [], cls.settings))
+            changes = read_settings(settings or [], cls.settings)
+            playing = cls(1 if seed is None else seed, **changes) if load is None else cls.load(load)
             if as_json:
-                result = playing.run(seconds=seconds, host=host, lockstep=lockstep)
+                result = playing.run(seconds=seconds, host=host, lockstep=lockstep, save=save)
             else:
                 live = console.is_terminal and not console.is_dumb_terminal
                 with LiveView(playing, console, speed) if live else Transcript(playing, console) as view:
-                    result = playing.run(seconds=seconds, host=host, lockstep=lockstep, watch=view)
+                    result = playing.run(seconds=seconds, host=host, lockstep=lockstep, watch=view, save=save)
                 view.debrief(result)
         if as_json:
             print(json.dumps(dataclasses.asdict(result), allow_nan=False))

@@ -7,7 +7,9 @@ from typing import Any
 
 from pineal.contract.conditions import Expression
 from pineal.contract.errors import ActionFailed
-from pineal.contract.types import ANY, Parameter
+from pineal.contract.kinds import Kind
+from pineal.contract.types import ANY, Parameter, ValueType
+from pineal.contract.values import EntityId, a_or_an
 
 GOTO = "goto"
 
@@ -25,6 +27,7 @@ class Action:
     joint: bool = False  # Its first parameter is the mate.
     free: bool = False  # It leaves the body free for another action.
     subscribes: Mapping[str, float] = field(default_factory=dict)  # Class: seconds.
+    interruptible: bool = True
 
     @property
     def target(self) -> int | None:
@@ -48,6 +51,17 @@ def bind(name: str, parameters: tuple[Parameter, ...], args: tuple[Any, ...]) ->
         except ValueError as error:
             raise ActionFailed(f"{name}'s {parameter.name} {error}", code="bad_arguments") from None
     return bound
+
+
+def check_kind(
+    name: str, parameter: str, wanted: ValueType, id: EntityId, believed: Kind | None, who: EntityId
+) -> None:
+    """Raises ActionFailed unless an argument is an entity that `who` believes in, and of the right class."""
+    if believed is None:
+        raise ActionFailed(f"{who} knows of nothing called {id!r}", code="unknown_target", about=id)
+    if not believed.is_a(wanted.kinds):
+        reason = f"{name}'s {parameter} must be {wanted}, but {id} is {a_or_an(believed.name)}"
+        raise ActionFailed(reason, code="bad_arguments")
 
 
 def is_async(function: Callable[..., Any]) -> bool:

@@ -4,14 +4,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar, overload
 
+from pineal.contract.accessors import Getter
+from pineal.contract.actions import GOTO
 from pineal.contract.channels import Channel
 from pineal.contract.conditions import Source
-from pineal.contract.declare import KindDraft, Names, declare_action, declare_channel, listed
+from pineal.contract.declare import Names, declare_action, declare_channel, listed
+from pineal.contract.drafts import KindDraft
 from pineal.contract.errors import ContractError
 from pineal.contract.kinds import HeldSubscription, Property
 from pineal.contract.model import Model
 from pineal.contract.ontology import KindRef, check_attribute
-from pineal.contract.types import ValueType
+from pineal.contract.types import ENTITY, ValueType
 from pineal.contract.values import check_seconds
 from pineal.space.regions import Region
 
@@ -59,6 +62,19 @@ class Contract:
         speed: Source | None = None,
         blocks: Source | None = None,
         sensed_by: Names | None = None,
+        id: Getter | None = None,
+        pos: Getter | None = None,
+        get: Mapping[str, Getter] | None = None,
+        move: Callable[[Any, Any], object] | None = None,
+        base: KindRef | None = None,
+        inside: Getter | None = None,
+        holds: Getter | None = None,
+        shows: Source | None = None,
+        exits: Getter | None = None,
+        placeless: bool = False,
+        known_to: Source | None = None,
+        commands: Source | None = None,
+        claims: bool = False,
     ) -> None:
         """Let minds perceive objects of a class: their `pos`, and the attributes named.
 
@@ -66,31 +82,60 @@ class Contract:
         nobody, though `needs` may read them; `on_request` ones by subscribers. For `static` and `on_request`,
         True means the whole class. `sight`, `voice` (lengths), `cone` (degrees) and `speed` (per second)
         equip its bodies. While `blocks` is true, its cell stops walking and sight. A later call adds to the first.
+
+        `id`, `pos` and each property in `get` may come from a dotted path or a function. `move(object, place)`
+        takes each step of a walk in Pineal's stead. A class given by name inherits from its `base`.
+
+        `inside` says what a thing is in, or `holds` what is in it; contents are hidden unless `shows` is true.
+        A class with `exits` is a room. Whoever fits `known_to` perceives it from anywhere, and an agent acts and
+        perceives through each body that fits its `commands`. With `claims`, minds perceive its `claimed_by`.
         """
         draft = KindDraft.entity(self._model.ontology, cls)
-        draft.properties(props, static, private, hidden, on_request)
+        if base is not None:
+            draft.extend(base)
+        draft.source("id", id)
+        draft.properties(props, get, static, private, hidden, on_request)
+        if claims:
+            draft.show_claims()
+        draft.placing(pos, inside, known_to)
+        draft.holding(holds, shows, exits)
+        draft.moving(move)
         if sight is not None:
             draft.sense("sight", sight, cone, True, None)
         elif cone is not None:
             raise ContractError(f"{draft.kind.name} has a cone but no sight; give sight= a range")
-        ontology = draft.done(
-            voice=draft.amount(voice, "voice") or draft.kind.voice,
-            speed=draft.amount(speed, "speed") or draft.kind.speed,
-            blocks=draft.kind.blocks if blocks is None else draft.formula(blocks, "blocks"),
-            sensed_by=draft.kind.sensed_by if sensed_by is None else listed(sensed_by),
+        draft.change(
+            voice=draft.amount(voice, "voice"),
+            speed=draft.amount(speed, "speed"),
+            blocks=None if blocks is None else draft.formula(blocks, "blocks"),
+            commands=None if commands is None else draft.formula(commands, "commands", it=ENTITY),
+            sensed_by=None if sensed_by is None else listed(sensed_by),
+            placeless=bool(placeless) or None,
         )
-        self._change(ontology=ontology)
+        self._change(ontology=draft.done())
 
     def event(
-        self, cls: KindRef, /, *props: str, sensed_by: Names = "sight", on_request: bool = False, lasts: float = 10.0
+        self,
+        cls: KindRef,
+        /,
+        *props: str,
+        sensed_by: Names = "sight",
+        on_request: bool = False,
+        lasts: float = 10.0,
+        pos: Getter | None = None,
+        get: Mapping[str, Getter] | None = None,
+        inside: Getter | None = None,
+        known_to: Source | None = None,
     ) -> None:
         """Declare something that happens at a place, for `World.emit`.
 
-        Whoever perceives one holds a belief about it for `lasts` seconds, as if it were an entity.
+        Whoever perceives one holds a belief about it for `lasts` seconds, as if it were an entity. `pos`, `get`,
+        `inside` and `known_to` are as in `expose`.
         """
         check_seconds(lasts, "lasts")
         draft = KindDraft.new(self._model.ontology, cls)
-        draft.properties(props, (), (), (), on_request)
+        draft.properties(props, get, (), (), (), on_request)
+        draft.placing(pos, inside, known_to)
         self._change(ontology=draft.done(sensed_by=listed(sensed_by), lasts=lasts))
 
     def sense(
@@ -170,6 +215,7 @@ class Contract:
         takes: Source | None = None,
         joint: bool = False,
         free: bool = False,
+        interruptible: bool = True,
         subscribes: KindRef | Mapping[KindRef, float] | None = None,
     ) -> Callable[[F], F]: ...
 
@@ -186,6 +232,7 @@ class Contract:
         takes: Source | None = None,
         joint: bool = False,
         free: bool = False,
+        interruptible: bool = True,
         subscribes: KindRef | Mapping[KindRef, float] | None = None,
     ) -> Any:
         """Declare the decorated function as an action's handler. It is called with the game's own objects.
@@ -193,17 +240,26 @@ class Contract:
         The class of `me`, or `by`, says who may do it. The body first walks to within `reach` of the first
         entity or point among the parameters, then spends `takes` seconds. A `joint` action needs a mate's
         consent; a `free` one runs beside another. `subscribes={Class: seconds}` opens a subscription.
+        One that is not `interruptible` runs to its end once the walk is over. An action named "goto" replaces
+        the built-in walking.
         """
 
         def declare(function: F) -> F:
             called = name or getattr(function, "__name__", "<lambda>")
             if not callable(function) or called == "<lambda>":
                 raise ContractError("decorate a named function, or pass name=: @contract.action(name='open')")
-            if called in self._model.actions:
+            model = self._model
+            if called in model.actions and called != GOTO:
                 raise ContractError(f"the contract already has an action {called!r}; pass another name=")
             sources = {"needs": needs, "gives": gives, "reach": reach, "takes": takes}
-            action = declare_action(self._model.ontology, function, called, by, sources, joint, free, subscribes)
-            self._change(actions={**self._model.actions, called: action})
+            manner = {"joint": joint, "free": free, "interruptible": interruptible}
+            action = declare_action(model.ontology, function, called, by, sources, subscribes, **manner)
+            if called != GOTO:
+                self._change(actions={**model.actions, called: action})
+            elif any(other.by == action.by for other in model.gotos):
+                raise ContractError(f"the contract already has a goto for {' and '.join(action.by) or 'all classes'}")
+            else:
+                self._change(gotos=(*model.gotos, action))
             return function
 
         return declare if handler is None else declare(handler)

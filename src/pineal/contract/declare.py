@@ -1,17 +1,16 @@
-"""Checks each declaration, and turns it into a part of the model."""
+"""Checks the declaration of an action or a channel, and turns it into a part of the model."""
 
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from pineal.contract.actions import Action, is_async
+from pineal.contract.actions import GOTO, Action, is_async
 from pineal.contract.channels import SPEECH_ACTS, Channel
-from pineal.contract.conditions import Expression, Source, parse
+from pineal.contract.conditions import Expression, Source
 from pineal.contract.errors import ContractError, suggest
-from pineal.contract.kinds import Kind, Property, Sense
-from pineal.contract.ontology import KindRef, Ontology, check_attribute
-from pineal.contract.types import ANY, ENTITY, ValueType, attributes_of, parameters_of
+from pineal.contract.ontology import KindRef, Ontology
+from pineal.contract.types import ValueType, parameters_of
 from pineal.contract.values import check_seconds, is_number
 
 Names = str | Iterable[str]
@@ -21,112 +20,16 @@ def listed(names: Names) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(names)
 
 
-def _check_amount(source: Source, where: str, most: float = math.inf) -> None:
+def check_amount(source: Source, where: str, most: float = math.inf) -> None:
     if isinstance(source, bool) or (isinstance(source, int | float) and not 0 <= source <= most):
         limit = "0 or more" if most == math.inf else f"from 0 to {most:g}"
         raise ContractError(f"{where} must be a number, {limit}, or an expression, not {source!r}")
 
 
-def _numeric(formula: Expression, where: str) -> Expression:
+def numeric(formula: Expression, where: str) -> Expression:
     if formula.type.form not in ("any", "bool", "int", "float"):
         raise ContractError(f"{where} must come to a number, but `{formula.text}` is {formula.type}")
     return formula
-
-
-class KindDraft:
-    """One class while it is being declared or added to. Nothing is kept unless `done` is reached."""
-
-    def __init__(self, ontology: Ontology, kind: Kind) -> None:
-        self._ontology = ontology
-        self.kind = kind
-
-    @classmethod
-    def new(cls, ontology: Ontology, ref: KindRef) -> "KindDraft":
-        if not isinstance(ref, type | str):
-            raise ContractError(f"give the class itself, {type(ref).__name__}, or a name, not one of its objects")
-        kind = Kind(ref, None) if isinstance(ref, str) else Kind(ref.__name__, ref)
-        if kind.name in ontology.kinds:
-            raise ContractError(
-                f"the contract already has a class {kind.name}; each class and event needs a name of its own"
-            )
-        return cls(ontology, kind)
-
-    @classmethod
-    def entity(cls, ontology: Ontology, ref: KindRef) -> "KindDraft":
-        """A class of entity, which may have been exposed before."""
-        again = isinstance(ref, type | str) and ref in ontology.names and not ontology.kind(ref).is_event
-        return cls.existing(ontology, ref) if again else cls.new(ontology, ref)
-
-    @classmethod
-    def existing(cls, ontology: Ontology, ref: KindRef) -> "KindDraft":
-        return cls(ontology, ontology.declared[ontology.kind(ref).name])
-
-    def done(self, **changes: Any) -> Ontology:
-        return self._ontology.with_kind(replace(self.kind, **changes))
-
-    def put(self, prop: Property) -> None:
-        if prop.formula is None:
-            check_attribute(self.kind.cls, prop.name)
-        self.kind = replace(self.kind, properties={**self.kind.properties, prop.name: prop})
-
-    def properties(
-        self, names: Iterable[str], static: Names | bool, private: Names, hidden: Names, on_request: Names | bool
-    ) -> None:
-        if isinstance(private, bool) or isinstance(hidden, bool):
-            raise ContractError("private= and hidden= take the names of attributes, such as private=['gold']")
-        fixed, own, unseen, asked = (
-            () if isinstance(group, bool) else listed(group) for group in (static, private, hidden, on_request)
-        )
-        if "pos" in (*own, *unseen, *asked):
-            raise ContractError("pos comes with seeing an entity at all; hide the entity with a sense's `when`")
-        earlier = [name for name, prop in self.kind.properties.items() if prop.access != "hidden"]
-        for name in (*names, *fixed, *own, *unseen, *asked, *(["pos"] if static is True else [])):
-            if name in earlier and name != "pos":
-                raise ContractError(f"{self.kind.name} already exposes {name!r}; say all about it in one call")
-            if name != "id":
-                access: Any = "hidden" if name in unseen else "private" if name in own else "public"
-                self.put(Property(name, ANY, access, static is True or name in fixed, name in asked))
-        if on_request is True:
-            self.kind = replace(self.kind, on_request=True)
-
-    def formula(self, source: Source, what: str, **others: ValueType) -> Expression:
-        """An expression of `me` that the world evaluates. Attributes that it reads become hidden properties."""
-        attributes = attributes_of(self.kind.cls) if self.kind.cls else {}
-
-        def vocabulary(kinds: tuple[str, ...], name: str) -> ValueType:
-            ontology = self.done()
-            if kinds == (self.kind.name,) and name not in ("id", *ontology.kinds[kinds[0]].properties):
-                if self.kind.cls and name not in attributes:
-                    options = [*attributes, *self.kind.properties]
-                    raise ContractError(f"{kinds[0]} has no property {name!r}; {suggest(name, options)}")
-                self.put(Property(name, access="hidden"))
-                ontology = self.done()
-            return ontology.property_type(kinds, name, hidden=True)
-
-        names = {"me": ValueType("entity", (self.kind.name,)), **others}
-        return parse(source, names, vocabulary, f"{self.kind.name}'s {what}")
-
-    def amount(self, source: Source | None, what: str, most: float = math.inf) -> Expression | None:
-        if source is None:
-            return None
-        where = f"{self.kind.name}'s {what}"
-        _check_amount(source, where, most)
-        return _numeric(self.formula(source, what), where)
-
-    def sense(self, name: str, range: Source, cone: Source | None, walls: bool, when: Source | None) -> None:
-        reach = self.amount(range, name)
-        if reach is None:
-            raise ContractError(f"{self.kind.name}'s {name} needs a range")
-        condition = None if when is None else self.formula(when, f"condition on {name}", it=ENTITY)
-        sense = Sense(name, reach, self.amount(cone, "cone", 360), walls, condition)
-        if cone is not None and "facing" not in self.done().kinds[self.kind.name].properties:
-            try:
-                self.put(Property("facing"))
-            except ContractError:
-                raise ContractError(
-                    f"a cone needs a direction: give {self.kind.name} an attribute `facing`, in degrees or as a vector"
-                ) from None
-        self.kind = replace(self.kind, senses={**self.kind.senses, name: sense})
 
 
 def declare_action(
@@ -135,9 +38,11 @@ def declare_action(
     name: str,
     by: KindRef | Iterable[KindRef] | None,
     sources: Mapping[str, Source | None],
+    subscribes: KindRef | Mapping[KindRef, float] | None,
+    *,
     joint: bool,
     free: bool,
-    subscribes: KindRef | Mapping[KindRef, float] | None,
+    interruptible: bool,
 ) -> Action:
     if is_async(handler):
         raise ContractError(
@@ -159,13 +64,16 @@ def declare_action(
             where = f"{name}'s {key}"
             parsed[key] = ontology.parse(source, names, where, hidden=True, allow_old=key == "gives")
             if key in ("reach", "takes"):
-                _check_amount(source, where)
-                _numeric(parsed[key], where)
+                check_amount(source, where)
+                numeric(parsed[key], where)
     spans = {subscribes: math.inf} if isinstance(subscribes, type | str) else subscribes or {}
     for seconds in spans.values():
         check_seconds(0 if seconds == math.inf else seconds, f"each value in {name}'s subscribes")
     opens = {ontology.kind(ref).name: seconds for ref, seconds in spans.items()}
-    action = Action(name, handler, actors, tuple(parameters), joint=joint, free=free, subscribes=opens, **parsed)
+    manner: dict[str, Any] = {"joint": joint, "free": free, "interruptible": interruptible, "subscribes": opens}
+    action = Action(name, handler, actors, tuple(parameters), **manner, **parsed)
+    if name == GOTO:
+        _check_goto(action)
     if joint and not (parameters and parameters[0].type.form == "entity" and parameters[0].required):
         raise ContractError(f"{name} is joint, so its parameter after `me` must be the mate: annotate its class")
     if action.reach and action.target is None:
@@ -176,6 +84,16 @@ def declare_action(
     if action.reach and free:
         raise ContractError(f"{name} has a reach, so it may walk, and cannot leave the body free; drop one")
     return action
+
+
+def _check_goto(action: Action) -> None:
+    if replace(action, needs=None) != Action(GOTO, action.handler, action.by, action.parameters):
+        raise ContractError("the game's own goto takes only by= and needs=")
+    if not 1 <= len(action.parameters) <= 2:
+        raise ContractError(
+            "the game's own goto is `def goto(me, place)`, "
+            "or `def goto(me, place, within)` to learn how near it must come"
+        )
 
 
 def declare_channel(ontology: Ontology, channel: Channel, changes: dict[str, Any]) -> Channel:
@@ -192,11 +110,11 @@ def declare_channel(ontology: Ontology, channel: Channel, changes: dict[str, Any
             if act not in SPEECH_ACTS:
                 raise ContractError(f"{act!r} is not a way to speak; {suggest(act, SPEECH_ACTS)}")
     if "range" in changes:
-        _check_amount(changes["range"], f"{where} range")
+        check_amount(changes["range"], f"{where} range")
     me = ValueType("entity", changes.get("by", channel.by))
     for key, others in (("range", {}), ("needs", {}), ("content", {"content": ValueType("collection")})):
         if key in changes:
             changes[key] = ontology.parse(changes[key], {"me": me, **others}, f"{where} {key}", hidden=True)
     if "range" in changes:
-        _numeric(changes["range"], f"{where} range")
+        numeric(changes["range"], f"{where} range")
     return replace(channel, **changes)

@@ -8,6 +8,10 @@ class ContractError(ValueError):
     """A declaration, or a use of one, does not fit the contract."""
 
 
+class SaveError(ValueError):
+    """A save cannot be made or loaded. The file and the world are as they were."""
+
+
 class ActionFailed(Exception):
     """Something that an agent tried did not succeed. `code` is stable; `reason` is for people.
 

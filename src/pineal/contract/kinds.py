@@ -1,14 +1,19 @@
 """The perception model: classes of entity and event, their properties, and senses."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal
 
+from pineal.contract.accessors import Accessor
 from pineal.contract.conditions import Expression
 from pineal.contract.types import ANY, ValueType
 
+INSIDE, EXITS, CLAIMED_BY = "inside", "exits", "claimed_by"
+# Ways of perceiving that are no sense: being `known_to`, and having a thing inside oneself.
+KNOWN, HELD = "known_to", "holding"
+
 # These give away where an entity is, so they do not travel on a channel that has no range.
-PLACE = frozenset({"pos", "region", "facing"})
+PLACE = frozenset({"pos", "region", "facing", INSIDE})
 # These change with every step of a walk.
 MOTION = frozenset({"pos", "facing"})
 
@@ -22,6 +27,7 @@ class Property:
     static: bool = False
     on_request: bool = False
     formula: Expression | None = None
+    built_in: bool = False  # The world supplies it, and the game's object does not.
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,21 @@ class Kind:
     speed: Expression | None = None
     blocks: Expression | None = None
     lasts: float | None = None  # Events alone have this: the seconds for which one is remembered.
+    base: str | None = None  # A parent given by name.
+    sources: Mapping[str, Accessor] = field(default_factory=dict)  # Of its id, and of what the object supplies.
+    move: Callable[[Any, Any], object] | None = None
+    placeless: bool | None = None
+    contained: bool | None = None  # It can be inside something.
+    holds: Accessor | None = None
+    shows: Expression | None = None  # Of `me` and `it`, the thing inside.
+    is_room: bool | None = None
+    known_to: Expression | None = None  # Of `me`, the observer, and `it`.
+    commands: Expression | None = None  # Of `me` and `it`, the other body.
+
+    @property
+    def has_body(self) -> bool:
+        """Whether it is equipped with anything that needs a place."""
+        return bool(self.senses or self.voice or self.speed or self.blocks)
 
     @property
     def is_event(self) -> bool:
@@ -58,19 +79,14 @@ class Kind:
         return not kinds or any(name in kinds for name in self.lineage)
 
     def inherit(self, parent: "Kind") -> "Kind":
-        return Kind(
-            self.name,
-            self.cls,
-            (*self.lineage, parent.name),
-            {**parent.properties, **self.properties},
-            {**parent.senses, **self.senses},
-            self.sensed_by if self.sensed_by is not None else parent.sensed_by,
-            self.on_request if self.on_request is not None else parent.on_request,
-            self.voice or parent.voice,
-            self.speed or parent.speed,
-            self.blocks or parent.blocks,
-            self.lasts,
-        )
+        merged: dict[str, Any] = {"lineage": (*self.lineage, parent.name)}
+        for part in fields(self):
+            own, parents = getattr(self, part.name), getattr(parent, part.name)
+            if isinstance(own, Mapping):
+                merged[part.name] = {**parents, **own}
+            elif own is None and part.name not in ("cls", "lasts", "base"):
+                merged[part.name] = parents
+        return replace(self, **merged)
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,10 @@ from typing import Any
 from pineal.contract.actions import BUILT_IN_GOTO, GOTO, Action
 from pineal.contract.channels import VOICE, Channel
 from pineal.contract.errors import ContractError, suggest
-from pineal.contract.kinds import HeldSubscription
+from pineal.contract.kinds import HeldSubscription, Kind
 from pineal.contract.ontology import Ontology
 from pineal.contract.time_words import TimeWords
+from pineal.contract.values import show
 
 ActionRef = str | Callable[..., Any]
 
@@ -19,15 +20,16 @@ class Model:
     ontology: Ontology = field(default_factory=Ontology)
     subscriptions: tuple[HeldSubscription, ...] = ()
     actions: Mapping[str, Action] = field(default_factory=lambda: {GOTO: BUILT_IN_GOTO})
+    gotos: tuple[Action, ...] = ()  # The game's own ways of walking.
     channels: Mapping[str, Channel] = field(default_factory=lambda: {VOICE: Channel(VOICE, overhear=True)})
     words: TimeWords = field(default_factory=TimeWords)
     family: object = field(default_factory=object)  # Shared by a contract and its copies.
 
     def action_name(self, ref: ActionRef) -> str:
         """The name that a handler was declared under. It may not be an action's name at all."""
-        if isinstance(ref, str):
-            return ref
-        declared = (action.name for action in self.actions.values() if action.handler == ref)
+        if not callable(ref):
+            return ref if isinstance(ref, str) else show(ref)
+        declared = (action.name for action in (*self.actions.values(), *self.gotos) if action.handler == ref)
         return next(declared, None) or str(getattr(ref, "__name__", ref))
 
     def action(self, ref: ActionRef) -> Action:
@@ -35,6 +37,14 @@ class Model:
         if name not in self.actions:
             raise ContractError(f"the contract has no action {name!r}; {suggest(name, self.actions)}")
         return self.actions[name]
+
+    def goto_for(self, kind: Kind) -> Action | None:
+        """The game's own `goto` for a class: the one declared for its nearest ancestor, or else for all."""
+        nearest = (action for name in kind.lineage for action in self.gotos if name in action.by)
+        return next(nearest, None) or next((action for action in self.gotos if not action.by), None)
+
+    def walks(self, kind: Kind) -> bool:
+        return bool(kind.speed or self.goto_for(kind))
 
     def channel(self, name: str) -> Channel:
         if name not in self.channels:
@@ -49,6 +59,16 @@ class Model:
             if kind.speed and kind.properties["pos"].static:
                 raise ContractError(
                     f"{kind.name} has a speed but a static pos; list only what never changes in static="
+                )
+            if kind.placeless and kind.has_body and not kind.contained:
+                raise ContractError(
+                    f"{kind.name} is placeless, so it cannot have senses, a voice, a speed or blocks; it perceives "
+                    "through known_to= and commands=, and talks on a channel with no range"
+                )
+            if kind.speed and not (kind.move or self.goto_for(kind) or kind.sources["pos"].paths):
+                raise ContractError(
+                    f"{kind.name} has a speed, but its pos is read through a function; give expose a "
+                    "move=function(object, place) that puts it there"
                 )
             for name in kind.sensed_by or ():
                 if name not in senses:

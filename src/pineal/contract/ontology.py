@@ -6,13 +6,19 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
+from pineal.contract.accessors import Accessor
 from pineal.contract.conditions import Expression, Source, parse
 from pineal.contract.errors import ContractError, suggest
-from pineal.contract.kinds import Kind, Property
+from pineal.contract.kinds import CLAIMED_BY, INSIDE, Kind, Property
 from pineal.contract.types import ANY, POINT, ValueType, attributes_of, type_of
+from pineal.contract.values import EntityId, is_id
 from pineal.space.regions import Region
 
 KindRef = type | str
+
+REFERENCE = ValueType("entity", optional=True)
 
 
 class Ontology:
@@ -32,27 +38,45 @@ class Ontology:
     def _resolve(self) -> None:
         for kind in self.declared.values():
             self.names[kind.name] = self.names[kind.cls or kind.name] = kind.name
-        built_in = {"pos": Property("pos", POINT)}
-        if self.regions:
-            choices = tuple(dict.fromkeys(region.name for region in self.regions))
-            built_in["region"] = Property("region", ValueType("str", choices=choices, optional=True))
         for name, own in self.declared.items():
             kind = replace(own, lineage=(name,))
-            for base in own.cls.__mro__[1:] if own.cls else ():
-                if base in self.names:
-                    kind = kind.inherit(self.declared[self.names[base]])
-            annotations = attributes_of(own.cls) if own.cls else {}
-            namespace = getattr(sys.modules.get(own.cls.__module__), "__dict__", {}) if own.cls else {}
-            properties = dict(built_in)
-            for prop in kind.properties.values():
-                if prop.name == "pos":
-                    prop = replace(prop, type=POINT)
-                elif prop.formula is None:
-                    annotation = annotations.get(prop.name, Any)
-                    prop = replace(prop, type=type_of(annotation, self.names, namespace) or ANY)
-                properties[prop.name] = prop
-            sensed_by = ("sight",) if kind.sensed_by is None else kind.sensed_by
-            self.kinds[name] = replace(kind, properties=properties, sensed_by=sensed_by)
+            for ancestor in dict.fromkeys(self._ancestors(own)):
+                kind = kind.inherit(self.declared[ancestor])
+            self.kinds[name] = self._complete(kind)
+
+    def _ancestors(self, kind: Kind) -> Iterable[str]:
+        """Nearest first."""
+        family = [self.names[cls] for cls in kind.cls.__mro__[1:] if cls in self.names] if kind.cls else []
+        yield from family
+        for member in (kind, *(self.declared[name] for name in family)):
+            if member.base:
+                yield from (member.base, *self._ancestors(self.declared[member.base]))
+
+    def _complete(self, kind: Kind) -> Kind:
+        """Add the built-in properties, and give each of the others its source and its type."""
+        namespace = getattr(sys.modules.get(kind.cls.__module__), "__dict__", {}) if kind.cls else {}
+        properties = {"pos": Property("pos")}
+        if self.regions:
+            choices = tuple(dict.fromkeys(region.name for region in self.regions))
+            properties["region"] = Property("region", ValueType("str", choices=choices, optional=True), built_in=True)
+        properties.update(kind.properties)
+        fixed = properties["pos"].static or kind.is_event or kind.is_room
+        if INSIDE not in properties and not fixed and any(other.holds for other in self.declared.values()):
+            properties[INSIDE] = Property(INSIDE, REFERENCE, built_in=True)
+            kind = replace(kind, contained=True)
+        sources = {"id": Accessor.of("id", "id"), **kind.sources}
+        for name, prop in properties.items():
+            if prop.formula is None and not prop.built_in:
+                source = sources.setdefault(name, Accessor.of(name, name))
+                if name == "pos":  # What is inside something moves with it.
+                    properties[name] = replace(prop, type=POINT, static=prop.static and not kind.contained)
+                elif not (name == INSIDE and kind.contained):
+                    scope = getattr(source.given, "__globals__", namespace)
+                    properties[name] = replace(
+                        prop, type=type_of(source.annotation(kind.cls), self.names, scope) or ANY
+                    )
+        sensed_by = ("sight",) if kind.sensed_by is None else kind.sensed_by
+        return replace(kind, properties=properties, sources=sources, sensed_by=sensed_by)
 
     def kind(self, ref: KindRef) -> Kind:
         if isinstance(ref, type | str) and ref in self.names:
@@ -67,11 +91,17 @@ class Ontology:
     def kind_of(self, obj: object) -> Kind | None:
         return next((self.kinds[self.names[cls]] for cls in type(obj).__mro__ if cls in self.names), None)
 
+    def own_id(self, obj: object, kind: Kind | None = None) -> EntityId | None:
+        """The id that one of the game's objects carries, if it does."""
+        kind = kind or self.kind_of(obj)
+        try:
+            id = kind.sources["id"].get(obj) if kind else None
+        except AttributeError:
+            return None
+        return int(id) if isinstance(id, np.integer) else id if is_id(id) else None
+
     def region_at(self, point: tuple[float, ...]) -> str | None:
         return next((region.name for region in self.regions if region.contains(point)), None)
-
-    def has_built_in_region(self, kind: Kind) -> bool:
-        return bool(self.regions) and not any("region" in self.declared[n].properties for n in kind.lineage)
 
     def property_type(self, kinds: tuple[str, ...], name: str, *, hidden: bool = False) -> ValueType:
         """The type of a property that at least one of the classes has. No classes stands for all."""
@@ -88,6 +118,10 @@ class Ontology:
                 raise ContractError(
                     f"{kind.name}.{name} is not exposed to minds; add {name!r} to contract.expose({kind.name}, ...)"
                 )
+        if name == CLAIMED_BY:
+            raise ContractError(
+                f"minds are not told of claims; add claims=True to contract.expose({owner or 'Job'}, ...)"
+            )
         if name == "body":
             raise ContractError("in a condition, `me` is the body itself; leave out `.body`")
         options = [p.name for kind in owners for p in kind.properties.values() if hidden or p.access != "hidden"]
@@ -115,7 +149,11 @@ def check_attribute(cls: type | None, name: str) -> None:
     """Catch a misspelling now if the class lists its attributes. For other classes `World.add` does."""
     if not isinstance(name, str) or not name.isidentifier() or name.startswith("_"):
         raise ContractError(f"{name!r} cannot be a property; give each attribute's name, with no leading '_'")
-    if cls is None or hasattr(cls, "__getattr__"):
+    check_exists(cls, name)
+
+
+def check_exists(cls: type | None, name: str) -> None:
+    if cls is None or hasattr(cls, "__getattr__") or issubclass(cls, Mapping):
         return
     listed = dataclasses.is_dataclass(cls) or not cls.__dictoffset__
     if listed and name not in (attributes := attributes_of(cls)) and not hasattr(cls, name):

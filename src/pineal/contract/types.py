@@ -11,7 +11,7 @@ from enum import Enum
 from typing import Any, Literal
 
 from pineal.contract.errors import ContractError
-from pineal.contract.values import is_id, is_number, show, to_point
+from pineal.contract.values import a_or_an, is_id, is_number, show, to_point
 
 Form = Literal["any", "bool", "int", "float", "str", "point", "entity", "collection"]
 
@@ -27,7 +27,7 @@ class ValueType:
         if self.choices:
             return "one of " + ", ".join(map(show, self.choices))
         if self.form == "entity":
-            return " or ".join(f"a {kind}" for kind in self.kinds) or "an entity"
+            return " or ".join(map(a_or_an, self.kinds)) or "an entity"
         return _WORDS[self.form]
 
     def accept(self, value: Any) -> Any:
@@ -102,8 +102,9 @@ def type_of(annotation: Any, kinds: Mapping[Any, str], namespace: Mapping[str, A
         return ANY
     if origin is Literal:
         return ValueType("str" if all(isinstance(arg, str) for arg in args) else "any", choices=args)
-    if origin is typing.Annotated:
-        return type_of(args[0], kinds, namespace)
+    if origin is typing.Annotated:  # Annotated[int, "monster"] names a kind whose objects are plain ids.
+        named = tuple(kinds[note] for note in args[1:] if isinstance(note, type | str) and note in kinds)
+        return ValueType("entity", named) if named else type_of(args[0], kinds, namespace)
     if origin in (typing.Union, types.UnionType):
         parts = [type_of(arg, kinds, namespace) for arg in args if arg is not type(None)]
         known = [part for part in parts if part is not None]

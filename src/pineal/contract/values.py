@@ -43,6 +43,13 @@ class FrozenSet(frozenset[Any]):
         return "{" + ", ".join(map(repr, self)) + "}" if self else "set()"
 
 
+class Reference:
+    """Stands for an entity, and travels as its id."""
+
+    __slots__ = ("id",)
+    id: EntityId
+
+
 def is_id(value: object) -> bool:
     return isinstance(value, str | int) and not isinstance(value, bool)
 
@@ -109,6 +116,19 @@ def plain(value: Any, swap: Callable[[Any], Any] = lambda _: None, *, frozen: bo
     )
 
 
+def to_json(value: Any) -> Any:
+    """Plain data in the forms that JSON has. An enum becomes its name, and a number that is not finite, None."""
+    if isinstance(value, Enum):
+        return value.name
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, Mapping):
+        return {key if type(key) is str else show(key): to_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | Set):
+        return [to_json(item) for item in value]
+    return value.hex() if isinstance(value, bytes) else value
+
+
 def show(value: Any) -> str:
     """A value as a person would read it: short, with floats rounded."""
     if isinstance(value, float):
@@ -121,6 +141,10 @@ def show(value: Any) -> str:
     else:
         text = repr(value)
     return text if len(text) <= 120 else text[:117] + "..."
+
+
+def a_or_an(noun: str) -> str:
+    return f"{'an' if noun[:1].lower() in 'aeio' else 'a'} {noun}"
 
 
 def show_call(name: str, args: tuple[Any, ...]) -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pineal.contract.conditions import Memo
 from pineal.contract.conditions.check import VISIBLE
 from pineal.contract.errors import ActionFailed
-from pineal.contract.values import EntityId
+from pineal.contract.values import EPSILON, EntityId
 from pineal.mind.goals import Goal
 from pineal.mind.intentions import Intention
 from pineal.mind.memory import EXISTS, Changes, Reads
@@ -36,7 +36,8 @@ class Adoption:
             self._due[goal] = None
             self.polled |= goal._when is not None and goal._adoption.polled
         self._goals_met = len(goals)
-        if lost := {id for id, names in changes.items() if EXISTS in names and not memory.present(id)}:
+        remembered = changes.items() if self.achieved or self.memos else ()
+        if lost := {id for id, names in remembered if EXISTS in names and not memory.present(id)}:
             self.achieved = {key: time for key, time in self.achieved.items() if lost.isdisjoint(key[1])}
             self.memos = {key: memo for key, memo in self.memos.items() if lost.isdisjoint(key[1])}
         due, self._due = self._due, {}
@@ -44,10 +45,12 @@ class Adoption:
             if goal._when is None:
                 continue
             triggers = goal._adoption
+            if goal._best and not self._tracks_all(goal) and self._is_busy_with(goal):
+                continue
             touched = triggers.touched(changes)
             far_reaching = memory.me in touched or triggers.indirect or goal._best or len(goal._entities) > 1
             if goal in due or (poll and triggers.polled) or (touched and far_reaching):
-                self._consider(goal, self.candidates(goal))
+                self._consider(goal, self._shortlist(goal))
             elif goal._entities:
                 kinds = goal._entities[0].type.kinds
                 fits = (id for id in touched if memory.present(id) and memory.records[id].kind.is_a(kinds))
@@ -56,6 +59,33 @@ class Adoption:
     def candidates(self, goal: Goal) -> list[tuple[EntityId, ...]]:
         choices = [self._runtime.memory.others(parameter.type.kinds) for parameter in goal._entities]
         return [ids for ids in itertools.product(*choices) if len(set(ids)) == len(ids)]
+
+    def _tracks_all(self, goal: Goal) -> bool:
+        """Whether `when` must be looked at for every candidate, even though only the best can be adopted."""
+        return bool(goal._when and goal._when.remembers) or goal._every is None
+
+    def _held(self, goal: Goal) -> list[Intention]:
+        return [i for i in self._runtime.intentions.held.values() if i.pursuit.goal is goal and i.asked_by is None]
+
+    def _is_busy_with(self, goal: Goal) -> bool:
+        return any(intention.started and not intention.retry for intention in self._held(goal))
+
+    def _shortlist(self, goal: Goal) -> Iterable[tuple[EntityId, ...]]:
+        """The candidates to consider. For `best=` among many, only the first in rank that is wanted."""
+        memory, best = self._runtime.memory, goal._best
+        if best is None or best.opaque or len(goal._entities) > 1 or self._tracks_all(goal):
+            return self.candidates(goal)
+        assert goal._when
+        ids = memory.members(goal._entities[0].type.kinds)
+        bound, name = {"me": memory.me, **self.bound((goal, (memory.me,)))}, goal._entities[0].name
+        with memory.unnoted():
+            scores = best.numbers(memory, bound, name, ids)
+            ranked = sorted(zip(scores, ids, strict=True), key=lambda pair: -pair[0])
+            for _, tied in itertools.groupby(ranked, key=lambda pair: pair[0]):
+                for id in sorted((id for _, id in tied), key=memory.nearness):
+                    if goal._when.holds(memory, bound | {name: id}) and self._wanted((goal, (id,))) is not None:
+                        return [(id,)]
+        return []
 
     def bound(self, key: Key) -> dict[str, Any]:
         goal, ids = key
@@ -75,36 +105,38 @@ class Adoption:
                 reads[id, "pos"] = None
         return reads
 
+    def _wanted(self, key: Key) -> Reads | None:
+        """The grounds for adopting it now, if there are any."""
+        goal, memory = key[0], self._runtime.memory
+        grounds, held = self._grounds(key), self._runtime.intentions.held.get(key)
+        bound = {"me": memory.me, **self.bound(key)}
+        if grounds is None:
+            if goal._every is None and not goal._once:
+                self.achieved.pop(key, None)
+            if held and not held.started:
+                self._release(held)
+        elif (held and held.started) or key in self.achieved:
+            return None
+        elif goal._done and goal._done.holds(memory, bound):
+            if goal._every is None:
+                self.achieved[key] = memory.now
+        elif not (goal._drop and goal._drop.holds(memory, bound)):
+            return grounds
+        return None
+
     def _consider(self, goal: Goal, candidates: Iterable[tuple[EntityId, ...]]) -> None:
-        memory, intentions = self._runtime.memory, self._runtime.intentions
-        wanted: list[tuple[Key, Reads]] = []
-        for ids in candidates:
-            key = goal, ids
-            grounds, held = self._grounds(key), intentions.held.get(key)
-            bound = {"me": memory.me, **self.bound(key)}
-            if grounds is None:
-                if goal._every is None and not goal._once:
-                    self.achieved.pop(key, None)
-                if held and not held.started:
-                    self._release(held)
-            elif (held and held.started) or key in self.achieved:
-                continue
-            elif goal._done and goal._done.holds(memory, bound):
-                if goal._every is None:
-                    self.achieved[key] = memory.now
-            elif not (goal._drop and goal._drop.holds(memory, bound)):
-                wanted.append((key, grounds))
+        intentions = self._runtime.intentions
+        wanted = [((goal, ids), grounds) for ids in candidates if (grounds := self._wanted((goal, ids))) is not None]
         if goal._best:
             wanted = self._best(goal, wanted)
         for key, grounds in wanted:
             if key not in intentions.held:
-                self._adopt(key, grounds)
+                self.adopt(key).pursuit.evidence = self._runtime.memory.evidence(grounds)
 
     def _best(self, goal: Goal, wanted: list[tuple[Key, Reads]]) -> list[tuple[Key, Reads]]:
         """At most one instance at a time, though one that rests after failing makes way for the next best."""
         memory = self._runtime.memory
-        mine = [i for i in self._runtime.intentions.held.values() if i.pursuit.goal is goal and i.asked_by is None]
-        if any(intention.started and not intention.retry for intention in mine):
+        if self._is_busy_with(goal):
             return []
 
         def score(entry: tuple[Key, Reads]) -> float:
@@ -113,7 +145,7 @@ class Adoption:
             return -math.inf if value is None else value
 
         chosen = sorted(wanted, key=score, reverse=True)[:1]
-        for intention in mine:
+        for intention in self._held(goal):
             if not intention.started and intention.key not in [key for key, _ in chosen]:
                 self._release(intention)
         return chosen
@@ -121,25 +153,30 @@ class Adoption:
     def _release(self, intention: Intention) -> None:
         self._runtime.intentions.end(intention, failure=ActionFailed("it is no longer wanted", code=DROPPED))
 
-    def _adopt(self, key: Key, grounds: Reads) -> None:
-        runtime = self._runtime
-        intention = Intention(
-            runtime,
+    def adopt(self, key: Key) -> Intention:
+        intention: Intention = Intention(
+            self._runtime,
             key,
             key[0],
             self.bound(key),
             lambda: self._grounds(key),
-            lambda _, failure: self._ended(key, failure),
+            lambda _, failure: self._ended(key, failure, intention.head_start),
         )
-        intention.pursuit.evidence = runtime.memory.evidence(grounds)
-        runtime.intentions.adopt(intention)
+        self._runtime.intentions.adopt(intention)
+        return intention
 
-    def _ended(self, key: Key, failure: ActionFailed | None) -> None:
+    def note_achieved(self, key: Key, time: float) -> None:
+        self.achieved[key] = time
+        if key[0]._every is not None:
+            self._runtime.scheduler.at(time + key[0]._every, lambda: self._allow(key))
+
+    def _ended(self, key: Key, failure: ActionFailed | None, head_start: float) -> None:
         goal, runtime = key[0], self._runtime
         if failure is None:
-            if goal._every is not None:
-                self.achieved[key] = runtime.memory.now
-                runtime.scheduler.after(goal._every, lambda: self._allow(key))
+            if goal._every is not None and head_start and goal._every <= head_start + EPSILON:
+                self._allow(key)
+            elif goal._every is not None:
+                self.note_achieved(key, runtime.memory.now - head_start)
             elif all(map(runtime.memory.present, key[1])) and (goal._once or self._grounds(key) is not None):
                 self.achieved[key] = runtime.memory.now
         self.choose_again(goal)

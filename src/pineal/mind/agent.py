@@ -1,7 +1,10 @@
 """`me`: all that a plan can do."""
 
+import inspect
 import math
 import random
+from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
@@ -11,19 +14,19 @@ from pineal.contract.errors import ActionFailed, ContractError, suggest
 from pineal.contract.model import ActionRef
 from pineal.contract.ontology import KindRef
 from pineal.contract.values import EntityId, check_seconds, is_number
-from pineal.mind import arguments, proposals, waiting
+from pineal.mind import acting, arguments, proposals, thinking, waiting
 from pineal.mind.beliefs import Beliefs
 from pineal.mind.calls import Call, Order
 from pineal.mind.goals import Goal
 from pineal.mind.link import Handle, value_of
 from pineal.mind.memory import Belief
-from pineal.mind.pursuit import Pursuit
+from pineal.mind.options import Option, options
 from pineal.mind.tasks import LAST_WORDS, Cancelled, Future, ready
 from pineal.mind.trace import explain
 from pineal.protocol.acl import Message
 from pineal.protocol.deliveries import Route
 from pineal.protocol.explanation import Explanation
-from pineal.protocol.requests import After, FindRoute, Look, Request, Subscribe
+from pineal.protocol.requests import FindRoute, Look, Request, Subscribe
 from pineal.protocol.streams import stream
 
 if TYPE_CHECKING:
@@ -61,9 +64,15 @@ class Agent:
         """Its belief about itself, private properties included."""
         return Belief(self._runtime.memory, self.id)
 
+    @property
+    def bodies(self) -> list[Any]:
+        """Its beliefs about the other bodies that it commands, private properties included."""
+        memory = self._runtime.memory
+        return [Belief(memory, id) for id in memory.others(()) if memory.records[id].commanded]
+
     @cached_property
     def beliefs(self) -> Beliefs:
-        return Beliefs(self._runtime)
+        return Beliefs(lambda: self._runtime, self._runtime.id_of)
 
     @property
     def params(self) -> Any:
@@ -107,58 +116,80 @@ class Agent:
         return task is None or task.cancelled
 
     async def _ending(self, request: Request, words: str) -> Any:
-        return value_of(await self._runtime.scheduler.wait(self._runtime.link.ending(request), words))
+        return value_of(await self._runtime.scheduler.wait(self._runtime.link.ending(request.number), words))
 
     # Acting.
 
-    def start(
-        self,
-        action: ActionRef,
-        /,
-        *args: Any,
-        priority: float = 0,
-        earliest: float | None = None,
-        deadline: float | None = None,
-        after: Order | tuple[Any, ActionRef] | None = None,
-    ) -> Handle:
+    def start(self, action: ActionRef | Mapping[str, Any], /, *args: Any, **keywords: Any) -> Handle:
         """Ask for an action, and go on thinking. It is cancelled if this plan is cancelled or fails.
 
         It starts no sooner than the time `earliest`, and expires if it has not ended by the time `deadline`.
         `after` is an agreed request, or `(agent, action)`: it waits for that to succeed. `priority` puts it
-        ahead in the world's queue.
+        ahead in the world's queue. `body` is one that the agent commands. Any other keyword is an argument.
         """
         runtime = self._runtime
         if runtime.scheduler.current and runtime.scheduler.current.cancelled:
             raise Cancelled
-        if isinstance(action, Goal):
-            raise TypeError(f"{action.__name__} is a goal, not an action; write `await {action.__name__}(me, ...)`")
-        check_seconds(earliest, "earliest", optional=True)
-        check_seconds(deadline, "deadline", optional=True)
-        if not is_number(priority) or priority != priority:
-            raise ValueError(f"priority must be a number, not {priority!r}")
-        follows = None
-        if isinstance(after, Order):
-            if (name := after._call.content["name"]) not in runtime.model.actions:
-                raise ValueError(f"after= follows an action, and {name} is a goal; await the request instead")
-            follows = After(after._call.who, name, after._call.id)
-        elif isinstance(after, tuple) and len(after) == 2:
-            follows = After(runtime.id_of(after[0]), runtime.model.action(after[1]).name)
-        elif after is not None:
-            raise TypeError(f"after= takes (agent, action), or what me.request(..., wait=False) gave, not {after!r}")
-        args = runtime.to_world(tuple(arg.points if isinstance(arg, Route) else arg for arg in args))
-        name = runtime.model.action_name(action)
-        handle = runtime.act(name, args, priority=priority, earliest=earliest, deadline=deadline, after=follows)
-        if isinstance(after, Order):
-            after._lead(handle)
-        return handle
+        try:
+            name, args, terms = acting.read_request(runtime, action, args, keywords)
+        except ActionFailed as failure:
+            return acting.refused(runtime, failure)
+        if "timeout" in terms:
+            raise TypeError("me.start does not wait, so it has no timeout; use deadline=, or handle.wait(timeout)")
+        return acting.start(runtime, name, args, **terms)
 
-    async def do(self, action: ActionRef, /, *args: Any, timeout: float | None = None, **options: Any) -> Any:
-        """Do an action and return its result, or raise ActionFailed. Takes the options of `start`.
+    async def do(self, action: ActionRef | Mapping[str, Any], /, *args: Any, **keywords: Any) -> Any:
+        """Do an action and return its result, or raise ActionFailed. Takes `timeout`, and the options of `start`.
 
-        `do("goto", place)` walks to an entity or a point, or through a list of them.
+        `do("goto", place)` walks to an entity or a point, or through a list of them. A choice among `options`
+        is given as `do({"name": ..., "arguments": {...}})`; for a joint action, it is proposed.
         """
+        await self._awake()
+        runtime = self._runtime
+        try:
+            name, args, terms = acting.read_request(runtime, action, args, keywords)
+            declared = runtime.model.actions.get(name)
+            if joint := declared is not None and declared.joint and isinstance(action, Mapping):
+                acting.check_mate(runtime, name, args)
+        except ActionFailed as failure:
+            await ready(failure)
+        check_seconds(timeout := terms.pop("timeout", None), "timeout", optional=True)
+        if joint:
+            return await self.propose(name, *args)
+        return await acting.start(runtime, name, args, **terms).wait(timeout)
+
+    def options(self, body: Any = None) -> list[Option]:
+        """The actions that it believes possible now, for its own body or for one that it commands.
+
+        Each has a `name`, a `description`, and a JSON `schema` of its arguments that lists the entities that fit.
+        """
+        return options(self._runtime, None if body is None else self._runtime.id_of(body))
+
+    def claim(self, entity: Any) -> AbstractAsyncContextManager[Any]:
+        """`async with me.claim(job):` keeps others from claiming it, or raises ActionFailed if one has."""
+        return acting.claim(self._runtime, entity)
+
+    async def once(self, key: Any, steps: Callable[[], Any]) -> Any:
+        """Call `steps` and await what it returns, without repeating any request when the plan is re-entered.
+
+        It is once for each key and instance of the running goal. Afterwards it returns the same result at once.
+        """
+        if not callable(steps):
+            if inspect.iscoroutine(steps):
+                steps.close()
+            raise TypeError(f"once takes a function to call, as in me.once({key!r}, lambda: me.do(...))")
+        await self._awake()
+        return await self._runtime.pursuit().once(f"once {self._runtime.to_world(key)!r}", steps)
+
+    async def think(self, function: Any, /, *args: Any, timeout: float | None = 60.0) -> Any:
+        """Run a slow function, or an asyncio coroutine, beside the game, and return or raise what it does.
+
+        `timeout` is in seconds on the wall clock. Beliefs among the arguments are frozen as they now are.
+        """
+        if not (callable(function) or (inspect.iscoroutine(function) and not args)):
+            raise TypeError(f"think takes a function and its arguments, as in me.think(solve, maze), not {function!r}")
         await self._awake(timeout)
-        return await self.start(action, *args, **options).wait(timeout)
+        return await thinking.think(self._runtime, function, args, timeout)
 
     async def route(self, place: Any, *, reach: float = 0.0, avoid: Any = ()) -> Route | None:
         """The way to a place as the agent believes it, keeping off the cells of the places in `avoid`.
@@ -176,7 +207,7 @@ class Agent:
 
     async def _pursue(self, goal: Goal, args: tuple[Any, ...]) -> Any:
         await self._awake()
-        runtime, parent, outcome = self._runtime, self._runtime.pursuit(), Future()
+        runtime = self._runtime
         bound = {
             p.name: runtime.id_of(arg) if p.type.form == "entity" and (arg is not None or p.required) else arg
             for p, arg in zip(goal._parameters, args, strict=True)
@@ -185,14 +216,7 @@ class Agent:
             arguments.check_entities(runtime.memory, goal.__name__, goal._parameters, bound)
         except ActionFailed as failure:
             await ready(failure)
-        child = parent.child = Pursuit(runtime, goal, bound, outcome.settle, parent)
-        try:
-            if not child.check():
-                child.start()
-            return await outcome
-        finally:
-            parent.child = None
-            child.close()
+        return await runtime.pursuit().pursue(goal, bound)
 
     # Waiting and perceiving.
 
@@ -200,12 +224,7 @@ class Agent:
         """`sleep(0)` waits for the next step, and `sleep(math.inf)` for as long as the goal lasts."""
         await self._awake()
         check_seconds(0 if seconds == math.inf else seconds, "the time to sleep")
-        woken = Future()
-        timer = self._runtime.scheduler.after(seconds, woken.settle)
-        try:
-            await self._runtime.scheduler.wait(woken, "waiting")
-        finally:
-            timer.cancel()
+        await waiting.sleep(self._runtime, seconds)
 
     async def until(self, condition: Source, timeout: float | None = None, **names: Any) -> None:
         """Wait until a condition on `me`, the goal's parameters and any further `names` holds."""
@@ -277,7 +296,11 @@ class Agent:
         return id
 
     def _call(self, protocol: str, who: Any, content: Any, channel: str, timeout: float) -> Call:
-        return Call(self._runtime, protocol, self._partner(who, channel, timeout), content, channel, timeout)
+        runtime, partner = self._runtime, self._partner(who, channel, timeout)
+        about = content if protocol == "tell" else (content["name"], content["args"])
+        kind = f"{protocol} {'confirmed' if protocol == 'tell' else content['name']}"
+        slot = runtime.pursuit().slot(kind, (partner, runtime.talk.encode(about)))
+        return slot.take(lambda: Call.open(runtime, protocol, partner, content, channel, timeout))
 
     async def tell(
         self, who: Any, content: Any, *, channel: str = VOICE, confirm: bool = False, timeout: float = 10.0
@@ -297,11 +320,16 @@ class Agent:
             await call.wait(call.result)
             return (call.who,)
         ids = None if who is None else tuple(sorted(map(runtime.id_of, who if several else [who]), key=str))
-        sent = runtime.talk.tell(ids, content, channel)
         if cancelled:
+            runtime.talk.tell(ids, content, channel)
             await LAST_WORDS
             return None
-        heard_by: tuple[EntityId, ...] | None = value_of(await runtime.scheduler.wait(sent, "speaking"))
+        sent = (
+            runtime.pursuit()
+            .slot("tell", (ids, runtime.talk.encode(content)))
+            .take(lambda: runtime.talk.tell(ids, content, channel))
+        )
+        heard_by: tuple[EntityId, ...] | None = value_of(await runtime.scheduler.wait(sent.ended, "speaking"))
         return heard_by
 
     async def ask(self, who: Any, question: str, /, *args: Any, channel: str = VOICE, timeout: float = 10.0) -> Any:

@@ -36,15 +36,41 @@ class Agreements:
         self.serving: Exchange | None = None  # The joint action that it has agreed to.
 
     def hear_request(self, exchange: Exchange, message: Message) -> None:
-        consent, until = self._consent(message), message.content["until"]
-        goal = consent.agreement.goal
-        if goal is None:  # A goal that is asked for can wait its turn. An action is wanted now.
+        consent = self._consent(message)
+        if consent.agreement.goal is None:  # A goal that is asked for can wait its turn. An action is wanted now.
             self._refuse_if_busy(consent)
-        exchange.until = max(exchange.until, until)
-        intention = self._take_on(exchange, message, consent, goal or self._errand(message, None))
+        self._take_on_request(exchange, message, consent)
         exchange.say("agree")
+
+    def _take_on_request(self, exchange: Exchange, message: Message, consent: _Consent) -> Intention:
+        exchange.until = max(exchange.until, until := message.content["until"])
+        intention = self._take_on(exchange, message, consent, consent.agreement.goal or self._errand(message, None))
         expiry = self._runtime.scheduler.at(until, lambda: self._expire(intention))
         exchange.over.then(expiry.cancel)
+        return intention
+
+    def _take_on_proposal(self, exchange: Exchange, message: Message, consent: _Consent) -> Intention:
+        joint = Joint(message.sender, exchange.until + self._runtime.talk.patience(message.channel))
+        intention = self._take_on(exchange, message, consent, self._errand(message, joint))
+        intention.joint, self.serving = True, exchange
+        return intention
+
+    def resume(self, exchange: Exchange) -> Intention | None:
+        """Take on again what it had agreed to when it was saved. If the mind has changed too much, say so."""
+        runtime, message = self._runtime, exchange.opener
+        assert message
+        name, declared = message.content["name"], self._declared(message)
+        try:
+            if not declared:
+                raise ActionFailed(f"{runtime.id} no longer agrees to {name}", code="refused")
+            agreement = declared[min(exchange.agreement, len(declared) - 1)]
+            bound = arguments.heard(runtime, name, agreement.parameters, message.content["args"])
+        except ActionFailed as failure:
+            exchange.decline(failure)
+            return None
+        consent = _Consent(agreement, bound, {"me": runtime.id, "sender": message.sender, **bound}, {})
+        take_on = self._take_on_proposal if message.protocol == "propose" else self._take_on_request
+        return take_on(exchange, message, consent)
 
     def hear_proposal(self, exchange: Exchange, message: Message) -> None:
         runtime, consent = self._runtime, self._consent(message)
@@ -59,12 +85,9 @@ class Agreements:
             if runtime.memory.now + 2 * patience >= exchange.until:
                 raise ActionFailed(f"{runtime.id} is busy with another joint action", code="busy")
             return
-        errand = self._errand(message, Joint(message.sender, exchange.until + patience))
-        intention, current = self._take_on(exchange, message, consent, errand), runtime.intentions.current
-        intention.joint = True
+        intention, current = self._take_on_proposal(exchange, message, consent), runtime.intentions.current
         if current and (exchange.crossed or current.pursuit.proposed):
             intention.borrows_from = current
-        self.serving = exchange
         if own:
             own.call.pause()
         exchange.say("accept-proposal", {"next": own.call.id if own and mutual and own.unanswered else None})
@@ -82,12 +105,14 @@ class Agreements:
         if current and current.priority > priority:
             raise ActionFailed(f'{runtime.id} is busy with "{current.pursuit.text}"', code="busy")
 
+    def _declared(self, message: Message) -> list[Agreement]:
+        declared = self._runtime.mind._agreements.get(message.content["name"], ())
+        return [each for each in declared if not (each.goal and message.protocol == "propose")]
+
     def _consent(self, message: Message) -> _Consent:
         """The first of the mind's agreements that covers the message."""
         runtime, memory, name = self._runtime, self._runtime.memory, message.content["name"]
-        declared = runtime.mind._agreements
-        agreements = [each for each in declared.get(name, ()) if not (each.goal and message.protocol == "propose")]
-        if not agreements:
+        if not (agreements := self._declared(message)):
             refusal = f"{runtime.id} does not agree to {name}"
             known = [*runtime.model.actions, *(goal.__name__ for goal in runtime.mind._goals)]
             if name not in known and (hint := near_miss(name, known)):
@@ -126,6 +151,7 @@ class Agreements:
 
     def _take_on(self, exchange: Exchange, message: Message, consent: _Consent, goal: Goal) -> Intention:
         runtime = self._runtime
+        exchange.agreement = self._declared(message).index(consent.agreement)
         intention = exchange.intention = Intention(
             runtime,
             message.conversation,

@@ -7,13 +7,11 @@ passed, which may be a belief.
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from pineal.contract.actions import bind
+from pineal.contract.actions import bind, check_kind
 from pineal.contract.conditions import Expression
-from pineal.contract.errors import ActionFailed
 from pineal.contract.types import Parameter
 from pineal.contract.values import EntityId, is_id
 from pineal.mind.memory import Belief, Memory
-from pineal.protocol.happenings import a_or_an
 
 if TYPE_CHECKING:
     from pineal.mind.runtime import Runtime
@@ -61,8 +59,4 @@ def check_entities(memory: Memory, name: str, parameters: tuple[Parameter, ...],
     types = {parameter.name: parameter.type for parameter in parameters}
     for parameter, id in entities(parameters, bound).items():
         record = memory.records.get(id)
-        if record is None:
-            raise ActionFailed(f"{memory.me} knows of nothing called {id!r}", code="unknown_target", about=id)
-        if not record.kind.is_a(types[parameter].kinds):
-            reason = f"{name}'s {parameter} must be {types[parameter]}, but {id} is {a_or_an(record.kind.name)}"
-            raise ActionFailed(reason, code="bad_arguments")
+        check_kind(name, parameter, types[parameter], id, record.kind if record else None, memory.me)

@@ -1,12 +1,14 @@
 """What a plan may ask of its agent's beliefs."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from pineal.contract.errors import ContractError, suggest
 from pineal.contract.ontology import KindRef
 from pineal.contract.types import same
-from pineal.contract.values import EntityId
-from pineal.mind.memory import EXISTS, Belief, Change, Record
+from pineal.contract.values import EntityId, to_json
+from pineal.mind.memory import EXISTS, Belief, Memory
+from pineal.mind.records import Change, Record
 from pineal.protocol.acl import Report
 
 if TYPE_CHECKING:
@@ -15,16 +17,20 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class Beliefs:
-    """`me.beliefs`. Wherever a method takes an entity, it takes a belief or an id."""
+class Recollection:
+    """The questions that can be put to one agent's beliefs. Wherever a method takes an entity, its id will do."""
 
-    def __init__(self, runtime: "Runtime") -> None:
-        self._runtime = runtime
-        self._memory = runtime.memory
+    def __init__(self, runtime: "Callable[[], Runtime]", id_of: Callable[[Any], EntityId]) -> None:
+        self._current = runtime
+        self._id_of = id_of
+
+    @property
+    def _memory(self) -> Memory:
+        return self._current().memory
 
     def get(self, id: Any) -> Any:
         """The belief about one entity, even if it is missing. None if the agent knows nothing of it."""
-        id = self._runtime.id_of(id)
+        id = self._id_of(id)
         self._memory.note_read(id, EXISTS)
         return Belief(self._memory, id) if id in self._memory.records else None
 
@@ -35,7 +41,10 @@ class Beliefs:
     def all(self, cls: str | None = None, /, **props: Any) -> list[Any]: ...
 
     def all(self, cls: KindRef | None = None, /, **props: Any) -> list[Any]:
-        """Other entities of a class, with these property values, nearest first. Missing ones are skipped."""
+        """Other entities of a class, with these property values, nearest first. Missing ones are skipped.
+
+        Those that were left behind on another level come last.
+        """
         memory = self._memory
         kinds = () if cls is None else memory.model.ontology.kind_names(cls)
         for name, value in props.items():
@@ -43,14 +52,14 @@ class Beliefs:
             if expected.choices and value is not None and not any(same(value, c) for c in expected.choices):
                 raise ContractError(f"{name} is never {value!r}; {suggest(value, expected.choices)}")
         found = []
-        for id in memory.others(kinds):
+        for id in memory.others(kinds, elsewhere=True):
             belief = Belief(memory, id)
             if all(same(getattr(belief, name, ...), value) for name, value in props.items()):
                 found.append(belief)
         return found
 
     def _record(self, entity: Any, name: str | None = None) -> tuple[EntityId, Record]:
-        id = self._runtime.id_of(entity)
+        id = self._id_of(entity)
         record = self._memory.records.get(id)
         if record is None or (name is not None and name not in record.facts):
             raise self._memory.lacking(id, name or "id")
@@ -58,13 +67,19 @@ class Beliefs:
 
     def visible(self, entity: Any) -> bool:
         """Whether the agent perceives it now."""
-        return self._memory.visible(self._memory.me, self._runtime.id_of(entity))
+        return self._memory.visible(self._memory.me, self._id_of(entity))
 
     def missing(self, entity: Any) -> bool:
         """Whether the agent has looked where it was, and not found it."""
         id, record = self._record(entity)
         self._memory.note_read(id, EXISTS)
         return record.missing_since is not None
+
+    def elsewhere(self, entity: Any) -> bool:
+        """Whether it was left behind on another level."""
+        id, record = self._record(entity)
+        self._memory.note_read(id, EXISTS)
+        return record.elsewhere
 
     def age(self, entity: Any, name: str | None = None) -> float:
         """Seconds since the last news of it, or of one property. 0 while it is in view."""
@@ -90,16 +105,38 @@ class Beliefs:
         changes = [change for each, fact in facts.items() if name in (None, each) for change in fact.history]
         return sorted(changes, key=lambda change: change.time)
 
+    def export(self) -> dict[str, Any]:
+        """All its beliefs, as data that `json.dumps` takes: `time`, `me`, and `others`, nearest first."""
+        memory = self._memory
+        others = sorted((id for id in memory.records if id != memory.me), key=memory.nearness)
+        own = self._export(memory.me) if memory.me in memory.records else None
+        return {"time": memory.now, "me": own, "others": [self._export(id) for id in others]}
+
+    def _export(self, id: EntityId) -> dict[str, Any]:
+        memory, record = self._memory, self._memory.records[id]
+        lost = "elsewhere" if record.elsewhere else "remembered" if record.present else "missing"
+        return {
+            "id": id,
+            "class": record.kind.name,
+            "status": "perceived" if record.live else lost,
+            "age": memory.age(memory.me, id),
+            "properties": {name: to_json(fact.value) for name, fact in record.facts.items()},
+        }
+
+
+class Beliefs(Recollection):
+    """`me.beliefs`."""
+
     def report(self, entity: Any, *names: str) -> Report:
         """Just these properties, private ones too, as something to tell. A bare belief tells all public ones."""
         for name in names:
             self._record(entity, name)
-        return self._memory.report(self._runtime.id_of(entity), names)
+        return self._memory.report(self._id_of(entity), names)
 
     def forget(self, entity: Any) -> None:
         """Drop a belief. What is still in view is perceived afresh in the next step."""
-        id = self._runtime.id_of(entity)
+        id = self._id_of(entity)
         if id == self._memory.me:
             raise ValueError("an agent cannot forget its own body")
         if id in self._memory.records:
-            self._runtime.forgetting.forget(id)
+            self._current().forgetting.forget(id)

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from pineal.contract.errors import ActionFailed
 from pineal.contract.values import EPSILON, EntityId, check_seconds, show_call
-from pineal.mind.link import Handle
-from pineal.mind.tasks import Future, Timer
+from pineal.mind.link import Handle, Sent
+from pineal.mind.steps import Step
+from pineal.mind.tasks import Cancelled, Future, Timer
 from pineal.protocol import acl
 from pineal.protocol.acl import Message
 
@@ -16,26 +17,77 @@ if TYPE_CHECKING:
 _AGREED_SLOWER = 4  # Once a request is agreed, asking after it needs to be only this many times less frequent.
 _MOST_CANCELS = 8
 _NEGATIVE = ("refuse", "reject-proposal", "not-understood", "failure")
+_SAVED = ("stage", "outlives_plan", "_until", "_cancels", "_agreed")
 
 
-class Call:
+class Call(Step):
     def __init__(
-        self, runtime: "Runtime", protocol: str, who: EntityId, content: Any, channel: str, timeout: float
+        self, runtime: "Runtime", id: str, protocol: str, who: EntityId, content: Any, channel: str, timeout: float
     ) -> None:
         self._runtime = runtime
-        self.id = runtime.talk.new_conversation()
-        self.protocol, self.who, self.content, self.channel = protocol, who, runtime.talk.encode(content), channel
-        self.state = acl.OPEN
+        self.id, self.protocol, self.who, self.content, self.channel = id, protocol, who, content, channel
+        self.stage = acl.OPEN
         self.answered = Future()  # The first answer, whatever it is.
         self.result = Future()
+        self.outlives_plan = False  # It has become an Order.
         self._timeout = timeout
         self._until = runtime.memory.now + timeout
         self._timer: Timer | None = None
-        self._sending: Future | None = None
+        self._sending: Sent | None = None
         self._cancels = 0
         self._agreed = False
-        runtime.talk.calls[self.id] = self
-        self._speak()
+
+    @classmethod
+    def open(
+        cls, runtime: "Runtime", protocol: str, who: EntityId, content: Any, channel: str, timeout: float
+    ) -> "Call":
+        talk = runtime.talk
+        call = cls(runtime, talk.new_conversation(), protocol, who, talk.encode(content), channel, timeout)
+        talk.calls[call.id] = call
+        call._speak()
+        return call
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "opening": [self.id, self.protocol, self.who, self.content, self.channel, self._timeout],
+            "answered": self.answered.state(),
+            "result": self.result.state(),
+            "timer": self._timer.time if self._timer else None,
+            "sending": self._sending.state() if self._sending else None,
+            **{name.strip("_"): getattr(self, name) for name in _SAVED},
+        }
+
+    @classmethod
+    def restore(cls, runtime: "Runtime", state: dict[str, Any]) -> "Call":
+        call = cls(runtime, *state["opening"])
+        for name in _SAVED:
+            setattr(call, name, state[name.strip("_")])
+        call.answered.restore(state["answered"])
+        call.result.restore(state["result"])
+        call._set_timer(state["timer"])
+        if state["sending"]:
+            call._sending = Sent(runtime.link, **state["sending"])
+            if call._sending.under_way:
+                call._follow(call._sending)
+        if call.stage != acl.CLOSED:
+            runtime.talk.calls[call.id] = call
+        return call
+
+    @property
+    def under_way(self) -> bool:
+        return not self.result.done
+
+    @property
+    def void(self) -> bool:
+        return isinstance(self.result.error, ActionFailed) and self.result.error.code == "cancelled"
+
+    @property
+    def failed(self) -> bool:
+        return self.result.error is not None
+
+    def drop(self) -> None:
+        if not self.outlives_plan:
+            self.abandon()
 
     @property
     def awaited(self) -> str:
@@ -48,25 +100,28 @@ class Call:
 
     def _speak(self) -> None:
         """Make the opening move, or repeat it."""
-        if self._sending is None or self._sending.done:
+        if self._sending is None or not self._sending.under_way:
             self._send(acl.OPENERS[self.protocol], self.content, repeat=self._sending is not None)
         self._set_timer(min(self._runtime.memory.now + self._patience, self._until))
 
     def _call_off(self) -> None:
-        if self._cancels == 0 or (self._sending and self._sending.done):
+        if self._cancels == 0 or (self._sending and not self._sending.under_way):
             self._send("cancel", None, repeat=self._cancels > 0)
         self._cancels += 1
         self._set_timer(self._runtime.memory.now + self._patience)
 
     @property
     def _patience(self) -> float:
-        return self._runtime.talk.patience(self.channel) * (_AGREED_SLOWER if self.state == acl.AGREED else 1)
+        return self._runtime.talk.patience(self.channel) * (_AGREED_SLOWER if self.stage == acl.AGREED else 1)
 
     def _send(self, performative: str, content: Any, *, repeat: bool) -> None:
         me, to = self._runtime.id, (self.who,)
         message = Message(performative, me, to, content, self.channel, self.protocol, self.id, self._until, repeat)
-        sending = self._sending = self._runtime.talk.say(message)
-        sending.then(lambda: self._sent(sending))
+        self._sending = self._runtime.talk.say(message)
+        self._follow(self._sending)
+
+    def _follow(self, sending: Sent) -> None:
+        sending.ended.then(lambda: self._sent(sending.ended))
 
     def _set_timer(self, time: float | None) -> None:
         if self._timer:
@@ -74,14 +129,14 @@ class Call:
         self._timer = None if time is None else self._runtime.scheduler.at(time, self._tick)
 
     def _sent(self, sending: Future) -> None:
-        if sending.value.state != "succeeded" and self.state != acl.AGREED:
+        if sending.value.state != "succeeded" and self.stage != acl.AGREED:
             self._conclude(error=ActionFailed(sending.value.reason, code=sending.value.code))
             self._close()
 
     def _tick(self) -> None:
-        if self.state == acl.CANCELLING and self._cancels < _MOST_CANCELS:
+        if self.stage == acl.CANCELLING and self._cancels < _MOST_CANCELS:
             self._call_off()
-        elif self.state == acl.CANCELLING:
+        elif self.stage == acl.CANCELLING:
             self._close()
         elif self._runtime.memory.now + EPSILON < self._until:
             self._speak()
@@ -91,9 +146,9 @@ class Call:
             self.abandon()
 
     def hear(self, message: Message) -> None:
-        state = acl.advance(self.protocol, self.state, message.performative)
+        state = acl.advance(self.protocol, self.stage, message.performative)
         if state == acl.AGREED:
-            self.state, self._agreed, self._until = state, True, self.content["until"] + self._timeout
+            self.stage, self._agreed, self._until = state, True, self.content["until"] + self._timeout
             self.answered.settle()
             self._set_timer(min(self._runtime.memory.now + self._patience, self._until))
         elif state == acl.CLOSED:
@@ -108,37 +163,38 @@ class Call:
         self.result.settle(value, error)
 
     def _close(self) -> None:
-        self.state = acl.CLOSED
+        self.stage = acl.CLOSED
         self._set_timer(None)
         self._runtime.talk.calls.pop(self.id, None)
 
     def pause(self) -> None:
         """Stop repeating, and stop the clock, while the agent serves someone else's proposal."""
-        if self.state == acl.OPEN:
+        if self.stage == acl.OPEN:
             self._set_timer(None)
 
     def resume(self) -> None:
-        if self.state == acl.OPEN:
+        if self.stage == acl.OPEN:
             self._until = self._runtime.memory.now + self._timeout
             # Not at once: what was just done together may make this proposal's plan needless.
             self._set_timer(self._runtime.memory.now)
 
     def abandon(self, *, though_accepted: bool = False) -> None:
         """Call it off, and let the other side know."""
-        if self.state in (acl.OPEN, acl.AGREED) or though_accepted:
+        if self.stage in (acl.OPEN, acl.AGREED) or though_accepted:
             self._conclude(error=ActionFailed(f"{self._runtime.id} called it off", code="cancelled"))
             self._close()
             if acl.can_cancel(self.protocol):
-                self.state = acl.CANCELLING
+                self.stage = acl.CANCELLING
                 self._runtime.talk.calls[self.id] = self
                 self._call_off()
 
     async def wait(self, future: Future) -> Any:
-        """The conversation dies with the plan that waits here."""
+        """The conversation dies with the plan that waits here, unless a `once` keeps it for the plan's return."""
         try:
             return await self._runtime.scheduler.wait(future, f"waiting for {self.who} to {self.awaited}")
-        except BaseException:
-            self.abandon()
+        except BaseException as error:
+            if not (self.kept and isinstance(error, Cancelled)):
+                self.abandon()
             raise
 
 
@@ -147,6 +203,7 @@ class Order:
 
     def __init__(self, call: Call) -> None:
         self._call = call
+        call.outlives_plan = True
 
     @property
     def done(self) -> bool:

@@ -10,6 +10,8 @@ from pineal.protocol.acl import Message
 if TYPE_CHECKING:
     from pineal.mind.runtime import Runtime
 
+_SAVED = ("until", "opener", "heard_at", "last", "crossed", "agreement")
+
 
 class Exchange:
     def __init__(self, runtime: "Runtime", until: float) -> None:
@@ -19,8 +21,18 @@ class Exchange:
         self.heard_at = 0.0
         self.last: tuple[str, Any] | None = None  # The performative and content of the last answer.
         self.intention: Intention | None = None
+        self.agreement = 0  # Which of the mind's agreements to the same thing covered it.
         self.crossed = False  # It is a proposal that came while the agent was making one.
         self.over = Future()
+
+    def state(self) -> dict[str, Any]:
+        return {"over": self.over.done, **{name: getattr(self, name) for name in _SAVED}}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        for name in _SAVED:
+            setattr(self, name, state[name])
+        if state["over"]:
+            self.over.settle()
 
     def say(self, performative: str, content: Any = None) -> None:
         assert self.opener

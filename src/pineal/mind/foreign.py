@@ -11,7 +11,7 @@ class ForeignAwait(RuntimeError):
         super().__init__(
             "a plan awaited something from asyncio or another event loop, but plans run on Pineal's scheduler and "
             "on game time; await only me's methods and other goals: me.sleep for asyncio.sleep, timeout= for "
-            "wait_for, and me.start or a background goal for gather"
+            "wait_for, me.start or a background goal for gather, and me.think for a coroutine that needs asyncio"
         )
 
 
@@ -20,6 +20,10 @@ def explained(error: BaseException) -> Exception:
     modules = [frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__)]
     if type(error) in (RuntimeError, AttributeError) and modules[-1].startswith("asyncio"):
         return ForeignAwait().with_traceback(error.__traceback__)
+    return as_exception(error)
+
+
+def as_exception(error: BaseException) -> Exception:
     if isinstance(error, Exception):
         return error
     crash = RuntimeError(f"it raised {type(error).__name__}; to give up, a plan raises pineal.ActionFailed")

@@ -42,6 +42,8 @@ class Goal:
     ) -> None:
         _check_async(function)
         self.__name__ = getattr(function, "__name__", "goal")
+        self._name = self.__name__  # In saves. Its mind makes it unique.
+        self._module = getattr(function, "__module__", None)
         self.__doc__ = function.__doc__
         self._contract = contract
         self._signature = inspect.signature(function)

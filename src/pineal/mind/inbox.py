@@ -43,6 +43,16 @@ class Inbox:
             self._addressed.remove(entry)
         return bool(unread)
 
+    @property
+    def unread(self) -> list[Message]:
+        return [message for _, message in sorted((*self._addressed, *self._overheard), key=lambda entry: entry[0])]
+
+    def drain(self) -> list[Message]:
+        unread = self.unread
+        self._addressed.clear()
+        self._overheard.clear()
+        return unread
+
     async def receive(self, timeout: float | None, overheard: bool) -> Message:
         """A message is taken only by a running plan, so one that is cancelled while it waits loses none."""
         runtime = self._runtime

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 from pineal.contract.conditions import Expression
 from pineal.contract.errors import ActionFailed
 from pineal.contract.kinds import MOTION
-from pineal.contract.values import EntityId
+from pineal.contract.values import EPSILON, EntityId
 from pineal.mind import arguments
 from pineal.mind.goals import Errand, Goal
 from pineal.mind.memory import EXISTS, MEMBERS, Changes, Reads
 from pineal.mind.pursuit import DROPPED, Pursuit
 from pineal.mind.tasks import Timer
 from pineal.mind.watches import Triggers
+from pineal.protocol.explanation import Evidence
 
 if TYPE_CHECKING:
     from pineal.mind.runtime import Runtime
@@ -48,7 +49,9 @@ class Intention:
         self.borrows_from: Intention | None = None  # The goal that waits for it instead of being pre-empted.
         self.running = False
         self.started = False
+        self.began = 0.0  # Its latest try.
         self.order = 0
+        self.given = 0  # If the game gave it, the number of its latest order, which is below 0.
         self.rest = _FIRST_REST
         self.retry: tuple[float, Timer] | None = None  # While it rests after a failure.
         self.failed_in = -1
@@ -63,6 +66,11 @@ class Intention:
     def _outdate(self) -> None:
         self._ranked_in = -1
         self._runtime.intentions.reconsider()
+
+    @property
+    def head_start(self) -> float:
+        """In a turn, an agent hears how its last turn went. Any pause after that counts from then."""
+        return self._runtime.since_last_turn if self.began < self._runtime.memory.now - EPSILON else 0.0
 
     def rerank(self) -> bool:
         """Bring `priority` up to date. True if it changed."""
@@ -81,6 +89,8 @@ class Intentions:
         self.held: dict[Hashable, Intention] = {}
         self.current: Intention | None = None
         self._lender: Intention | None = None
+        self.suspended = False
+        self.resuming: list[Intention] = []  # They were running when saved.
         self.changed = False  # Set whenever the answer to "why?" may have changed.
         self._undecided = False
         self._count = itertools.count()
@@ -109,11 +119,47 @@ class Intentions:
             self.end(intention, result, failure)
             return
         self._stop(intention)
-        time = self._runtime.memory.now + intention.rest
-        intention.retry = time, self._runtime.scheduler.at(time, lambda: self._wake(intention))
+        if intention.rest > intention.head_start + EPSILON:
+            self.rest_until(intention, self._runtime.memory.now + intention.rest - intention.head_start)
         intention.rest = min(2 * intention.rest, _LONGEST_REST)
         intention.failed_in = self._runtime.wakings
         self._runtime.adoption.choose_again(intention.pursuit.goal)
+
+    def rest_until(self, intention: Intention, time: float) -> None:
+        intention.retry = time, self._runtime.scheduler.at(time, lambda: self._wake(intention))
+
+    def restart(self, root: Pursuit) -> bool:
+        """Cancel a goal's plan as if it had been pre-empted. False for a joint action, which has but one try."""
+        intention = next((each for each in self.held.values() if each.pursuit is root), None)
+        if intention is None or intention.joint:
+            return False
+        self._stop(intention)
+        root.halt()
+        return True
+
+    def interrupt(self, *, background: bool) -> None:
+        for intention in list(self.held.values()):
+            if intention.joint:
+                self.end(intention, failure=ActionFailed(f"{self._runtime.id} was interrupted", code="busy"))
+            elif intention.running and (background or not intention.background):
+                self.restart(intention.pursuit)
+
+    def suspend(self, on: bool) -> None:
+        self.suspended = on
+        self._undecided = self.changed = True
+        if on:
+            self.interrupt(background=True)
+
+    def reenter(self) -> None:
+        """Start again what was running when it was saved. A load does not cut a plan short, so `when` is not asked."""
+        resuming, self.resuming = self.resuming, []
+        for intention in sorted(resuming, key=lambda each: each.borrows_from is not None):
+            pursuit = intention.pursuit
+            if self.held.get(intention.key) is intention and not pursuit.check():
+                notes, proposed, began = list(pursuit.notes), pursuit.proposed, intention.began
+                self._run(intention, pursuit.evidence)
+                pursuit.notes.extend(notes)
+                pursuit.proposed, intention.began = proposed, began
 
     def _stop(self, intention: Intention) -> None:
         intention.running = False
@@ -158,7 +204,7 @@ class Intentions:
 
     def decide(self) -> bool:
         """Give the body to the goal of highest priority, and start background goals. False if nothing was new."""
-        if not self._undecided:
+        if not self._undecided or self.suspended:
             return False
         self._undecided = False
         for intention in list(self.held.values()):
@@ -179,12 +225,13 @@ class Intentions:
         return True
 
     def _rank(self, intention: Intention) -> tuple[Any, ...]:
-        """Ties go to a joint action, another agreement, the goal in hand, the first declared, nearest, oldest."""
+        """Ties go to a joint action, the latest order, an agreement, the goal in hand, the first declared, nearest."""
         goals, pursuit = self._runtime.mind._goals, intention.pursuit
         own = intention.asked_by is None
         return (
             -intention.priority,
             not intention.joint,
+            intention.given,
             own,
             not intention.running,
             goals.index(pursuit.goal) if own else 0,
@@ -201,11 +248,15 @@ class Intentions:
         if grounds is None:
             self.end(intention, failure=ActionFailed("it is no longer wanted", code=DROPPED))
             return False
+        self._run(intention, self._runtime.memory.evidence(grounds))
+        return True
+
+    def _run(self, intention: Intention, evidence: tuple[Evidence, ...]) -> None:
         if not intention.background:
             self._give_body(intention)
         intention.running = intention.started = self.changed = True
-        intention.pursuit.start(self._runtime.memory.evidence(grounds))
-        return True
+        intention.began = self._runtime.memory.now
+        intention.pursuit.start(evidence)
 
     def _give_body(self, intention: Intention) -> None:
         for earlier in (self.current, self._lender):

@@ -5,29 +5,32 @@ from typing import Any, TypeVar
 
 from pineal.contract.errors import ActionFailed
 from pineal.contract.values import EntityId, check_seconds, show_call
+from pineal.mind.steps import Step
 from pineal.mind.tasks import Future, Scheduler
 from pineal.protocol.deliveries import Ending
-from pineal.protocol.requests import Act, Cancel, Request
+from pineal.protocol.requests import Act, Cancel, Release, Request
 
 R = TypeVar("R", bound=Request)
 
 
 class Link:
-    def __init__(self, me: EntityId, send: Callable[[Request], object]) -> None:
+    def __init__(self, me: EntityId, posted: Callable[[], object]) -> None:
         self.me = me
-        self._send = send
-        self._number = 0
+        self.number = 0
+        self.outbox: list[Request] = []
+        self._posted = posted
         self._awaited: dict[int, Future] = {}
 
     def post(self, kind: Callable[..., R], *fields: Any, **named: Any) -> R:
-        self._number += 1
-        request = kind(self.me, self._number, *fields, **named)
-        self._send(request)
+        self.number += 1
+        request = kind(self.me, self.number, *fields, **named)
+        self.outbox.append(request)
+        self._posted()
         return request
 
-    def ending(self, request: Request) -> Future:
-        """A future that gets the request's Ending."""
-        future = self._awaited[request.number] = Future()
+    def ending(self, number: int) -> Future:
+        """A future that gets a request's Ending."""
+        future = self._awaited[number] = Future()
         return future
 
     def deliver(self, ending: Ending) -> None:
@@ -39,6 +42,88 @@ def value_of(ending: Ending) -> Any:
     if ending.state != "succeeded":
         raise ActionFailed(ending.reason, code=ending.code, about=ending.about)
     return ending.value
+
+
+class Sent(Step):
+    """A message, or a claim, that has been handed to the world."""
+
+    def __init__(self, link: Link, number: int, ending: Ending | None = None) -> None:
+        self.number = number
+        self.ended = Future() if ending else link.ending(number)
+        if ending:
+            self.ended.settle(ending)
+
+    @property
+    def under_way(self) -> bool:
+        return not self.ended.done
+
+    @property
+    def failed(self) -> bool:
+        return self.ended.done and self.ended.value.state != "succeeded"
+
+    def drop(self) -> None:
+        """What is said cannot be taken back."""
+
+    def state(self) -> dict[str, Any]:
+        return {"number": self.number, "ending": self.ended.value}
+
+
+class Hold(Sent):
+    """A claim. It is under way until it is released."""
+
+    def __init__(self, link: Link, number: int, ending: Ending | None = None) -> None:
+        super().__init__(link, number, ending)
+        self._link: Link | None = link
+
+    @property
+    def under_way(self) -> bool:
+        return self._link is not None and not self.failed
+
+    def drop(self) -> None:
+        if self._link and not self.failed:
+            self._link.post(Release, self.number)
+        self._link = None
+
+
+class Doing(Step):
+    """One action as the ledger sees it. A plan has it as a Handle."""
+
+    def __init__(self, handle: "Handle") -> None:
+        self.handle = handle
+
+    @property
+    def under_way(self) -> bool:
+        return not self.handle.done and not self.handle._cancelled
+
+    @property
+    def void(self) -> bool:
+        return self.handle.state == "cancelled"
+
+    @property
+    def failed(self) -> bool:
+        return self.handle.done and self.handle.state != "succeeded"
+
+    def drop(self) -> None:
+        self.handle.cancel()
+
+    def state(self) -> dict[str, Any]:
+        handle = self.handle
+        parts = {name: getattr(handle, f"_{name}") for name in ("action", "args", "options", *_FLAGS)}
+        return {**parts, "request": handle._request, "ending": handle._ended.value}
+
+    @classmethod
+    def restore(cls, link: Link, scheduler: Scheduler, state: dict[str, Any]) -> "Doing":
+        handle = Handle(link, scheduler, state["action"], state["args"], state["options"])
+        for name in _FLAGS:
+            setattr(handle, f"_{name}", state[name])
+        if state["ending"]:
+            handle._ended.settle(state["ending"])
+        elif state["request"]:
+            handle._expect(state["request"])
+        return handle._step
+
+
+_FLAGS = ("asked", "held", "recalled", "cancelled")
 
 
 class Handle:
@@ -53,6 +138,7 @@ class Handle:
         self._link = link
         self._scheduler = scheduler
         self._action, self._args, self._options = action, args, options
+        self._step = Doing(self)
         self._ended = Future()
         self._request: Act | None = None  # While the world has it.
         self._asked = False
@@ -65,9 +151,12 @@ class Handle:
         """Ask the world for it, unless the world has it already."""
         self._held = False
         if self._request is None and not self.done:
-            self._request, self._asked = self._link.post(Act, self._action, self._args, **self._options), True
-            ending = self._link.ending(self._request)
-            ending.then(lambda: self._hear(ending.value))
+            self._asked = True
+            self._expect(self._link.post(Act, self._action, self._args, **self._options))
+
+    def _expect(self, request: Act) -> None:
+        self._request, ending = request, self._link.ending(request.number)
+        ending.then(lambda: self._hear(ending.value))
 
     def _hold(self) -> None:
         """Take it back from the world until `_release`. Whoever awaits it is none the wiser."""

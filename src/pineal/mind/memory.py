@@ -6,19 +6,17 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from msgspec import Struct
-
 from pineal.contract.conditions import Unknown
 from pineal.contract.conditions.check import VISIBLE
 from pineal.contract.errors import suggest
-from pineal.contract.kinds import Kind
+from pineal.contract.kinds import INSIDE
 from pineal.contract.model import Model
-from pineal.contract.values import EntityId, id_order
+from pineal.contract.values import EntityId, Reference, id_order
+from pineal.mind.records import Change, Fact, Pool, Record
 from pineal.mind.tasks import Now
 from pineal.protocol.acl import Report
 from pineal.protocol.deliveries import Percept, Source
 from pineal.protocol.explanation import Evidence
-from pineal.protocol.happenings import describe_change, describe_value
 from pineal.space.terrain import distance
 
 EXISTS = "@exists"  # Stands among property names for being learnt of, found, missed or forgotten.
@@ -28,54 +26,13 @@ Changes = dict[EntityId, set[str]]
 Reads = dict[tuple[EntityId, str], None]  # An ordered set.
 
 
-class Change(Struct, frozen=True):
-    """One entry in a belief's history. Its `str` is a sentence, such as "ann entered the kitchen"."""
-
-    entity: EntityId
-    name: str
-    old: Any
-    new: Any
-    time: float
-    source: Source
-    witnessed: bool  # The agent watched it happen, rather than finding it so.
-
-    def __str__(self) -> str:
-        if self.witnessed:
-            return describe_change(self.entity, self.name, self.old, self.new)
-        return describe_value(self.entity, self.name, self.new)
-
-
-class Fact:
-    __slots__ = ("history", "since", "source", "time", "value", "via")
-
-    def __init__(self) -> None:
-        self.value: Any = None
-        self.source: Source = "perceived"
-        self.via: EntityId | None = None  # The sense, or the teller.
-        self.time = 0.0  # When it was last known to be true. Not kept up while it is live.
-        self.since = 0.0  # When the agent came to believe this value.
-        self.history: deque[Change] | tuple[Change, ...] = ()
-
-
-class Record:
-    __slots__ = ("facts", "kind", "live", "missing_since", "time")
-
-    def __init__(self, kind: Kind) -> None:
-        self.kind = kind
-        self.facts: dict[str, Fact] = {}
-        self.live: frozenset[str] = frozenset()  # Not empty while it is in view.
-        self.missing_since: float | None = None
-        self.time = 0.0  # Of the latest news.
-
-
-class Belief:
+class Belief(Reference):
     """An entity as an agent believes it to be: `id`, `pos`, and its exposed properties. Always current.
 
     It equals its id, so it can be compared with a reference, or used as a key.
     """
 
-    __slots__ = ("_memory", "id")
-    id: EntityId
+    __slots__ = ("_memory",)
     _memory: "Memory"
 
     def __init__(self, memory: "Memory", id: EntityId) -> None:
@@ -115,6 +72,7 @@ class Memory:
         model: Model,
         me: EntityId,
         now: Now,
+        pool: Pool,
         history: int,
         agent: object,
         crashed: Callable[[str, Exception], None],
@@ -127,6 +85,7 @@ class Memory:
         self.reads: Callable[[], Reads | None] = lambda: None  # Where the running plan's reads are noted.
         self._recording: Reads | None = None
         self._now = now
+        self._pool = pool
         self._history = history
         self._agent = agent
         self._crashed = crashed
@@ -134,12 +93,39 @@ class Memory:
     # Learning.
 
     def perceive(self, percept: Percept) -> None:
+        entity = percept.id
+        if not percept.shared:
+            self._perceive(percept)
+            return
+        key = self.records.get(entity), id(percept), self._history
+        if key not in self._pool:
+            outer, self.changes = self.changes, {}
+            self._perceive(percept)
+            self._pool[key] = self.records.get(entity), self.changes.get(entity, set()), percept
+            self.changes = outer
+        record, names, _ = self._pool[key]
+        if record:
+            self.records[entity], record.shared = record, True
+        if names:
+            self.changes.setdefault(entity, set()).update(names)
+
+    def _own(self, id: EntityId) -> Record | None:
+        """A record that is safe to change."""
+        record = self.records.get(id)
+        if record and record.shared:
+            record = self.records[id] = record.copy()
+        return record
+
+    def _perceive(self, percept: Percept) -> None:
         id = percept.id
-        if percept.status in ("left", "missing"):
-            if record := self.records.get(id):
+        if percept.status not in ("in view", "once"):
+            if record := self._own(id):
                 self._set_live(id, record, frozenset(), percept.time)
+                self._set_own(id, record, False)
                 if percept.status == "missing":
                     record.missing_since = percept.time
+                if percept.status != "left":
+                    record.elsewhere = percept.status == "elsewhere"
                     self._changed(id, EXISTS)
             return
         record = self._record(id, percept.kind, percept.time)
@@ -150,6 +136,7 @@ class Memory:
             for name in (percept.live - record.live) & record.facts.keys():
                 record.facts[name].source, record.facts[name].via = percept.source, percept.via
             self._set_live(id, record, percept.live, percept.time)
+            self._set_own(id, record, percept.source == "self" and id != self.me)
         self._found(id, record)
 
     def hear(self, report: Report, teller: EntityId) -> dict[str, Any]:
@@ -157,11 +144,13 @@ class Memory:
         newest, record = max(report.times.values(), default=self.now), self.records.get(report.id)
         if record and record.kind.name != report.kind and (record.live or record.time >= newest):
             return {}  # It is news of an earlier bearer of the id.
+        if record and record.shared and record.live >= report.values.keys():
+            return {}
         record = self._record(report.id, report.kind, newest)
         accepted = {}
         for name, value in report.values.items():
             time, fact = report.times[name], record.facts.get(name)
-            if name == "pos" and record.missing_since is not None and time <= record.missing_since:
+            if name in ("pos", INSIDE) and record.missing_since is not None and time <= record.missing_since:
                 continue
             if fact is None or (name not in record.live and time > fact.time):
                 self._learn(report.id, record, name, value, "told", teller, time)
@@ -175,7 +164,7 @@ class Memory:
         self._changed(id, EXISTS)
 
     def _record(self, id: EntityId, kind: str, time: float) -> Record:
-        record = self.records.get(id)
+        record = self._own(id)
         if record is None or record.kind.name != kind:
             record = self.records[id] = Record(self.model.ontology.kinds[kind])
             self._changed(id, EXISTS)
@@ -183,8 +172,13 @@ class Memory:
         return record
 
     def _found(self, id: EntityId, record: Record) -> None:
-        if record.missing_since is not None:
-            record.missing_since = None
+        if not record.present:
+            record.missing_since, record.elsewhere = None, False
+            self._changed(id, EXISTS)
+
+    def _set_own(self, id: EntityId, record: Record, commanded: bool) -> None:
+        if record.commanded != commanded:
+            record.commanded = commanded
             self._changed(id, EXISTS)
 
     def _set_live(self, id: EntityId, record: Record, live: frozenset[str], time: float) -> None:
@@ -220,18 +214,44 @@ class Memory:
     # Recalling.
 
     def present(self, id: EntityId) -> bool:
-        return id in self.records and self.records[id].missing_since is None
+        return id in self.records and self.records[id].present
 
-    def others(self, kinds: tuple[str, ...]) -> list[EntityId]:
-        """Every other entity of these classes that is not missing, nearest first."""
+    def members(self, kinds: tuple[str, ...], *, elsewhere: bool = False) -> list[EntityId]:
+        """Every other entity of these classes that is not missing, nor unless asked for, on another level."""
         for name in kinds or ("",):
             self.note_read(name, MEMBERS)
-        ids = [id for id, r in self.records.items() if r.missing_since is None and r.kind.is_a(kinds) and id != self.me]
-        return sorted(ids, key=lambda id: (self.distance_to(id), id_order(id)))
+        fit = {name for name, kind in self.model.ontology.kinds.items() if kind.is_a(kinds)}
+        return [
+            id
+            for id, record in self.records.items()
+            if record.missing_since is None
+            and record.kind.name in fit
+            and (elsewhere or not record.elsewhere)
+            and id != self.me
+        ]
+
+    def others(self, kinds: tuple[str, ...], *, elsewhere: bool = False) -> list[EntityId]:
+        """The same, nearest first."""
+        return sorted(self.members(kinds, elsewhere=elsewhere), key=self.nearness)
+
+    def nearness(self, id: EntityId) -> tuple[Any, ...]:
+        return self.records[id].elsewhere, self.distance_to(id), id_order(id)
 
     def distance_to(self, id: EntityId) -> float:
-        places = [self.records[each].facts.get("pos") if each in self.records else None for each in (self.me, id)]
-        return distance(places[0].value, places[1].value) if places[0] and places[1] else math.inf
+        """With no geometry, what shares a room with the agent, or is that room, or is held, is at no distance."""
+        own, other = self.records.get(self.me), self.records.get(id)
+        if own is None or other is None or other.elsewhere:
+            return math.inf
+        if (here := own.value("pos")) and (there := other.value("pos")):
+            return distance(here, there)
+        room = own.inside
+        return 0.0 if other.inside == self.me or (room is not None and room in (id, other.inside)) else math.inf
+
+    def snapshot(self, ids: list[EntityId]) -> "Memory":
+        """What it now believes of these entities, in a copy that never changes, and that any thread may read."""
+        copy = Memory(self.model, self.me, Now(self.now), {}, 0, None, self._crashed)
+        copy.records = {id: self.records[id].copy() for id in ids if id in self.records}
+        return copy
 
     def time_of(self, id: EntityId, name: str) -> float:
         record = self.records[id]
@@ -243,7 +263,7 @@ class Memory:
         if record is None:
             raise self.lacking(id, "id")
         public = [name for name in record.facts if record.kind.properties[name].access == "public"]
-        told = [n for n in names or public if n in record.facts and (n != "pos" or record.missing_since is None)]
+        told = [n for n in names or public if n in record.facts and (n not in ("pos", INSIDE) or record.present)]
         values = {name: record.facts[name].value for name in told}
         return Report(id, record.kind.name, values, {name: self.time_of(id, name) for name in told})
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, overload
 from pineal.contract.actions import is_async
 from pineal.contract.conditions import Expression, Source
 from pineal.contract.contract import Contract, model_of
-from pineal.contract.errors import ContractError
+from pineal.contract.errors import ContractError, suggest
 from pineal.contract.model import ActionRef
 from pineal.contract.types import ENTITY, Parameter, ValueType, parameters_of
 from pineal.contract.values import check_seconds, is_number
@@ -95,10 +95,28 @@ class Mind:
 
         def declare(function: PlanFunction) -> Goal:
             conditions = {"when": when, "done": done, "drop": drop, "best": best, "priority": priority}
-            self._goals.append(Goal(self._contract, function, text, conditions, every, background))
-            return self._goals[-1]
+            goal = Goal(self._contract, function, text, conditions, every, background)
+            if namesakes := sum(other.__name__ == goal.__name__ for other in self._goals):
+                goal._name += f"#{namesakes + 1}"
+            self._goals.append(goal)
+            return goal
 
         return declare
+
+    def _goal(self, name: str) -> Goal | None:
+        return next((goal for goal in self._goals if goal._name == name), None)
+
+    def _find_goal(self, asked: Any) -> Goal | None:
+        """By itself, by its function's name or by its text. One from before a reload stands for its successor."""
+        if isinstance(asked, Goal):
+            same_code = (goal for goal in self._goals if (goal._name, goal._module) == (asked._name, asked._module))
+            return asked if asked in self._goals else next(same_code, None)
+        return next((goal for goal in self._goals if asked in (goal._name, goal._text)), None)
+
+    def _no_goal(self, whose: object, asked: Any) -> ContractError:
+        name = getattr(asked, "__name__", asked)
+        options = [option for goal in self._goals for option in (goal.__name__, goal._text)]
+        return ContractError(f"{whose}'s mind has no goal {name!r}; {suggest(name, options)}")
 
     def agree(self, action: ActionRef | Goal, *, when: Source = True, priority: Source = 0) -> None:
         """Accept proposals of a joint action, or requests for any other action or for one of this mind's goals.

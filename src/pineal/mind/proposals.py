@@ -9,9 +9,12 @@ import contextlib
 from typing import TYPE_CHECKING, Any
 
 from pineal.contract.actions import Action
+from pineal.contract.errors import ActionFailed
 from pineal.contract.values import EntityId
 from pineal.mind import arguments
 from pineal.mind.calls import Call
+from pineal.mind.link import Doing, Handle
+from pineal.mind.steps import Step
 from pineal.mind.tasks import Future
 from pineal.protocol import acl
 from pineal.protocol.requests import Joint
@@ -20,33 +23,78 @@ if TYPE_CHECKING:
     from pineal.mind.runtime import Runtime
 
 
-class Proposal:
-    def __init__(self, mate: EntityId, call: Call) -> None:
-        self.mate = mate
+class Proposal(Step):
+    def __init__(self, runtime: "Runtime", call: Call) -> None:
+        self._runtime = runtime
+        self.mate = call.who
         self.call = call
+        self.handle: Handle | None = None  # Its half of the action, once the mate has accepted.
         self.performed = False
+        self.attended = False  # A plan is waiting for it.
         self.over = Future()
 
     @property
     def unanswered(self) -> bool:
-        return self.call.state == acl.OPEN
+        return self.call.stage == acl.OPEN
+
+    @property
+    def under_way(self) -> bool:
+        return self._runtime.talk.proposal is self
+
+    def drop(self) -> None:
+        if self.under_way:
+            if self.handle and self.handle._asked:
+                self.handle.cancel()
+            else:
+                self.call.abandon(though_accepted=not self.call.failed)
+            self.close()
+
+    def close(self) -> None:
+        self._runtime.talk.proposal = None
+        self.over.settle()
+
+    def state(self) -> dict[str, Any]:
+        action = self.handle._step.state() if self.handle else None
+        return {"call": self.call, "action": action, "performed": self.performed, "current": self.under_way}
+
+    @classmethod
+    def restore(cls, runtime: "Runtime", state: dict[str, Any]) -> "Proposal":
+        proposal = cls(runtime, state["call"])
+        proposal.performed = state["performed"]
+        if state["action"]:
+            proposal.handle = Doing.restore(runtime.link, runtime.scheduler, state["action"]).handle
+        if state["current"]:
+            runtime.talk.proposal = proposal
+        return proposal
 
 
 async def propose(
     runtime: "Runtime", action: Action, mate: EntityId, args: tuple[Any, ...], channel: str, timeout: float
 ) -> Any:
-    talk = runtime.talk
-    while earlier := talk.proposal or talk.agreements.serving:
-        await runtime.scheduler.wait(earlier.over, "waiting for another joint action to end")
+    talk, pursuit = runtime.talk, runtime.pursuit()
     told = (mate, *arguments.to_send(runtime.memory, action.parameters[1:], args))
-    call = Call(runtime, "propose", mate, {"name": action.name, "args": told}, channel, timeout)
     args = runtime.to_world(told)
-    proposal = talk.proposal = Proposal(mate, call)
-    runtime.pursuit().root.proposed = True
+    slot = pursuit.slot(f"propose {action.name}", args)
+    proposal: Proposal | None = slot.step
+    if proposal and not proposal.under_way:  # It died with its plan, but the action may have come off first.
+        with contextlib.suppress(ActionFailed):
+            if proposal.handle:
+                return await proposal.handle
+        proposal = None
+    if proposal is None:
+        while earlier := talk.proposal or talk.agreements.serving:
+            await runtime.scheduler.wait(earlier.over, "waiting for another joint action to end")
+        call = Call.open(runtime, "propose", mate, {"name": action.name, "args": told}, channel, timeout)
+        proposal = talk.proposal = Proposal(runtime, call)
+        slot.fill(proposal)
+    call, proposal.attended, pursuit.root.proposed = proposal.call, True, True
     try:
-        acceptance = await _acceptance(runtime, call)
-        joint = Joint(runtime.id, runtime.memory.now + timeout)
-        handle = runtime.act(action.name, args, conversation=call.id, joint=joint)
+        if proposal.handle is None:
+            await _acceptance(runtime, call)
+            joint = Joint(runtime.id, runtime.memory.now + timeout)
+            options = {"conversation": call.id, "joint": joint}
+            proposal.handle = Handle(runtime.link, runtime.scheduler, action.name, args, options)
+        handle, acceptance = runtime.attend(proposal.handle), call.result.value
         try:
             result = await handle
         except BaseException:
@@ -58,20 +106,18 @@ async def propose(
             await _serve_in_turn(runtime, mate, acceptance["next"], timeout)
         return result
     finally:
-        talk.proposal = None
-        proposal.over.settle()
+        proposal.close()
 
 
-async def _acceptance(runtime: "Runtime", call: Call) -> Any:
-    """The mate's acceptance, once this agent is free to act on it."""
-    acceptance = await call.wait(call.result)
+async def _acceptance(runtime: "Runtime", call: Call) -> None:
+    """Wait for the mate to accept, and for this agent to be free to act on that."""
+    await call.wait(call.result)
     try:
         while serving := runtime.talk.agreements.serving:
             await runtime.scheduler.wait(serving.over, f"waiting its turn with {call.who}")
     except BaseException:
         call.abandon(though_accepted=True)
         raise
-    return acceptance
 
 
 async def _serve_in_turn(runtime: "Runtime", mate: EntityId, conversation: str, timeout: float) -> None:

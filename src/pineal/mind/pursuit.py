@@ -9,9 +9,11 @@ from pineal.contract.errors import ActionFailed
 from pineal.contract.values import EntityId, is_id
 from pineal.mind import arguments
 from pineal.mind.goals import Errand, Goal, Plan
+from pineal.mind.ledger import Block, Ledger, Slot
 from pineal.mind.link import Handle
 from pineal.mind.memory import Reads
-from pineal.mind.tasks import Task
+from pineal.mind.tasks import Future, Task, ready
+from pineal.protocol.deliveries import INTERRUPTED
 from pineal.protocol.explanation import Evidence
 from pineal.protocol.faults import describe_crash
 
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
     from pineal.mind.runtime import Runtime
 
 DROPPED = "dropped"
-# Failures that mean a mistake in the plan's code. Left uncaught, they are reported as crashes.
+# Failures that may mean a mistake in the plan's code. Left uncaught, they are logged as warnings.
 MISTAKES = ("unknown_action", "bad_arguments", "no_speed", "no_voice")
 _DEEPEST = 100
 _MOST_EVIDENCE = 12
@@ -60,8 +62,9 @@ class Pursuit:
         self.reads: Reads = {}  # All that this try has read, at any depth.
         self.proposed = False  # This try has proposed a joint action.
         self.lending = False  # Another goal has the body for a moment, and this one's actions wait.
-        self._key = goal, repr(self.bound)
-        self._progress: dict[tuple[Goal, str], dict[Any, Any]] = self.root._progress if parent else {}
+        self.key = f"{goal._name}{bound!r}"  # Names this instance of the goal.
+        self.ledger: Ledger = parent.ledger if parent else Ledger()
+        self.block: Block | None = parent.block if parent else None  # The innermost `once` that it is in.
         self._untried: list[Plan] = []
         self._done_memo: Memo = {}
         self._drop_memo: Memo = {}
@@ -77,7 +80,45 @@ class Pursuit:
     @property
     def progress(self) -> dict[Any, Any]:
         """Kept on the root, so that a sub-goal finds it again when its caller is re-entered."""
-        return self._progress.setdefault(self._key, {})
+        return self.ledger.progress.setdefault(self.key, {})
+
+    def _callers(self) -> str:
+        callers = self.root.chain()[: self.depth]
+        return repr([self.ledger.progress.get(caller.key) or None for caller in callers])
+
+    def slot(self, kind: str, detail: Any) -> Slot:
+        return self.ledger.slot(self.block, kind, detail)
+
+    async def once(self, key: str, body: Callable[[], Any]) -> Any:
+        await ready()  # Even one that has finished takes a turn, so that a loop round it cannot hang the game.
+        return await self._within((self.block or self.ledger.blocks.setdefault(self.key, Block())).inner(key), body)
+
+    async def _within(self, block: Block, body: Callable[[], Any]) -> Any:
+        outer, self.block = self.block, block
+        try:
+            return await block.run(body)
+        finally:
+            self.block = outer
+
+    async def pursue(self, goal: Goal, bound: Mapping[str, Any]) -> Any:
+        """Await a sub-goal."""
+        if self.block:
+            await ready()
+            inner = self.block.inner(self.block.next_name(f"goal {goal._name}"))
+            return await self._within(inner, lambda: self._await_child(goal, bound))
+        return await self._await_child(goal, bound)
+
+    async def _await_child(self, goal: Goal, bound: Mapping[str, Any]) -> Any:
+        outcome = Future()
+        child = self.child = Pursuit(self._runtime, goal, bound, outcome.settle, self)
+        self.ledger.enter(child.key, child._callers)
+        try:
+            if not child.check():
+                child.start()
+            return await outcome
+        finally:
+            self.child = None
+            child.close()
 
     def start(self, evidence: tuple[Evidence, ...] = ()) -> None:
         """Begin a try, from the first plan. Call `check` first."""
@@ -85,7 +126,15 @@ class Pursuit:
         self.notes.clear()
         self.reads, self.proposed, self.lending = {}, False, False
         self._untried = list(self.goal._plans)
-        self._try_next()
+        if self.parent is None:
+            self.ledger.begin_try()
+        # After a load, the plans that had already failed are not tried again. A `once` replays them instead.
+        names, resumed = [plan.name for plan in self._untried], self.ledger.plans.pop(self.key, None)
+        if resumed in names and self.block is None:
+            self._untried = self._untried[names.index(resumed) :]
+            self._begin(self._untried[0])
+        else:
+            self._try_next()
 
     def check(self) -> bool:
         """End the pursuit if it is done, dropped, or about something that is missing."""
@@ -95,7 +144,9 @@ class Pursuit:
         elif goal._drop and self._holds(goal._drop, self._drop_memo):
             self._drop(as_fact(goal._drop))
         elif lost := [id for id in self.entities if not memory.present(id)]:
-            self._drop(f"{lost[0]} is {'missing' if lost[0] in memory.records else 'forgotten'}", lost[0])
+            record = memory.records.get(lost[0])
+            fate = "forgotten" if record is None else "on another level" if record.elsewhere else "missing"
+            self._drop(f"{lost[0]} is {fate}", lost[0])
         else:
             return False
         return True
@@ -109,15 +160,20 @@ class Pursuit:
         if task and (error := self._runtime.scheduler.cancel(task)):
             self._runtime.crashed(f"the plan {self.plan and self.plan.name}, while being cancelled,", error)
         while self.handles:
-            self.handles.pop().cancel()
+            handle = self.handles.pop()
+            (handle._hold if handle._step.kept else handle.cancel)()
+        if self.parent is None:
+            self.ledger.halt()
 
     def close(self) -> None:
         self._runtime.watches.remove(self._watch)
         self.halt()
+        if self.parent is None:
+            self.ledger.close()
 
     def own(self, handle: Handle) -> None:
         """Take charge of an action, and ask for it unless the body is lent."""
-        self.handles = [each for each in self.handles if not each.done]
+        self.handles = [each for each in self.handles if not each.done and each is not handle]
         self.handles.append(handle)
         if not (self.root.lending and self._runtime.takes_body(handle)):
             handle._release()
@@ -150,14 +206,17 @@ class Pursuit:
 
     def _finish(self, result: Any, failure: ActionFailed | None) -> None:
         self.close()
-        self._progress.pop(self._key, None)
+        self.ledger.leave(self.key, self._callers)
         self._ended(result, failure)
 
     def _try_next(self) -> None:
         plan = next(filter(self._applies, self._untried), None)
         if plan is None:
             self._ended(None, self.failure)
-            return
+        else:
+            self._begin(plan)
+
+    def _begin(self, plan: Plan) -> None:
         self._untried.remove(plan)
         self.plan = plan
         task = self.task = self._runtime.scheduler.spawn(self._follow(plan), self)
@@ -180,6 +239,12 @@ class Pursuit:
         if error is None:
             self._hand_on()
             self._achieve(task.result.value)
+            return
+        if (
+            isinstance(error, ActionFailed)
+            and error.code == INTERRUPTED
+            and self._runtime.intentions.restart(self.root)
+        ):
             return
         self.failure, self.failed_at = self._as_failure(error), self._runtime.memory.now
         self._runtime.trace.failed(self, as_clause(self.failure))
@@ -205,14 +270,16 @@ class Pursuit:
         self.handles = [handle for handle in self.handles if handle._held and not self.parent]
 
     def _as_failure(self, error: Exception) -> ActionFailed:
-        if isinstance(error, ActionFailed) and (error.code not in MISTAKES or isinstance(self.goal, Errand)):
+        assert self.plan
+        if isinstance(error, ActionFailed):
+            if not isinstance(self.goal, Errand):
+                self._runtime.warn_of(f"the plan {self.plan.name}", error.code, error.reason)
             about = error.about if is_id(error.about) else self._runtime.reference(error.about)
             if about is not None:
                 self.root.reads.update(dict.fromkeys(self._runtime.all_of(about)))
             return error
         if isinstance(error, TimeoutError):
             return ActionFailed(str(error) or "it timed out", code="timeout")
-        assert self.plan
         self._runtime.crashed(f"the plan {self.plan.name}", error)
         return ActionFailed(f"the plan {self.plan.name} crashed with {describe_crash(error)}", code="crashed")
 

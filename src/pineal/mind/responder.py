@@ -17,15 +17,15 @@ _MARGIN = 60.0  # Seconds for which a conversation is remembered after its opene
 class Responder:
     def __init__(self, runtime: "Runtime") -> None:
         self._runtime = runtime
-        self._exchanges: dict[str, Exchange] = {}
+        self.exchanges: dict[str, Exchange] = {}
         self._next_pruning = 0.0
 
     def exchange(self, conversation: str, until: float) -> Exchange:
         now = self._runtime.memory.now
         if now > self._next_pruning:
             self._next_pruning = now + _MARGIN
-            self._exchanges = {key: e for key, e in self._exchanges.items() if e.intention or e.until + _MARGIN > now}
-        exchange = self._exchanges.setdefault(conversation, Exchange(self._runtime, until))
+            self.exchanges = {key: e for key, e in self.exchanges.items() if e.intention or e.until + _MARGIN > now}
+        exchange = self.exchanges.setdefault(conversation, Exchange(self._runtime, until))
         exchange.until = max(exchange.until, until)
         return exchange
 
@@ -47,7 +47,7 @@ class Responder:
 
     def reply(self, message: Message, content: Any, refusal: str | None) -> None:
         """A plan's answer to a question. Only the first counts."""
-        exchange = self._exchanges.get(message.conversation)
+        exchange = self.exchanges.get(message.conversation)
         if exchange is None or exchange.over.done:
             return
         if refusal is None:

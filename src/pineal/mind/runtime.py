@@ -2,71 +2,90 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from pineal.contract.errors import ActionFailed
 from pineal.contract.model import Model
 from pineal.contract.values import EntityId, is_id, plain
 from pineal.mind.adoption import Adoption
 from pineal.mind.agent import Agent
+from pineal.mind.commands import Commands
 from pineal.mind.forgetting import Forgetting
 from pineal.mind.intentions import Intentions
 from pineal.mind.link import Handle, Link
 from pineal.mind.memory import EXISTS, Belief, Memory, Reads
 from pineal.mind.mind import Mind
 from pineal.mind.pursuit import MISTAKES, Pursuit
+from pineal.mind.records import Pool
 from pineal.mind.talk import Talk
 from pineal.mind.tasks import Now, Scheduler
+from pineal.mind.thinking import Thinker
 from pineal.mind.trace import Trace, explain
 from pineal.mind.watches import Watches
 from pineal.protocol.deliveries import Delivery
 from pineal.protocol.faults import Faults
-from pineal.protocol.requests import Request
+
+
+@dataclass
+class Commons:
+    """What all the agents of one host share."""
+
+    model: Model
+    seed: int
+    faults: Faults
+    thinker: Thinker
+    posted: Callable[["Runtime"], object]  # Called when an agent has put a request in its outbox.
+    now: Now = field(default_factory=Now)
+    pool: Pool = field(default_factory=dict)
 
 
 class Runtime:
-    def __init__(
-        self,
-        id: EntityId,
-        mind: Mind,
-        params: Any,
-        *,
-        model: Model,
-        seed: int,
-        birth: int,
-        now: Now,
-        faults: Faults,
-        send: Callable[[Request], object],
-    ) -> None:
-        self.id, self.mind, self.params, self.model, self.seed, self.faults = id, mind, params, model, seed, faults
+    def __init__(self, id: EntityId, mind: Mind, params: Any, birth: int, commons: Commons) -> None:
+        self.id, self.mind, self.params = id, mind, params
+        self.model, self.seed, self.faults, self.thinker = commons.model, commons.seed, commons.faults, commons.thinker
         self.wakings = 0
+        self.last_turn: float | None = None
+        self.since_last_turn = 0.0  # Seconds, during a turn.
+        self.arrivals: list[Callable[[], object]] = []  # Results of thinking, to be taken at the next waking.
         self.agent = Agent(self)
-        self.scheduler = Scheduler(now)
-        self.memory = Memory(model, id, now, mind._history, self.agent, self.crashed)
+        self.scheduler = Scheduler(commons.now)
+        self.memory = Memory(self.model, id, commons.now, commons.pool, mind._history, self.agent, self.crashed)
         self.memory.reads = self._reads
-        self.link = Link(id, send)
+        self.link = Link(id, lambda: commons.posted(self))
         self.watches = Watches()
         self.forgetting = Forgetting(self)
         self.intentions = Intentions(self)
         self.adoption = Adoption(self)
+        self.commands = Commands(self)
         self.talk = Talk(self, birth)
-        self.trace = Trace(id, now)
+        self.trace = Trace(id, commons.now)
         self._poll_set = self._poll_due = False
 
-    def wake(self, deliveries: Sequence[Delivery]) -> None:
-        """Take the news of one step, or of several if the agent had to wait its turn."""
+    def wake(self, deliveries: Sequence[Delivery], turn: str | None = None) -> None:
+        """Take the news of one step or turn, or of several steps if the agent had to wait."""
         self.wakings += 1
-        timers = self.scheduler.begin_step()
+        timers = [] if turn == "again" else self.scheduler.begin_step()
+        if turn != "again":
+            now = self.memory.now
+            self.since_last_turn = now - self.last_turn if turn and self.last_turn is not None else 0.0
+            self.last_turn, self._poll_due = now if turn else None, bool(turn)
         for delivery in deliveries:
             for percept in delivery.percepts:
                 self.memory.perceive(percept)
                 self.forgetting.consider(percept.id)
         messages = self.talk.absorb(heard for delivery in deliveries for heard in delivery.heard)
+        if self.intentions.resuming:
+            self._reenter()
         for delivery in deliveries:
             for ending in delivery.endings:
                 self.link.deliver(ending)
+        while self.arrivals:
+            self.arrivals.pop(0)()
         # A plan hears how its action went before anything can cancel it, so that it is not made to repeat it.
         self.scheduler.run()
+        for delivery in deliveries:
+            for command in delivery.commands:
+                self.commands.obey(command)
         self._settle()
         for message in messages:
             self.talk.dispatch(message)
@@ -82,6 +101,13 @@ class Runtime:
         if self.scheduler.ran or self.intentions.changed or self.wakings == 1 or any(d.endings for d in deliveries):
             self.scheduler.ran = self.intentions.changed = False
             self.trace.record(explain(self))
+
+    def _reenter(self) -> None:
+        """Before any ending is taken, so that a plan finds its action still under way."""
+        self.intentions.reenter()
+        self.scheduler.run()
+        if (proposal := self.talk.proposal) and not proposal.attended:
+            proposal.drop()
 
     def _poll(self) -> None:
         self._poll_set, self._poll_due = False, True
@@ -121,26 +147,34 @@ class Runtime:
         return self.pursuit().root.reads if self.scheduler.current else None
 
     def act(self, action: str, args: tuple[Any, ...], **options: Any) -> Handle:
+        slot = self.pursuit().slot(f"do {action}", (args, options.get("body")))
+        return self.attend(slot.take(lambda: Handle(self.link, self.scheduler, action, args, options)._step).handle)
+
+    def attend(self, handle: Handle) -> Handle:
+        """Make an action the running plan's, and ask the world for it unless that has been done."""
         pursuit = self.pursuit()
-        handle = Handle(self.link, self.scheduler, action, args, options)
         pursuit.own(handle)
-        handle._ended.then(lambda: self._report_unheard(handle, pursuit))
+        if not handle.done:
+            handle._ended.then(lambda: self._report_unheard(handle, pursuit))
         # If it is refused, a change to anything that `needs` reads is a reason to try again.
-        declared = self.model.actions.get(action)
+        declared = self.model.actions.get(handle._action)
         if declared and declared.needs:
-            for id in (self.id, *filter(is_id, args)):
+            for id in (handle._options.get("body") or self.id, *filter(is_id, handle._args)):
                 pursuit.root.reads.update(dict.fromkeys((id, name) for name in declared.needs.props))
         return handle
 
     def _report_unheard(self, handle: Handle, pursuit: Pursuit) -> None:
         """A mistake in an action that no plan awaits would otherwise pass in silence."""
-        if handle.code in MISTAKES and not handle._awaited:
-            error = ActionFailed(handle.reason or "", code=handle.code)
-            self.crashed(f'an action started for "{pursuit.goal._text}"', error)
+        if not handle._awaited:
+            self.warn_of(f'an action started for "{pursuit.goal._text}"', handle.code, handle.reason)
+
+    def warn_of(self, where: str, code: str | None, reason: str | None) -> None:
+        if code in MISTAKES:
+            self.faults.warn((where, code), f"{where}, run for {self.id}, failed: {reason}")
 
     def takes_body(self, handle: Handle) -> bool:
         declared = self.model.actions.get(handle._action)
-        return declared is not None and not declared.free
+        return declared is not None and not declared.free and handle._options.get("body") is None
 
     def all_of(self, id: EntityId) -> list[tuple[EntityId, str]]:
         """Every belief that there could be about an entity."""
@@ -149,10 +183,7 @@ class Runtime:
 
     def reference(self, value: Any) -> EntityId | None:
         """The id of a belief, or of one of the game's objects."""
-        if isinstance(value, Belief):
-            return value.id
-        id: EntityId | None = getattr(value, "id", None) if self.model.ontology.kind_of(value) else None
-        return id if is_id(id) else None
+        return value.id if isinstance(value, Belief) else self.model.ontology.own_id(value)
 
     def id_of(self, entity: Any) -> EntityId:
         id = entity if is_id(entity) else self.reference(entity)

@@ -9,10 +9,10 @@ from pineal.contract.values import EntityId, plain
 from pineal.mind.agreements import Agreements
 from pineal.mind.calls import Call
 from pineal.mind.inbox import Inbox
+from pineal.mind.link import Sent
 from pineal.mind.memory import Belief
 from pineal.mind.proposals import Proposal
 from pineal.mind.responder import Responder
-from pineal.mind.tasks import Future
 from pineal.protocol import acl
 from pineal.protocol.acl import Message, Report
 from pineal.protocol.deliveries import Heard
@@ -27,8 +27,8 @@ _PATIENCE = 0.5  # Seconds to wait for an answer, on top of the channel's round 
 class Talk:
     def __init__(self, runtime: "Runtime", birth: int) -> None:
         self._runtime = runtime
-        self._birth = birth  # Tells this agent from an earlier one with the same id.
-        self._opened = 0
+        self.birth = birth  # Tells this agent from an earlier one with the same id.
+        self.opened = 0
         self.calls: dict[str, Call] = {}
         self.proposal: Proposal | None = None  # Its own.
         self.agreements = Agreements(runtime)
@@ -36,8 +36,8 @@ class Talk:
         self.inbox = Inbox(runtime)
 
     def new_conversation(self) -> str:
-        self._opened += 1
-        return f"{self._runtime.id}-{self._birth}-{self._opened}"
+        self.opened += 1
+        return f"{self._runtime.id}-{self.birth}-{self.opened}"
 
     def patience(self, channel: str) -> float:
         return _PATIENCE + 2 * self._runtime.model.channels[channel].delay
@@ -54,11 +54,10 @@ class Talk:
 
         return plain(content, swap)
 
-    def say(self, message: Message) -> Future:
-        """A future that gets the Ending of the sending."""
-        return self._runtime.link.ending(self._runtime.link.post(Say, message))
+    def say(self, message: Message) -> Sent:
+        return Sent(self._runtime.link, self._runtime.link.post(Say, message).number)
 
-    def tell(self, receivers: tuple[EntityId, ...] | None, content: Any, channel: str) -> Future:
+    def tell(self, receivers: tuple[EntityId, ...] | None, content: Any, channel: str) -> Sent:
         me, conversation = self._runtime.id, self.new_conversation()
         return self.say(Message("inform", me, receivers, self.encode(content), channel, "tell", conversation))
 
@@ -93,7 +92,8 @@ class Talk:
             if not message.repeat:
                 self.inbox.put(message)
         elif message.reply_by is not None:
-            self.responder.hear(message)
+            if message.performative == "cancel" or not self._runtime.intentions.suspended:  # Any other is repeated.
+                self.responder.hear(message)
         elif acl.opens(message):
             self.inbox.put(message)
         elif call := self.calls.get(message.conversation):

@@ -51,6 +51,13 @@ class Future:
         if callback in self._callbacks:
             self._callbacks.remove(callback)
 
+    def state(self) -> list[Any] | None:
+        return [self.value, self.error] if self.done else None
+
+    def restore(self, state: list[Any] | None) -> None:
+        if state:
+            self.settle(*state)
+
     def __await__(self) -> Generator["Future", None, Any]:
         yield self
         if self.error:
@@ -73,9 +80,10 @@ LAST_WORDS = ready()
 
 
 class Timer:
-    __slots__ = ("callback",)
+    __slots__ = ("callback", "time")
 
-    def __init__(self, callback: Callable[[], object]) -> None:
+    def __init__(self, time: float, callback: Callable[[], object]) -> None:
+        self.time = time
         self.callback: Callable[[], object] | None = callback
 
     def cancel(self) -> None:
@@ -109,7 +117,7 @@ class Scheduler:
 
     def at(self, time: float, callback: Callable[[], object]) -> Timer:
         """Call back in the first later step whose time is at least `time`."""
-        timer = Timer(callback)
+        timer = Timer(time, callback)
         self._made += 1
         heapq.heappush(self._timers, (time, self._made, timer))
         if len(self._timers) > self._room:  # Cancelled timers that lie far ahead would pile up.

@@ -2,7 +2,7 @@
 
 import bisect
 from collections import deque
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -30,6 +30,15 @@ class Trace:
         self.failure: str | None = None
         self._set_back: set[str] = set()  # The goal that failed, and those that it served.
 
+    def state(self) -> list[Any]:
+        """Only the latest decision is saved."""
+        return [self._decisions[-1] if self._decisions else None, self.failure, self._set_back]
+
+    def restore(self, state: list[Any]) -> None:
+        latest, self.failure, self._set_back = state
+        if latest:
+            self._decisions, self._complete = deque([latest]), False
+
     def failed(self, pursuit: Pursuit, cause: str, verb: str = "failed") -> None:
         self.failure = f'"{pursuit.text}" {verb} at {self._now.time:.1f} s, since {cause}'
         self._set_back = {pursuit.text, *(each.text for each in pursuit.root.chain()[: pursuit.depth])}
@@ -56,7 +65,7 @@ class Trace:
             return Explanation(self._me, time, verdict=f"At {time:.1f} s, {self._me} had not yet begun to think.")
         raise ValueError(
             f"{self._me}'s decisions before {self._decisions[0].time:.1f} s are no longer kept; "
-            f"an agent keeps its last {WINDOW:g} s, and at most {MOST_DECISIONS} decisions"
+            f"an agent keeps its last {WINDOW:g} s, at most {MOST_DECISIONS} decisions, and none from before a load"
         )
 
 
@@ -125,4 +134,6 @@ def explain(runtime: "Runtime") -> Explanation:
         background=tuple(i.pursuit.text for i in held if i.background and i.running and i is not focus),
         waiting=chain[-1].task.waiting if chain and chain[-1].task else None,
         failure=runtime.trace.failure,
+        verdict=f"{runtime.id} is suspended by the game." if runtime.intentions.suspended else None,
+        body=request.body if request else None,
     )

@@ -1,4 +1,4 @@
-"""Waiting on beliefs: until a condition holds, or an entity is found."""
+"""Waiting: for a time, until a condition holds, or until an entity is found."""
 
 import functools
 from collections.abc import Callable, Collection, Mapping
@@ -8,12 +8,12 @@ from pineal.contract.conditions import Expression, Memo, Source
 from pineal.contract.conditions.expression import arity
 from pineal.contract.ontology import KindRef, Ontology
 from pineal.contract.types import ANY, ENTITY, ValueType
-from pineal.contract.values import EntityId, show
+from pineal.contract.values import EPSILON, EntityId, a_or_an, show
 from pineal.mind import arguments
 from pineal.mind.memory import Belief
+from pineal.mind.steps import Nap
 from pineal.mind.tasks import Future
 from pineal.mind.watches import Triggers
-from pineal.protocol.happenings import a_or_an
 
 if TYPE_CHECKING:
     from pineal.mind.runtime import Runtime
@@ -64,6 +64,19 @@ async def _watch(
         runtime.watches.remove(watch)
 
 
+async def sleep(runtime: "Runtime", seconds: float) -> None:
+    slot, woken = runtime.pursuit().slot("sleep", seconds), Future()
+    if slot.step and slot.step.until <= runtime.memory.now + EPSILON:
+        woken.settle()
+    nap = slot.take(lambda: Nap(runtime.memory.now + seconds))
+    timer = runtime.scheduler.at(nap.until, woken.settle)
+    try:
+        await runtime.scheduler.wait(woken, "waiting")
+    finally:
+        timer.cancel()
+        nap.drop()
+
+
 async def until(runtime: "Runtime", condition: Source, timeout: float | None, extra: Mapping[str, Any]) -> None:
     pursuit, records = runtime.pursuit(), runtime.memory.records
     names, bound = dict(pursuit.goal._names), dict(pursuit.bound)
@@ -108,7 +121,7 @@ async def find(
 
     def test() -> Any:
         nonlocal memos
-        candidates = runtime.agent.beliefs.all(kind.name, **props)
+        candidates = [each for each in runtime.agent.beliefs.all(kind.name, **props) if runtime.memory.present(each.id)]
         memos = {each.id: memos.get(each.id, {}) for each in candidates}
         found = next((each for each in candidates if fits(each.id)), None)
         if found is not None:

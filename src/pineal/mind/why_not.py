@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from pineal.contract.conditions import Expression
-from pineal.contract.errors import ContractError, suggest
 from pineal.contract.values import show
 from pineal.mind import arguments
 from pineal.mind.adoption import Key
@@ -26,14 +25,12 @@ _MOST_LINES = 6
 def why_not(runtime: "Runtime", asked: Goal | str) -> Explanation:
     """`asked` is a goal, its function's name, its text, or its text for one entity."""
     goals = runtime.mind._goals
-    goal = next((g for g in goals if asked is g or asked in (g.__name__, g._text)), None)
+    goal = runtime.mind._find_goal(asked)
     instance = None
     if goal is None and isinstance(asked, str):
         goal, instance = next((g for g in goals if _fits(g, asked)), None), asked
     if goal is None:
-        name = getattr(asked, "__name__", asked)
-        options = [option for each in goals for option in (each.__name__, each._text)]
-        raise ContractError(f"{runtime.id}'s mind has no goal {name!r}; {suggest(name, options)}")
+        raise runtime.mind._no_goal(runtime.id, asked)
     with runtime.memory.unnoted():
         return replace(explain(runtime), verdict=_verdict(runtime, goal, instance))
 
@@ -75,6 +72,8 @@ def _status(runtime: "Runtime", intention: Intention, text: str) -> str:
         return f'{me} is trying to "{text}" now.'
     if intention.retry and (failure := intention.pursuit.failure):
         return f'{me} tried to "{text}", but {as_clause(failure)}. It will try again by {intention.retry[0]:.1f} s.'
+    if runtime.intentions.suspended:
+        return f'{me} is suspended, and will turn to "{text}" when the game resumes it.'
     if current is None:
         return f'{me} is about to "{text}".'
     loser = f'"{text}" (priority {show(intention.priority)})'

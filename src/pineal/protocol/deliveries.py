@@ -16,12 +16,13 @@ Source = Literal["self", "perceived", "briefed", "told"]
 class Percept(Struct, frozen=True):
     id: EntityId
     kind: str
-    status: Literal["in view", "left", "missing", "once"]
+    status: Literal["in view", "left", "missing", "once", "elsewhere", "here"]  # The last two: on which level.
     values: Mapping[str, Any] = {}
     source: Source = "perceived"
     via: EntityId | None = None  # The sense.
     live: frozenset[str] = frozenset()  # While in view: the properties whose changes will be sent.
     time: float = 0.0  # When it was last true.
+    shared: bool = False  # This very object goes to many agents, who can then share what they make of it.
 
 
 class Ending(Struct, frozen=True):
@@ -41,7 +42,7 @@ class Heard(Struct, frozen=True):
 class Route(Struct, frozen=True):
     """A way as the agent believes it. `blockers` are the ids that stand in it; with none, it is open."""
 
-    points: tuple[Point, ...]
+    points: tuple[Point | EntityId, ...]  # Among rooms, their ids.
     length: float
     blockers: tuple[EntityId, ...] = ()
 
@@ -49,15 +50,41 @@ class Route(Struct, frozen=True):
         return not self.blockers
 
 
+class Adopt(Struct, frozen=True):
+    """The game gives the agent a goal."""
+
+    number: int
+    goal: str
+    args: tuple[Any, ...]
+    priority: float | None
+
+
+class Withdraw(Struct, frozen=True):
+    number: int  # Of an Adopt.
+
+
+class Interrupt(Struct, frozen=True):
+    """The plan that has the body is to start again."""
+
+
+class Suspend(Struct, frozen=True):
+    on: bool
+
+
+Command = Adopt | Withdraw | Interrupt | Suspend
+INTERRUPTED = "interrupted"  # The code of an action that the game has cut short.
+
+
 class Delivery(Struct):
     """One agent's news from one step, to be taken in this order."""
 
     percepts: list[Percept] = field(default_factory=list)
     endings: list[Ending] = field(default_factory=list)
+    commands: list[Command] = field(default_factory=list)
     heard: list[Heard] = field(default_factory=list)
 
     def __bool__(self) -> bool:
-        return bool(self.percepts or self.endings or self.heard)
+        return bool(self.percepts or self.endings or self.commands or self.heard)
 
 
 class Batch(Struct, frozen=True):
@@ -66,3 +93,6 @@ class Batch(Struct, frozen=True):
     step: int
     time: float
     deliveries: Mapping[EntityId, Delivery]
+    # In a turn, only the agents named are woken. "again" is more news within one turn, so no timer is due.
+    turn: Literal["begins", "again"] | None = None
+    waiting: frozenset[EntityId] = frozenset()  # In a step, those that wait for their turns, and are not woken.

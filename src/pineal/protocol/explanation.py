@@ -5,11 +5,12 @@ from typing import Any
 
 from msgspec import Struct
 
+from pineal.contract.kinds import HELD, KNOWN
 from pineal.contract.values import EntityId, show, show_call
 from pineal.protocol.deliveries import Source
 from pineal.protocol.happenings import describe_value
 
-_SENSED: dict[object, str] = {"sight": "seen", "hearing": "heard", "smell": "smelt"}
+_SENSED: dict[object, str] = {"sight": "seen", "hearing": "heard", "smell": "smelt", KNOWN: "known", HELD: "felt"}
 _MOST_IN_FULL = 3  # Goals put aside. Beyond these, one that was neither asked for nor failed is only named.
 
 
@@ -28,7 +29,7 @@ class Evidence(Struct, frozen=True):
 
     def _origin(self) -> str:
         if self.source == "self":
-            return "its own state"
+            return "its own state" if self.via is None else "under its command"
         if self.source == "told":
             return f"told by {self.via}, as of {self.time:.1f} s"
         how = "briefed" if self.source == "briefed" else _SENSED.get(self.via, f"noticed by {self.via}")
@@ -77,7 +78,8 @@ class Explanation(Struct, frozen=True):
     background: tuple[str, ...] = ()
     waiting: str | None = None
     failure: str | None = None
-    verdict: str | None = None  # The answer to a `why_not`.
+    verdict: str | None = None  # The answer to a `why_not`, or why it is not thinking at all.
+    body: EntityId | None = None  # The one that does the action, if that is not the agent's own.
 
     @property
     def summary(self) -> str:
@@ -96,6 +98,8 @@ class Explanation(Struct, frozen=True):
         return sentence + "."
 
     def _activity(self) -> str:
+        if self.body is not None:
+            return f'having {self.body} do "{show_call(self.action or "", self.args)}"'
         if self.action == "goto":
             return f"walking to {show_call('', (_destination(self.args[0]),) if self.args else ())}"
         return f'doing "{show_call(self.action, self.args)}"' if self.action else self.waiting or "thinking"

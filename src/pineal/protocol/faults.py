@@ -14,15 +14,18 @@ class Faults:
         self._seen: set[object] = set()
         self._due: Exception | None = None
 
-    def crashed(self, where: str, error: Exception, *, who: object = None) -> None:
-        """`where` names the code, and `who` the agent. A crash is the same one whichever agent meets it."""
+    def crashed(self, where: str, error: Exception, *, who: object = None, again: bool = False) -> None:
+        """`where` names the code, and `who` the agent. A crash is the same one whichever agent meets it.
+
+        With `again`, it is logged even if it has been before.
+        """
         place = where if who is None else f"{where}, run for {who},"
         if self._strict and self._due is None:
             error.add_note(f"Raised because the world is strict: {place} crashed.")
             self._due = error
             return
         lines = tuple((frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__))
-        if self._is_new((where, type(error), lines)):
+        if again or self._is_new((where, type(error), lines)):
             log.error("%s crashed: %s", place, error, exc_info=error)
 
     def warn(self, key: object, text: str) -> None:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from pineal.contract.kinds import CLAIMED_BY, INSIDE
 from pineal.contract.values import EntityId, show, show_call
 
 Kind = Literal["added", "removed", "changed", "requested", "started", "ended", "said", "heard", "event"]
@@ -19,7 +20,7 @@ class Happening(Struct, frozen=True):
     data: Mapping[str, Any]
 
     def __str__(self) -> str:
-        who, data = self.who, self.data
+        who, data = self.data.get("body", self.who), self.data
         match self.kind:
             case "added" | "removed":
                 return f"{who} was {self.kind}"
@@ -37,7 +38,9 @@ class Happening(Struct, frozen=True):
             case "heard":
                 return f"{who} {'overheard' if data['overheard'] else 'heard'} {data['sender']}: {_speech(data)}"
         witnesses = ", ".join(map(str, data["witnesses"])) or "nobody"
-        return f"{data['class']} at {show(data['values']['pos'])}, noticed by {witnesses}"
+        pos, room = data["values"]["pos"], data["values"].get(INSIDE)
+        place = f" at {show(pos)}" if pos else "" if room is None else f" in {room}"
+        return f"{data['class']}{place}, noticed by {witnesses}"
 
 
 def _speech(data: Mapping[str, Any]) -> str:
@@ -66,10 +69,6 @@ def _speech(data: Mapping[str, Any]) -> str:
     return content if isinstance(content, str) else show(content)
 
 
-def a_or_an(noun: str) -> str:
-    return f"{'an' if noun[:1].lower() in 'aeio' else 'a'} {noun}"
-
-
 # For a flag's prefix and a tense: the verb when it is false, and when it is true.
 _VERBS = {
     ("is", "is"): ("is not", "is"),
@@ -84,7 +83,10 @@ _VERBS = {
 def describe_value(who: object, name: str, value: Any, tense: Literal["is", "was"] = "is") -> str:
     words = name.replace("_", " ")
     if name == "pos":
-        return f"{who} {tense} at {show(value)}"
+        return f"{who} {tense} {'in no place' if value is None else f'at {show(value)}'}"
+    if name in (INSIDE, CLAIMED_BY) and not isinstance(value, bool):
+        nothing = "nothing" if name == INSIDE else "nobody"
+        return f"{who} {tense} {words} {nothing if value is None else value}"
     if name == "region":
         return f"{who} {tense} in {'no region' if value is None else f'the {value}'}"
     if value is None:
@@ -100,6 +102,12 @@ def describe_value(who: object, name: str, value: Any, tense: Literal["is", "was
 def describe_change(who: object, name: str, old: Any, new: Any) -> str:
     if name == "region":
         return f"{who} left the {old}" if new is None else f"{who} entered the {new}"
-    if name == "pos" or isinstance(new, bool) or old is None or new is None or show(old) == show(new):
+    if (
+        name in ("pos", INSIDE, CLAIMED_BY)
+        or isinstance(new, bool)
+        or old is None
+        or new is None
+        or show(old) == show(new)
+    ):
         return describe_value(who, name, new)
     return f"{who}'s {name.replace('_', ' ')} went from {show(old)} to {show(new)}"

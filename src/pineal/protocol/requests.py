@@ -1,7 +1,8 @@
 """What a mind sends to the world.
 
 Each agent numbers its requests upward from 1. The world ignores a number that it has already passed, so a
-request runs at most once however often it is repeated.
+request runs at most once however often it is repeated. What the game asks in an agent's name is numbered
+downward from -1.
 """
 
 from collections.abc import Mapping
@@ -11,6 +12,7 @@ from msgspec import Struct
 
 from pineal.contract.values import EntityId
 from pineal.protocol.acl import Message
+from pineal.protocol.deliveries import Ending
 
 
 class Request(Struct, frozen=True):
@@ -42,6 +44,7 @@ class Act(Request, frozen=True):
     after: After | None = None
     conversation: str | None = None
     joint: Joint | None = None
+    body: EntityId | None = None  # One that the agent commands, in place of its own.
 
     @property
     def own_args(self) -> tuple[Any, ...]:
@@ -82,6 +85,22 @@ class FindRoute(Request, frozen=True):
     target: Any
     reach: float
     avoid: tuple[Any, ...]
+
+
+class Claim(Request, frozen=True):
+    """It is held until a Release names this request."""
+
+    entity: EntityId
+
+
+class Release(Request, frozen=True):
+    target: int
+
+
+class Conclude(Request, frozen=True):
+    """Reports how a goal that the game gave has ended. The ending's number is the Adopt's."""
+
+    ending: Ending
 
 
 class Believe(Request, frozen=True):

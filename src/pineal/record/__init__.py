@@ -1,1 +1,1 @@
-"""What is kept of a run."""
+"""What is kept of a run: its saves, and its digest."""

@@ -1,14 +1,17 @@
 """The action queue. Every request that enters it leaves with exactly one ending."""
 
+import itertools
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from pineal.contract.actions import Action
 from pineal.contract.errors import ActionFailed, ContractError
 from pineal.contract.values import EntityId, is_id, plain, show_call
-from pineal.protocol.deliveries import Ending, State
+from pineal.protocol.deliveries import INTERRUPTED, Ending, State
 from pineal.protocol.faults import Faults, describe_crash
 from pineal.protocol.requests import Act
 from pineal.world.clock import Clock
+from pineal.world.entity import Entity
 from pineal.world.mirror import Mirror
 from pineal.world.perception import Perception
 from pineal.world.performance import Performance
@@ -25,51 +28,123 @@ class ActionQueue:
         self.selection: Selection[Act] = Selection("actions", faults)
         self._mirror, self._perception, self._clock = mirror, perception, clock
         self._faults, self._journal = faults, journal
-        self._live: dict[tuple[View, int], Ticket] = {}  # In order of arrival.
-        self._bodies: dict[View, Ticket] = {}  # What each body is taken up with.
+        self.live: dict[tuple[View, int], Ticket] = {}  # In order of arrival.
+        self.outcomes = Outcomes()
+        self._arrivals = itertools.count()
+        self._bodies: dict[Entity, Ticket] = {}  # What each body is taken up with.
+        self._next: dict[Entity, Ticket] = {}  # What waits for a body whose action cannot be interrupted.
         self._followers: dict[Ticket, None] = {}
-        self._outcomes = Outcomes()
         self._executing: Run | None = None
 
-    def submit(self, view: View, request: Act) -> None:
-        ticket = self._live[view, request.number] = Ticket(view, request, request.after is not None)
-        self._note("requested", ticket)
-        if request.after:
+    def enter(self, view: View, request: Act, *, follows: bool) -> Ticket:
+        body = None if request.body is None else self._mirror.entities.get(request.body)
+        ticket = self.live[view, request.number] = Ticket(
+            view, request, next(self._arrivals), body or view.body, follows
+        )
+        ticket.deed = view.deeds.get(request.number)
+        if follows:
             self._followers[ticket] = None
-            if earlier := self._outcomes.get(request.after.agent, request.after.conversation):
+        return ticket
+
+    def seat(self, ticket: Ticket) -> None:
+        """Give a loaded half of a joint action the body that it held while it waited."""
+        if ticket.pair_by is not None and self._takes_body(ticket):
+            self._bodies[ticket.body] = ticket
+
+    def submit(self, view: View, request: Act, barred: Callable[[Ticket], Ending | None]) -> None:
+        """`barred` gives the ending of a request that the game does not allow just now."""
+        ticket = self.enter(view, request, follows=request.after is not None)
+        self._note("requested", ticket)
+        if ending := barred(ticket):
+            self._end(ticket, ending.state, ending.code, ending.reason)
+        elif request.after:
+            if earlier := self.outcomes.get(request.after.agent, request.after.conversation):
                 self._release(ticket, earlier)
             elif request.after.agent not in self._mirror.views:
                 self._end(ticket, "failed", "after_failed", f"there is no agent {request.after.agent!r} to follow")
 
     def cancel(self, view: View, number: int) -> None:
-        if ticket := self._live.get((view, number)):
-            self._end(ticket, "cancelled", "cancelled", f"{view.id} gave it up")
+        if (ticket := self.live.get((view, number))) and not ticket.committed:
+            self._end(ticket, "cancelled", "cancelled", f"{view.id if number > 0 else 'the game'} gave it up")
 
-    def body_removed(self, view: View) -> None:
-        """End all that the body had asked for. If its own handler removed it, that is left to return first."""
-        if self._executing and any(ticket.view is view for ticket in self._executing.tickets):
+    def interrupt(self, which: Callable[[Ticket], bool], reason: str) -> None:
+        for ticket in [ticket for ticket in self.live.values() if which(ticket) and not ticket.committed]:
+            if ticket.run and ticket.run is self._executing:
+                ticket.run.cut_short = reason
+            else:
+                self._end(ticket, "cancelled", INTERRUPTED, reason)
+
+    def body_removed(self, body: Entity) -> None:
+        """End all that it did or had asked for. If its own handler removed it, that is left to return first."""
+        if self._executing and any(body in (each.body, each.view.body) for each in self._executing.tickets):
             return
-        for ticket in list(self._live.values()):
-            if ticket.view is view:
-                self._end(ticket, "cancelled", "removed", f"{view.id} has left the world")
-        for ticket in list(self._live.values()):
+        for ticket in list(self.live.values()):
+            if body is ticket.body or body is ticket.view.body:
+                self._end(ticket, "cancelled", "removed", f"{body.id} has left the world")
+        for ticket in list(self.live.values()):
             after = ticket.request.after
-            if ticket.follows and after and after.agent == view.id:
-                self._end(ticket, "failed", "after_failed", f"{view.id} has left the world")
-            elif ticket.pair_by is not None and ticket.mate == view.id:
-                self._end(ticket, "failed", "mate_withdrew", f"{view.id} has left the world")
+            if ticket.follows and after and after.agent == body.id:
+                self._end(ticket, "failed", "after_failed", f"{body.id} has left the world")
+            elif ticket.pair_by is not None and ticket.mate == body.id:
+                self._end(ticket, "failed", "mate_withdrew", f"{body.id} has left the world")
 
-    def close(self) -> None:
-        for ticket in list(self._live.values()):
-            self._end(ticket, "cancelled", "closed", "the world was closed")
+    def close(self, reason: str) -> None:
+        for ticket in list(self.live.values()):
+            self._end(ticket, "cancelled", "closed", reason)
+
+    def _of(self, view: View | None) -> list[Ticket]:
+        """One agent's tickets for its turn, or with None, those of all who live by steps."""
+        return [t for t in self.live.values() if (t.view is view if view else t.view.last_turn is None)]
+
+    def prepare(self, view: View | None) -> None:
+        """Before any new request: take the endings that the game has reported, and restart what a save caught."""
+        for ticket in self._of(view):
+            if ticket.saved and not ticket.ended and ticket.pair_by is None:
+                self._start(ticket)
+            elif ticket.run and ticket.run.performance.reported:
+                self._advance(ticket.run, 0.0)
 
     def step(self) -> None:
-        clock = self._clock
-        ready = {}
-        for ticket in list(self._live.values()):
+        ready = {id(ticket.request): ticket for ticket in self._ready(self._of(None))}
+        for request in self.selection.choose([ticket.request for ticket in ready.values()]):
+            if not ready[id(request)].ended:
+                self._start(ready[id(request)])
+        for run in dict.fromkeys(ticket.run for ticket in self._of(None) if ticket.run):
+            self._advance(run, self._clock.dt)
+
+    def begin_turn(self, view: View) -> list[Ticket]:
+        """Start the agent's newest request for each body. Returns those that take up the turn."""
+        ready = self._ready(self._of(view))
+        newest = {t.body: t for t in sorted(ready, key=lambda ticket: ticket.order) if self._takes_body(t)}
+        for ticket in ready:
+            if self._takes_body(ticket) and newest[ticket.body] is not ticket:
+                self._overtake(ticket, newest[ticket.body])
+            elif not ticket.ended:
+                self._start(ticket)
+        busy = (ticket for ticket in (*ready, *self._of(view)) if ticket.run or ticket.pair_by is not None)
+        return [ticket for ticket in dict.fromkeys(busy) if self._takes_body(ticket)]
+
+    def finish_turn(self, view: View, dt: float) -> None:
+        for ticket in self._of(view):
+            if ticket.run and ticket is ticket.run.tickets[0]:
+                self._advance(ticket.run, dt)
+
+    def _takes_body(self, ticket: Ticket) -> bool:
+        action = self._mirror.model.actions.get(ticket.request.action)
+        return action is not None and not action.free
+
+    def _ready(self, tickets: Iterable[Ticket]) -> list[Ticket]:
+        """End those that can wait no longer, and return those that may start, highest priority first."""
+        clock, ready = self._clock, []
+        for ticket in tickets:
             request = ticket.request
+            if ticket.ended or ticket.committed:
+                continue
             if ticket.let_down:
                 self._end(ticket, "failed", "after_failed", ticket.let_down)
+            elif request.body is not None and not self._commands(ticket):
+                reason = f"{request.agent} does not command {request.body}"
+                self._end(ticket, "failed" if ticket.run else "refused", "not_allowed", reason)
             elif request.deadline is not None and clock.passed(request.deadline):
                 self._end(ticket, "expired", "expired", f"it had not ended by {request.deadline:.1f} s")
             elif ticket.pair_by is not None and clock.passed(ticket.pair_by):
@@ -78,15 +153,27 @@ class ActionQueue:
             elif ticket.run or ticket.follows or ticket.pair_by is not None:
                 continue
             elif request.earliest is None or clock.reached(request.earliest):
-                ready[id(request)] = ticket
-        waiting = sorted((t.request for t in ready.values() if not t.ended), key=lambda request: -request.priority)
-        for request in self.selection.choose(waiting):
-            if not ready[id(request)].ended:
-                self._start(ready[id(request)])
-        for run in dict.fromkeys(ticket.run for ticket in self._live.values() if ticket.run):
-            self._advance(run, clock.dt)
+                ready.append(ticket)
+        return sorted((ticket for ticket in ready if not ticket.ended), key=lambda ticket: -ticket.request.priority)
+
+    def _commands(self, ticket: Ticket) -> bool:
+        rule, body = ticket.view.body.kind.commands, ticket.body
+        return body.id == ticket.request.body and rule is not None and self._mirror.holds_of(rule, ticket.view.id, body)
+
+    def _must_wait(self, ticket: Ticket) -> bool:
+        """Whether its body is in the middle of what cannot be interrupted. Only the newest request goes on waiting."""
+        holder = self._bodies.get(ticket.body)
+        if holder is None or not holder.committed or not self._takes_body(ticket):
+            return False
+        rival = self._next.get(ticket.body, ticket)
+        older, self._next[ticket.body] = sorted((rival, ticket), key=lambda each: each.order)
+        if rival is not ticket:
+            self._overtake(older, self._next[ticket.body])
+        return True
 
     def _start(self, ticket: Ticket) -> None:
+        if self._must_wait(ticket):
+            return
         tickets = [ticket]
         try:
             try:
@@ -96,9 +183,12 @@ class ActionQueue:
             if action.joint and not (tickets := self._pair(ticket, action)):
                 return
             lead = tickets[0]
-            performance = Performance(self._mirror, self._clock, self._faults, lead.view, action, lead.request.args)
+            parts = self._mirror, self._clock, self._faults
+            performance = Performance(*parts, lead.view, lead.body, action, lead.request.args, lead.saved)
         except ActionFailed as failure:
-            self._end_all(tickets, "refused", failure.code, failure.reason, about=failure.about)
+            self._end_all(
+                tickets, "failed" if ticket.saved else "refused", failure.code, failure.reason, about=failure.about
+            )
             return
         for each in tickets:
             if not action.free:
@@ -110,18 +200,21 @@ class ActionQueue:
         for each in tickets:
             each.run = run
         for each in tickets:
-            if not each.ended:  # On hearing of the lead, a listener may have removed the mate.
+            if not each.ended and not each.saved:  # On hearing of the lead, a listener may have removed the mate.
                 self._note("started", each)
+            each.saved = None
         self._advance(run, 0.0)
 
     def _pair(self, ticket: Ticket, action: Action) -> list[Ticket]:
         """Both halves, the lead's first; or nothing, if this one must wait for the other."""
         request, mate = ticket.request, ticket.mate
+        if request.body is not None:
+            raise ActionFailed(f"{action.name} is joint, so only an agent's own body can do it", code="not_allowed")
         if not is_id(mate) or mate == request.agent:
             raise ActionFailed(f"{action.name} is joint, so it needs another agent as its mate", code="bad_arguments")
-        if gone := self._outcomes.get(mate, request.conversation) if request.joint else None:
+        if gone := self.outcomes.get(mate, request.conversation) if request.joint else None:
             raise ActionFailed(f"{mate} is no longer taking part: {gone.reason}", code="mate_withdrew", about=mate)
-        for other in self._live.values():
+        for other in self.live.values():
             if other.pair_by is not None and ticket.matches(other):
                 other.pair_by = None
                 return [ticket, other] if request.joint and request.joint.lead == request.agent else [other, ticket]
@@ -131,26 +224,28 @@ class ActionQueue:
         return []
 
     def _occupy(self, ticket: Ticket) -> None:
-        holder = self._bodies.get(ticket.view)
+        holder = self._bodies.get(ticket.body)
         if holder and holder is not ticket and not ticket.ended:
             # Priority or a policy may start a body's requests out of order, and the newer must still win.
-            overtaken = holder.request.number > ticket.request.number and not ticket.scheduled
-            loser, winner = (ticket, holder) if overtaken else (holder, ticket)
-            newer = show_call(winner.request.action, winner.request.args)
-            self._end(loser, "cancelled", "preempted", f"{ticket.view.id} turned to {newer}")
+            overtaken = holder.committed or (holder.order > ticket.order and not ticket.scheduled)
+            self._overtake(*((ticket, holder) if overtaken else (holder, ticket)))
         if not ticket.ended:
-            self._bodies[ticket.view] = ticket
+            self._bodies[ticket.body] = ticket
+
+    def _overtake(self, loser: Ticket, winner: Ticket) -> None:
+        newer = show_call(winner.request.action, winner.request.args)
+        self._end(loser, "cancelled", "preempted", f"{loser.body.id} turned to {newer}")
 
     def _advance(self, run: Run, dt: float) -> None:
         lead, action = run.tickets[0], run.performance.action
         if lead.ended:
             return
-        self._executing = run
+        outer, self._executing = self._executing, run
         try:
             try:
-                run.performance.advance(dt)
+                run.performance.advance(dt, in_turn=lead.view.last_turn is not None)
             finally:
-                self._executing = None
+                self._executing = outer
         except StopIteration as stop:
             for ticket in run.tickets:
                 for kind, seconds in action.subscribes.items():
@@ -165,16 +260,21 @@ class ActionQueue:
                 raise
             self._faults.crashed(f"the action {action.name}", error, who=lead.view.id)
         for ticket in run.tickets:
-            if ticket.view.body.gone:
-                self.body_removed(ticket.view)
+            for body in dict.fromkeys((ticket.body, ticket.view.body)):
+                if body.gone:
+                    self.body_removed(body)
+        if run.cut_short:
+            self._end(lead, "cancelled", INTERRUPTED, run.cut_short)
 
     def _end(self, ticket: Ticket, state: State, code: str, reason: str) -> None:
         """End one request. A mate's half, paired or still waiting, cannot go on without it."""
+        if not ticket.ended and ticket.run and ticket.run.performance.reported and ticket.run is not self._executing:
+            self._advance(ticket.run, 0.0)  # The game's word came first.
         if ticket.ended:
             return
         mates = ticket.run.tickets if ticket.run else []
         if ticket.request.joint and not ticket.run:
-            mates = [other for other in self._live.values() if other.pair_by is not None and ticket.matches(other)]
+            mates = [other for other in self.live.values() if other.pair_by is not None and ticket.matches(other)]
         self._end_all([ticket], state, code, reason)
         if code == "expired":
             self._end_all(mates, state, code, reason)
@@ -199,15 +299,18 @@ class ActionQueue:
         tickets = [ticket for ticket in tickets if not ticket.ended]
         for ticket in tickets:  # All are marked first, since a listener may remove a body.
             ticket.ended = True
-            del self._live[ticket.view, ticket.request.number]
+            del self.live[ticket.view, ticket.request.number]
             self._followers.pop(ticket, None)
-            if self._bodies.get(ticket.view) is ticket:
-                del self._bodies[ticket.view]
+            for places in (self._bodies, self._next):
+                if places.get(ticket.body) is ticket:
+                    del places[ticket.body]
         for ticket in tickets:
             request = ticket.request
-            ending = Ending(request.number, state, code, reason, plain(value), about)  # Mates share no list.
-            ticket.view.news.endings.append(ending)
-            self._outcomes.record(request, ending)
+            ending = ticket.ending = Ending(
+                request.number, state, code, reason, plain(value), about
+            )  # Mates share no list.
+            ticket.view.end(ending)
+            self.outcomes.record(request, ending)
             self._note("ended", ticket, state=state, code=code, reason=reason)
             for follower in list(self._followers):
                 after = follower.request.after
@@ -224,6 +327,8 @@ class ActionQueue:
 
     def _note(self, kind: Any, ticket: Ticket, **data: Any) -> None:
         request = ticket.request
+        if request.body is not None:
+            data["body"] = request.body
         self._journal.note(
             kind, request.agent, number=request.number, action=request.action, args=request.own_args, **data
         )

@@ -20,6 +20,13 @@ class Clock:
         self._lost = (total - self.time) - gain
         self.time = total
 
+    def state(self) -> list[float]:
+        return [self.step, self.time, self.dt, self._lost]
+
+    def restore(self, state: list[float]) -> None:
+        step, self.time, self.dt, self._lost = map(float, state)
+        self.step = int(step)
+
     def reached(self, moment: float) -> bool:
         return self.time + EPSILON >= moment
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,29 @@ from pineal.contract.errors import ContractError
 from pineal.contract.kinds import Kind
 from pineal.contract.ontology import Ontology
 from pineal.contract.values import EntityId, is_number, to_point
-from pineal.space.terrain import Cell, Point, distance
+from pineal.space.terrain import Cell, Point
 
 _FARTHEST = 1e12  # Beyond this, floats cannot tell neighbouring cells apart well enough to trace a line.
+_BLUR = 1e-6  # The share of a coordinate that 32-bit floats may lose.
 
 
 class Entity:
-    __slots__ = ("_located", "_walked", "cell", "gone", "id", "kind", "memos", "obj", "since", "values", "version")
+    __slots__ = (
+        "_located",
+        "cell",
+        "claimed_by",
+        "gone",
+        "id",
+        "kind",
+        "memos",
+        "needs_pos",
+        "obj",
+        "outermost",
+        "since",
+        "values",
+        "version",
+        "walked",
+    )
 
     def __init__(self, id: EntityId, obj: Any, kind: Kind) -> None:
         self.id = id
@@ -28,35 +45,52 @@ class Entity:
         self.memos: dict[str, Memo] = {}
         self.version = 0  # Changes with any value, and is never shared with another entity.
         self.cell: Cell | None = None  # The cell that it blocked when last mirrored.
+        self.claimed_by: EntityId | None = None
         self.gone = False
-        self._located: tuple[Point, str | None] | None = None
-        self._walked: tuple[Point, Point] | None = None  # Where it last walked to: as stored, and exactly.
+        self.needs_pos = True
+        self.outermost: Callable[[Entity], Entity | None] | None = None  # Set if it can be inside something.
+        self.walked: tuple[Point, Point] | None = None  # Where it last walked to: as stored, and exactly.
+        self._located: tuple[Point | None, str | None] | None = None
 
     def __str__(self) -> str:
         return f"{self.kind.name} {self.id!r}"
 
+    def stored_pos(self) -> Any:
+        """What the game's object says, unchecked. None if it has no position, and needs none."""
+        if self.kind.placeless:
+            return None
+        try:
+            return self.kind.sources["pos"].get(self.obj)
+        except AttributeError:
+            if self.needs_pos:
+                raise
+            return None
+
     @property
-    def pos(self) -> Point:
-        """Where it is now, or where it last was if the game's value is no good."""
-        point: Point = self.values["pos"]
+    def pos(self) -> Point | None:
+        """Where it, or what it is in, is now; or where it last was if the game's value is no good."""
+        if self.outermost and (outer := self.outermost(self)) is not self:
+            return outer.pos if outer else None
+        point: Point | None = self.values.get("pos")
         if self.kind.properties["pos"].static:
             return point
         try:
-            return to_position(self.obj.pos) or point
+            stored = self.stored_pos()
         except Exception:  # The next refresh reports it.
             return point
+        return None if stored is None and not self.needs_pos else to_position(stored) or point
 
     @property
-    def footing(self) -> Point:
+    def footing(self) -> Point | None:
         """Its position, with the fraction that a game which stores whole numbers has dropped."""
         stored = self.pos
-        return self._walked[1] if self._walked and self._walked[0] == stored else stored
+        return self.walked[1] if self.walked and self.walked[0] == stored else stored
 
     def region(self, ontology: Ontology) -> str | None:
         """Worked out again only when it has moved."""
         pos = self.pos
         if self._located is None or self._located[0] != pos:
-            self._located = pos, ontology.region_at(pos)
+            self._located = pos, None if pos is None else ontology.region_at(pos)
         return self._located[1]
 
     def public(self, *, on_request: bool) -> dict[str, Any]:
@@ -67,28 +101,42 @@ class Entity:
             if properties[name].access == "public" and (on_request or not properties[name].on_request)
         }
 
-    def move(self, point: Point, rounding: float) -> bool:
+    def move(self, point: Point, scale: float) -> bool:
         """Write a position back, in the game's type of container. False if the game stored another place."""
-        try:
-            self.obj.pos = _like(self.obj.pos, point)
-        except AttributeError as error:
-            mend = "give the property a setter, or do not freeze the class"
-            raise ContractError(f"{self} has a speed, but its pos cannot be set ({error}); {mend}") from None
+        source = self.kind.sources["pos"]
+        if self.kind.move:
+            self.kind.move(self.obj, point)
+        else:
+            try:
+                source.set(self.obj, _like(source.get(self.obj), point))
+            except AttributeError as error:
+                mend = "give the property a setter, do not freeze the class, or give expose a move="
+                raise ContractError(f"{self} has a speed, but its pos cannot be set ({error}); {mend}") from None
         stored = self.pos
-        self._walked = (stored, point) if distance(stored, point) <= rounding else None
-        return self._walked is not None
+        self.walked = (stored, point) if stored and _is_rounded(point, stored, scale) else None
+        return self.walked is not None
 
     def face(self, here: Point, there: Point) -> None:
         prop = self.kind.properties.get("facing")
         dx, dy = there[0] - here[0], there[1] - here[1]
         if prop is None or prop.formula or prop.static or not (length := math.hypot(dx, dy)):
             return
+        source = self.kind.sources["facing"]
         with contextlib.suppress(AttributeError):  # A read-only facing is the game's own to turn.
-            old = self.obj.facing
+            old = source.get(self.obj)
             if is_number(old):
-                self.obj.facing = math.degrees(math.atan2(dy, dx))
+                source.set(self.obj, math.degrees(math.atan2(dy, dx)))
             elif to_point(old):
-                self.obj.facing = _like(old, (dx / length, dy / length, 0.0)[: len(old)])
+                source.set(self.obj, _like(old, (dx / length, dy / length, 0.0)[: len(old)]))
+
+
+def _is_rounded(point: Point, stored: Point, scale: float) -> bool:
+    """Whether the game has only cut a position to whole units, or snapped it to a cell, rather than overruled it."""
+    off = max(abs(a - b) for a, b in zip(point, stored, strict=False))
+    if off < 1 and all(a == b or b % 1 == 0 for a, b in zip(point, stored, strict=False)):
+        return True
+    snapped = all(part % (scale / 2) == 0 for part in stored[:2])
+    return off < scale if snapped else off <= _BLUR * max(scale, *map(abs, point))
 
 
 def to_position(value: Any) -> Point | None:

@@ -12,22 +12,33 @@ class Ground:
     """`terrain` is as last mirrored. `blockers` and `clear` ask the entities as they now are."""
 
     def __init__(self, level: Level | None, blocks: Callable[[Entity], bool]) -> None:
+        self.homes: dict[Entity, Cell | None] = {}  # Every entity that may block, open doors included.
+        self._tenants: dict[Cell, list[Entity]] = {}
+        self._blocks = blocks
+        self.sight: Callable[[Point, Point], bool] | None = None  # The game's own test of a clear line.
+        self.lay(level)
+
+    def lay(self, level: Level | None) -> None:
         self.terrain = Terrain(level)
         self.level = level
         self.scale = self.terrain.scale
-        self.homes: dict[Entity, Cell] = {}  # Every entity that may block, open doors included.
-        self._tenants: dict[Cell, list[Entity]] = {}
-        self._blocks = blocks
+        self.place_all()
 
     def cell(self, point: Point) -> Cell:
         return cell_at(point, self.scale)
 
     def place(self, entity: Entity) -> None:
         """File an entity under the cell in which it now stands."""
-        if entity.kind.blocks and not entity.gone and (cell := self.cell(entity.pos)) != self.homes.get(entity):
+        if entity.kind.blocks and not entity.gone and (cell := self.cell_of(entity)) != self.homes.get(entity, ()):
             self.remove(entity)
             self.homes[entity] = cell
-            self._tenants.setdefault(cell, []).append(entity)
+            if cell:
+                self._tenants.setdefault(cell, []).append(entity)
+
+    def cell_of(self, entity: Entity) -> Cell | None:
+        """None for what has no position, or is inside something."""
+        loose = entity.outermost is None or entity.outermost(entity) is entity
+        return self.cell(pos) if loose and (pos := entity.pos) else None
 
     def place_all(self) -> None:
         for entity in list(self.homes):
@@ -49,11 +60,13 @@ class Ground:
         """What blocks the cells that a walk from a to b enters, in order."""
         for cell in list(crossed_among(a, b, self.scale, self._tenants)):
             for entity in list(self._tenants.get(cell, ())):
-                if self.cell(entity.pos) == cell and self._blocks(entity):
+                if self.cell_of(entity) == cell and self._blocks(entity):
                     yield entity, cell
 
     def clear(self, a: Point, b: Point) -> bool:
         """Whether nothing opaque stands between two points."""
+        if self.sight:
+            return self.sight(a, b)
         terrain, cells = self.terrain, {cell for _, cell in self.blockers(a, b)}
         if cells != set(crossed_among(a, b, self.scale, terrain.blocked)):
             with contextlib.suppress(ValueError):  # `settle` reports it.

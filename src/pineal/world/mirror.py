@@ -7,18 +7,22 @@ import numpy as np
 
 from pineal.contract.conditions import UNKNOWN, Expression, Memo, Unknown
 from pineal.contract.errors import ContractError, suggest
-from pineal.contract.kinds import Kind, Property
+from pineal.contract.kinds import CLAIMED_BY, INSIDE, Kind, Property
 from pineal.contract.model import Model
 from pineal.contract.time_words import TimeWords
 from pineal.contract.values import NOBODY, EntityId, is_id, plain
 from pineal.protocol.faults import Faults
 from pineal.space.level import Level
 from pineal.space.sight import Floats
+from pineal.space.terrain import Point
 from pineal.world.clock import Clock
+from pineal.world.containment import Containment
 from pineal.world.entity import Entity, direction, to_position
 from pineal.world.ground import Ground
 from pineal.world.ports import Journal
 from pineal.world.view import View
+
+_NO_PLACE = "for a thing with no place, expose it with inside=, known_to= or placeless=True"
 
 
 class Mirror:
@@ -28,18 +32,25 @@ class Mirror:
         self.model = model
         self.entities: dict[EntityId, Entity] = {}
         self.views: dict[EntityId, View] = {}
+        self.containment = Containment(self, faults)
+        self.commanders: dict[EntityId, View] = {}  # Of each commanded body.
         self.ground = Ground(level, self.blocks)
         self.version = 0  # Changes whenever any entity does.
         self._clock = clock
         self._faults = faults
         self._journal = journal
         self._ids: dict[int, EntityId] = {}  # By the identity of the game's object.
+        self._handles: dict[EntityId, EntityId] = {}  # By the game's object, where that is a bare number or name.
         self._versions = itertools.count(1)
         self._outsider: Entity | None = None
 
-    def describe(self, obj: Any, id: EntityId, kind: Kind) -> Entity:
+    def describe(self, obj: Any, id: EntityId, kind: Kind, *, needs_pos: bool) -> Entity:
         """Read an object that is not in the world, or raise with what is wrong with it."""
         entity = Entity(id, obj, kind)
+        entity.needs_pos = needs_pos
+        entity.outermost = self.containment.outermost if kind.contained else None
+        if (twin := self.entities.get(id)) and twin.obj is obj:
+            entity.claimed_by, entity.memos = twin.claimed_by, {key: dict(memo) for key, memo in twin.memos.items()}
         outer, self._outsider = self._outsider, entity
         try:
             for prop in kind.properties.values():
@@ -51,40 +62,63 @@ class Mirror:
 
     def add(self, entity: Entity) -> None:
         self.entities[entity.id] = entity
-        self._ids[id(entity.obj)] = entity.id
+        if is_id(entity.obj):
+            self._handles[entity.obj] = entity.id
+        else:
+            self._ids[id(entity.obj)] = entity.id
+        if entity.kind.holds:
+            self.containment.holders[entity] = None
+            self.containment.outdate()
         entity.version = self.version = next(self._versions)
         self.ground.place(entity)
         self._journal.note("added", entity.id, **{"class": entity.kind.name, "values": dict(entity.values)})
 
     def remove(self, entity: Entity) -> None:
         entity.gone = True
-        del self.entities[entity.id], self._ids[id(entity.obj)]
+        del self.entities[entity.id]
+        if is_id(entity.obj):
+            del self._handles[entity.obj]
+        else:
+            del self._ids[id(entity.obj)]
+        if entity.kind.holds:
+            del self.containment.holders[entity]
+            self.containment.outdate()
+        self.commanders.pop(entity.id, None)
         self.views.pop(entity.id, None)
         self.ground.remove(entity)
         self.version = next(self._versions)
         self._journal.note("removed", entity.id)
 
     def find(self, ref: Any) -> Entity | None:
-        """By the game's object, or by id."""
-        found = self._ids.get(id(ref), ref if is_id(ref) else None)
+        """By id, or by the game's object."""
+        return (self.entities.get(ref) if is_id(ref) else None) or self.holding(ref)
+
+    def holding(self, obj: Any) -> Entity | None:
+        found = self._handles.get(obj) if is_id(obj) else self._ids.get(id(obj))
         return None if found is None else self.entities.get(found)
 
     def id_of(self, obj: Any) -> EntityId | None:
         """How a reference travels. An object that has left the world, or not yet come, keeps its own id."""
-        if id(obj) in self._ids:
-            return self._ids[id(obj)]
-        own: EntityId | None = getattr(obj, "id", None)
-        return own if is_id(own) and self.model.ontology.kind_of(obj) else None
+        return self._ids[id(obj)] if id(obj) in self._ids else self.model.ontology.own_id(obj)
 
     def stand_in(self, obj: Any) -> Any:
         """For `plain`. An entity with no id to travel by must not be copied out, private fields and all."""
         id = self.id_of(obj)
         return NOBODY if id is None and self.model.ontology.kind_of(obj) else id
 
+    def touch(self) -> None:
+        """Make every view look again."""
+        self.version = next(self._versions)
+
     def refresh(self) -> None:
+        self.containment.outdate()
         for entity in list(self.entities.values()):
             if not entity.gone:  # A listener may have removed it.
                 self._refresh(entity)
+        self.settle()
+
+    def settle(self) -> None:
+        """Bring the ground up to date with what blocks it."""
         self.ground.place_all()
         for entity, home in list(self.ground.homes.items()):
             if entity.cell != (cell := home if self.blocks(entity) else None):
@@ -135,11 +169,16 @@ class Mirror:
     def _fetch(self, entity: Entity, prop: Property) -> Any:
         """A property's present value. Whatever the game's object does wrong is raised as ContractError."""
         name = prop.name
-        if name == "region" and self.model.ontology.has_built_in_region(entity.kind):
-            return entity.region(self.model.ontology)
         try:
-            raw = self._derive(entity, prop, prop.formula) if prop.formula else getattr(entity.obj, name)
-            return self._checked(entity, name, raw)
+            if prop.formula:
+                return self._checked(entity, name, self._derive(entity, prop, prop.formula))
+            if name == "pos":
+                return self._position(entity)
+            if name == INSIDE and entity.kind.contained:
+                return self.containment.inside(entity)
+            if prop.built_in:
+                return entity.claimed_by if name == CLAIMED_BY else entity.region(self.model.ontology)
+            return self._checked(entity, name, entity.kind.sources[name].get(entity.obj))
         except ContractError:
             raise
         except Exception as error:
@@ -151,14 +190,19 @@ class Mirror:
             return False if prop.type.form == "bool" else None
         return value
 
+    def _position(self, entity: Entity) -> Point | None:
+        if entity.outermost and entity.outermost(entity) is not entity:
+            return entity.pos
+        raw = entity.stored_pos()
+        if (point := to_position(raw)) or (raw is None and not entity.needs_pos):
+            return point
+        hint = "; look for a division by zero where it is set" if "nan" in repr(raw) else ""
+        raise ContractError(
+            f"{entity} has pos {raw!r}; a position must be two or three finite numbers, such as (1.5, 2.5)"
+            + (f"; {_NO_PLACE}" if raw is None else hint)
+        )
+
     def _checked(self, entity: Entity, name: str, raw: Any) -> Any:
-        if name == "pos":
-            if point := to_position(raw):
-                return point
-            raise ContractError(
-                f"{entity} has pos {raw!r}; a position must be two or three finite numbers, such as (1.5, 2.5)"
-                + ("; look for a division by zero where it is set" if "nan" in repr(raw) else "")
-            )
         if name == "facing" and direction(raw) is None and any(s.cone for s in entity.kind.senses.values()):
             raise ContractError(f"{entity} has facing {raw!r}; a cone needs degrees, or a vector that is not zero")
         try:
@@ -186,7 +230,8 @@ class Mirror:
         entity = self._entity(id)
         prop = entity.kind.properties.get(name)
         try:
-            value = entity.values.get(name, UNKNOWN) if prop is None or prop.static else self._fetch(entity, prop)
+            fixed = prop is None or prop.static or entity.gone or (entity.kind.is_event and name in entity.values)
+            value = self._fetch(entity, prop) if prop and not fixed else entity.values.get(name, UNKNOWN)
         except ContractError:  # The next refresh raises it.
             value = entity.values.get(name, UNKNOWN)
         if value is UNKNOWN:
@@ -199,14 +244,16 @@ class Mirror:
         return entity.since[name] if unchanged else self.now
 
     def visible(self, viewer: EntityId, id: EntityId) -> bool:
-        return viewer == id or (viewer in self.views and id in self.views[viewer].sensed)
+        view = self.views.get(viewer) or self.commanders.get(viewer)
+        return viewer == id or (view is not None and view.perceives(id))
 
     def age(self, viewer: EntityId, id: EntityId) -> float:
         if self.visible(viewer, id):
             return 0.0
-        if viewer not in self.views or id not in self.views[viewer].known:
+        view = self.views.get(viewer) or self.commanders.get(viewer)
+        if view is None or (known := view.belief(id)) is None:
             raise Unknown(id)
-        return self.now - self.views[viewer].known[id].time
+        return self.now - known.time
 
     def argument(self, name: str, id: EntityId) -> Any:
         return self._entity(id).obj
@@ -216,11 +263,19 @@ class Mirror:
 
 
 def _unreadable(entity: Entity, name: str, error: Exception) -> str:
-    if not isinstance(error, AttributeError) or error.name not in (name, None):
-        return f"reading {name} from {entity} raised {type(error).__name__}: {error}"
-    if isinstance(entity.obj, dict):
-        return f"{entity} is a dict, and only attributes are read; wrap it, as in types.SimpleNamespace(**data)"
+    source = entity.kind.sources.get(name)
+    if (
+        not isinstance(error, AttributeError)
+        or source is None
+        or source.given != name
+        or error.name not in (name, None)
+    ):
+        path = f' ("{source.given}")' if source and source.paths and source.given != name else ""
+        return f"reading {name}{path} from {entity} raised {type(error).__name__}: {error}"
+    if is_id(entity.obj):
+        how = "pos=function" if name == "pos" else f"get={{{name!r}: function}}"
+        return f"{entity} is a bare id, which has no attribute {name!r}; say how to read it: expose(..., {how})"
     if name == "pos":
-        return f"{entity} has no pos; give it an attribute or a property `pos` that holds (x, y)"
-    options = [option for option in dir(entity.obj) if not option.startswith("_")]
+        return f'{entity} has no pos; give it `pos`, or say where it is kept, as in pos="rect.center"; {_NO_PLACE}'
+    options = [*entity.obj] if isinstance(entity.obj, dict) else [n for n in dir(entity.obj) if not n.startswith("_")]
     return f"{entity} has no attribute {name!r}, which the contract exposes; {suggest(name, options)}"

@@ -1,10 +1,13 @@
 """Turns what the senses allow into percepts: what came, changed, left, or is not where it was."""
 
-from pineal.contract.conditions import Memo
+from collections.abc import Collection
+
+from pineal.contract.kinds import KNOWN
 from pineal.contract.values import EntityId
 from pineal.protocol.deliveries import Ending
 from pineal.protocol.requests import Believe, Forget, Look, Subscribe
-from pineal.space.terrain import distance
+from pineal.world import absence
+from pineal.world.board import Board
 from pineal.world.clock import Clock
 from pineal.world.entity import Entity
 from pineal.world.hearsay import believed_to_block
@@ -14,40 +17,36 @@ from pineal.world.senses import Senses
 from pineal.world.subscriptions import Wanted
 from pineal.world.view import View
 
-_STRIDE = 1.5  # Cells. Whatever leaves view by a longer jump in one step has vanished, not walked away.
-
 
 class Perception:
     def __init__(self, mirror: Mirror, clock: Clock, journal: Journal) -> None:
         self._mirror = mirror
         self._clock = clock
         self._journal = journal
-        self._events: list[Entity] = []
+        self.board = Board(mirror, self._wanted)
+        self.events: list[Entity] = []  # Emitted, and not yet witnessed.
+        self.level_changed = False
         self._looks: list[tuple[View, Look]] = []
-        self._memos: dict[tuple[int, View, EntityId], Memo] = {}
-        self._old_memos = self._memos
-        self._version = -1
         model = mirror.model
         formulas = [held.when for held in model.subscriptions]
         for kind in model.ontology.kinds.values():
             formulas += [f for s in kind.senses.values() for f in (s.range, s.cone, s.when) if f]
+            formulas += [f for f in (kind.shows, kind.commands) if f]
         self._polled = any(formula.polled for formula in formulas)
         self._held = {
             name: [(i, held) for i, held in enumerate(model.subscriptions) if kind.is_a(held.to)]
             for name, kind in model.ontology.kinds.items()
         }
 
-    def emit(self, event: Entity) -> None:
-        self._events.append(event)
-
     def brief(self, view: View, entity: Entity) -> None:
         view.glimpse(entity, entity.public(on_request=True), "briefed", None, self._clock.time)
+        view.version = 0
         if entity.kind.blocks:
             blocks = self._mirror.holds_of(entity.kind.blocks, entity.id, entity)
-            view.note_obstacle(entity.id, self._mirror.ground.cell(entity.values["pos"]) if blocks else None)
+            view.note_obstacle(entity.id, self._mirror.ground.cell_of(entity) if blocks else None)
 
     def take(self, view: View, request: Subscribe | Look | Believe | Forget) -> None:
-        view.dirty = True
+        view.version = 0
         if isinstance(request, Subscribe):
             view.subscriptions.change(request)
             _compare_afresh(view)
@@ -56,12 +55,13 @@ class Perception:
         elif isinstance(request, Forget):
             view.known.pop(request.entity, None)
             view.obstacles.pop(request.entity, None)
-        else:
+            self.board.forget(view, request.entity)
+        elif not view.lists(request.entity):
             known = view.entry(request.entity, self._mirror.model.ontology.kinds[request.kind])
             known.values.update(request.values)
             known.version = 0
             if "pos" in request.values:
-                known.missing = known.seen_leaving = False
+                known.missing = known.seen_leaving = known.elsewhere = False
             if known.pos and (blocks := believed_to_block(self._mirror, request.entity, known)) is not None:
                 view.note_obstacle(request.entity, self._mirror.ground.cell(known.pos) if blocks else None)
 
@@ -69,114 +69,103 @@ class Perception:
         view.subscriptions.open(kind, self._clock.time + seconds)
         _compare_afresh(view)
 
-    def update(self) -> None:
+    def update(self, views: Collection[View], before: float) -> None:
+        """These views look about them; the last time was `before`. Events and the board reach every view."""
         mirror = self._mirror
-        for view in mirror.views.values():
+        if self.level_changed:
+            self.level_changed = False
+            for view in mirror.views.values():
+                absence.change_level(mirror, view, before)
+        for view in views:
             if view.subscriptions.lapse(self._clock.time):
                 _compare_afresh(view)
-        still = self._version == mirror.version and not self._polled and not self._events
-        if still and not any(view.dirty for view in mirror.views.values()):
-            return
-        self._version = mirror.version
-        self._old_memos, self._memos = self._memos, {}
-        senses = Senses(mirror, mirror.views.values())
-        sensed: dict[View, dict[EntityId, tuple[Entity, str]]] = {view: {} for view in senses.eyes}
-        for view, entity, sense in senses.sweep(list(mirror.entities.values())):
-            sensed[view].setdefault(entity.id, (entity, sense))
-        for view, now_sensed in sensed.items():
-            view.sensed = now_sensed
-            self._update(view)
-            self._find_missing(view, senses)
-            self._clear_obstacles(view, senses)
-            view.dirty = False
+        polled = self._polled or mirror.ground.sight is not None
+        for view in views:
+            if view.body.kind.commands and (polled or view.version != mirror.version):
+                self._muster(view)
+        self.board.update(before)
+        if due := [view for view in views if (polled or view.version != mirror.version) and not view.body.gone]:
+            senses = Senses(mirror, due)
+            for view, sensed in senses.sweep(list(mirror.entities.values())).items():
+                view.sensed = sensed
+                self._update(view, before)
+                absence.find_missing(mirror, view, senses)
+                absence.clear_obstacles(mirror, view, senses)
+                view.version = mirror.version
         self._answer_looks()
-        self._witness(senses)
+        if self.events:
+            self._witness()
+
+    def _muster(self, view: View) -> None:
+        mirror, rule = self._mirror, view.body.kind.commands
+        assert rule
+        for id in view.bodies:
+            if mirror.commanders.get(id) is view:
+                del mirror.commanders[id]
+        others = [entity for entity in mirror.entities.values() if entity is not view.body]
+        view.bodies = {entity.id: entity for entity in others if mirror.holds_of(rule, view.id, entity)}
+        mirror.commanders.update(dict.fromkeys(view.bodies, view))
 
     def _wanted(self, view: View, entity: Entity) -> Wanted:
         held = []
         for index, subscription in self._held[entity.kind.name]:
             if view.body.kind.is_a(subscription.who):
-                key = (index, view, entity.id)
-                memo = self._memos[key] = self._old_memos.get(key, {})
+                memo = view.memos.setdefault((index, entity.id), {}) if subscription.when.remembers else None
                 if self._mirror.holds_of(subscription.when, view.id, entity, memo):
                     held.append(subscription.props)
         return view.subscriptions.wanted(entity.id, entity.kind, held)
 
-    def _update(self, view: View) -> None:
-        now, body = self._clock.time, view.body
-        if body.id not in view.known or view.known[body.id].version != body.version:
-            own = {name: 0.0 for name, prop in body.kind.properties.items() if prop.access != "hidden"}
-            view.watch(body, own, "self", None, now)
-        watched = {body.id}
+    def _update(self, view: View, before: float) -> None:
+        now, watched = self._clock.time, {view.id, *view.bodies}
+        for body in (view.body, *view.bodies.values()):
+            known = view.known.get(body.id)
+            if known is None or known.version != body.version or not known.own:
+                own = {name: 0.0 for name, prop in body.kind.properties.items() if prop.access != "hidden"}
+                view.watch(body, own, "self", None if body is view.body else view.id, now)
+            if body is not view.body:
+                view.note_obstacle(body.id, body.cell)
         for id, (entity, sense) in view.sensed.items():
             view.note_obstacle(id, entity.cell)
             known = view.known.get(id)
-            if known and known.live and known.version == entity.version and not self._held[entity.kind.name]:
+            same = known and known.live and known.version == entity.version and not known.own
+            if same and not self._held[entity.kind.name]:
                 watched.add(id)
-            elif wanted := self._wanted(view, entity):
+            elif not view.lists(id) and (wanted := self._wanted(view, entity)):
                 view.watch(entity, wanted, "perceived", sense, now)
                 watched.add(id)
-        for id, known in view.known.items():
-            if known.live is not None and id not in watched:
-                view.lose(id, now - self._clock.dt)
-                gone_to = self._mirror.entities.get(id)
-                if gone_to and known.pos:
-                    pace = gone_to.kind.speed.number(self._mirror, {"me": id}) if gone_to.kind.speed else None
-                    stride = _STRIDE * max(self._mirror.ground.scale, (pace or 0) * self._clock.dt)
-                    known.seen_leaving = 0 < distance(known.pos, gone_to.values["pos"]) <= stride
-
-    def _find_missing(self, view: View, senses: Senses) -> None:
-        entities, scale = self._mirror.entities, self._mirror.ground.scale
-        moved: list[tuple[EntityId, tuple[float, ...], tuple[str, ...] | None]] = []
-        for id, known in view.known.items():
-            if known.missing or known.kind.is_event or id in view.sensed or known.pos is None:
-                continue
-            if id not in entities or entities[id].values["pos"] != known.pos:
-                moved.append((id, known.pos, known.kind.sensed_by))
-        if moved:
-            in_view = senses.in_view(view, [(pos, sensed_by) for _, pos, sensed_by in moved])
-            for index, (id, pos, _) in enumerate(moved):
-                known = view.known[id]
-                if index not in in_view:
-                    known.seen_leaving = False
-                elif not known.seen_leaving or distance(view.body.values["pos"], pos) < scale / 2:
-                    view.miss(id, self._clock.time)
-
-    def _clear_obstacles(self, view: View, senses: Senses) -> None:
-        """A body sees that a cell has been vacated, whether or not its mind is told of such blockers."""
-        entities, ground = self._mirror.entities, self._mirror.ground
-        for id, (x, y) in list(view.obstacles.items()):
-            entity = entities.get(id)
-            if entity is None or ground.homes.get(entity) != (x, y):
-                centre = ((x + 0.5) * ground.scale, (y + 0.5) * ground.scale, *view.body.values["pos"][2:])
-                if senses.in_view(view, [(centre, ("sight",))]):
-                    view.note_obstacle(id, None)
+        for id in [id for id, known in view.known.items() if known.live is not None and id not in watched]:
+            absence.watch_leave(self._mirror, view, id, before)
+        if view.memos:
+            view.memos = {key: memo for key, memo in view.memos.items() if view.perceives(key[1])}
 
     def _answer_looks(self) -> None:
         looks, self._looks = self._looks, []
         for view, look in looks:
+            listed = (self._mirror.entities.get(id) for id in view.shared if view.lists(id))
             found = []
-            for id, (entity, sense) in view.sensed.items():
+            for id, (entity, sense) in ({e.id: (e, KNOWN) for e in listed if e} | view.sensed).items():
                 if id == look.entity or (look.kind and entity.kind.is_a((look.kind,))):
                     values = entity.public(on_request=True)
                     values = {n: v for n, v in values.items() if not look.props or n in (*look.props, "pos")}
                     view.glimpse(entity, values, "perceived", sense, self._clock.time)
                     found.append(id)
-            view.news.endings.append(Ending(look.number, "succeeded", value=found))
+            view.end(Ending(look.number, "succeeded", value=found))
 
-    def _witness(self, senses: Senses) -> None:
-        events, self._events = self._events, []
+    def _witness(self) -> None:
+        events, self.events = self.events, []
         witnesses: dict[Entity, list[EntityId]] = {event: [] for event in events}
-        for view, event, sense in senses.sweep(events) if events else ():
-            if view.id not in witnesses[event] and (wanted := self._wanted(view, event)):
-                values = {name: value for name, value in event.values.items() if name in wanted}
-                view.glimpse(event, values, "perceived", sense, self._clock.time)
-                witnesses[event].append(view.id)
+        for view, sensed in Senses(self._mirror, self._mirror.views.values()).sweep(events).items():
+            known = {event.id: (event, KNOWN) for event in events if self.board.fits(view, event)}
+            for event, sense in (known | sensed).values():
+                if wanted := self._wanted(view, event):
+                    values = {name: value for name, value in event.values.items() if name in wanted}
+                    view.glimpse(event, values, "perceived", sense, self._clock.time)
+                    witnesses[event].append(view.id)
         for event, ids in witnesses.items():
             self._journal.note("event", event.id, **{"class": event.kind.name}, values=event.values, witnesses=ids)
 
 
 def _compare_afresh(view: View) -> None:
-    view.dirty = True
+    view.version = 0
     for known in view.known.values():
         known.version = 0

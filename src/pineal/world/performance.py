@@ -1,67 +1,112 @@
 """One action from its checks to its result: walk, take the time, check again, call the handler."""
 
-from collections.abc import Generator
+from collections.abc import Callable
 from typing import Any
 
-from pineal.contract.actions import Action, bind
+from pineal.contract.actions import Action, bind, check_kind
 from pineal.contract.conditions import UNKNOWN, Expression, Reading
 from pineal.contract.errors import ActionFailed
-from pineal.contract.kinds import PLACE
-from pineal.contract.values import EPSILON, EntityId, plain, show
+from pineal.contract.kinds import INSIDE, PLACE
+from pineal.contract.values import EPSILON, EntityId, a_or_an, plain, show
 from pineal.protocol.faults import Faults
 from pineal.world.clock import Clock
 from pineal.world.entity import Entity
 from pineal.world.mirror import Mirror
-from pineal.world.routes import believed_position, to_place, to_places
+from pineal.world.pace import Lasting, Pace
+from pineal.world.routes import Place, believed_spot, in_reach, to_place, to_places
+from pineal.world.senses import Senses
+from pineal.world.travel import Traveller
 from pineal.world.view import View
-from pineal.world.walking import Walker, in_reach
 
 
 class Performance:
-    """Making one checks the request against the world as it now is, and raises ActionFailed to refuse it."""
+    """Making one checks the request against the world as it now is, and raises ActionFailed to refuse it.
+
+    `saved` is the `state` of one that a save caught under way.
+    """
 
     def __init__(
-        self, mirror: Mirror, clock: Clock, faults: Faults, view: View, action: Action, args: tuple[Any, ...]
+        self,
+        mirror: Mirror,
+        clock: Clock,
+        faults: Faults,
+        view: View,
+        body: Entity,
+        action: Action,
+        args: tuple[Any, ...],
+        saved: dict[str, Any] | None = None,
     ) -> None:
-        self._mirror, self._clock, self._faults, self._view = mirror, clock, faults, view
+        self._mirror, self._clock, self._faults, self._view, self._body = mirror, clock, faults, view, body
         self.action = action
-        self._bound = {"me": view.id, **bind(action.name, action.parameters, args)}
-        self._walker = Walker(mirror, view)
+        self._bound = {"me": body.id, **bind(action.name, action.parameters, args)}
+        self._pace = Pace(clock)
+        self._traveller = Traveller(mirror, view, body, self._pace)
         self._entities: dict[str, Entity] = {}
-        self._check_actor()
-        self._script = self._go() if action.handler is None else self._perform()
+        self._left: float | None = None  # Of what it `takes`, once the walk is over.
+        self._stops = 0  # The places of a `goto` that it has been to.
+        if saved:
+            self._pace.banked, self._left, self._stops = saved["banked"], saved["left"], saved["stops"]
+        if saved and saved["report"]:
+            self._script = self._report(*saved["report"])
+        else:
+            self._check_actor()
+            self._script = self._go() if action.handler is None else self._perform()
 
-    def advance(self, dt: float) -> None:
+    @property
+    def walking(self) -> bool:
+        return self._traveller.under_way
+
+    @property
+    def committed(self) -> bool:
+        """Nothing short of its body leaving the world can stop it now."""
+        return not self.action.interruptible and self._left is not None
+
+    @property
+    def reported(self) -> bool:
+        """The game has said how it ended, and only the taking of that is left."""
+        return self._pace.later is not None and self._pace.later.done and not self.walking
+
+    def state(self) -> dict[str, Any]:
+        report = None
+        if self._pace.later and self.reported:
+            try:
+                report = [plain(self._pace.later._result(), self._mirror.stand_in), None]
+            except ActionFailed as failure:
+                report = [None, failure]
+        return {"banked": self._pace.banked, "left": self._left, "stops": self._stops, "report": report}
+
+    def advance(self, dt: float, *, in_turn: bool) -> None:
         """Raises StopIteration with the result, or ActionFailed."""
-        self._walker.spare = dt
-        next(self._script)
+        pace = self._pace
+        pace.dt, pace.spare, pace.in_turn = dt, dt, in_turn
+        try:
+            next(self._script)
+        finally:
+            self._mirror.containment.outdate()
 
     def stop(self) -> None:
         self._script.close()
 
+    def _places(self) -> list[Place]:
+        return to_places(self._bound["target"], in_rooms=isinstance(self._traveller.spot, Entity))
+
     def _check_actor(self) -> None:
-        action, view, kind = self.action, self._view, self._view.body.kind
+        action, view, kind = self.action, self._view, self._body.kind
         if not kind.is_a(action.by):
-            reason = f"only a {' or a '.join(action.by)} can {action.name}, and {view.id} is a {kind.name}"
+            allowed = " or ".join(map(a_or_an, action.by))
+            reason = f"only {allowed} can {action.name}, and {self._body.id} is {a_or_an(kind.name)}"
             raise ActionFailed(reason, code="not_allowed")
         if action.handler is None:
-            if kind.speed is None:
-                reason = f"a {kind.name} cannot walk; give it speed= in contract.expose"
+            if not self._mirror.model.walks(kind):
+                reason = f"{a_or_an(kind.name)} cannot walk; give it speed= in contract.expose"
                 raise ActionFailed(reason, code="no_speed")
-            for place in to_places(self._bound["target"]):
-                believed_position(self._mirror, view, place)
+            for place in self._places()[self._stops :]:
+                believed_spot(self._mirror, view, place)
             return
         for name, id in self._targets().items():
             wanted = next(p.type for p in action.parameters if p.name == name)
-            if id in view.known:
-                believed = view.known[id].kind
-            elif id in view.sensed:
-                believed = view.sensed[id][0].kind
-            else:
-                raise ActionFailed(f"{view.id} knows of nothing called {id!r}", code="unknown_target", about=id)
-            if not believed.is_a(wanted.kinds):
-                reason = f"{action.name}'s {name} must be {wanted}, but {id} is a {believed.name}"
-                raise ActionFailed(reason, code="bad_arguments")
+            believed = view.belief(id) or (view.sensed[id][0] if id in view.sensed else None)
+            check_kind(action.name, name, wanted, id, believed.kind if believed else None, view.id)
         self._must_walk = self._is_far()
         if self._must_walk:
             # Nothing of the target can be checked from afar without giving it away, and the walk will change the rest.
@@ -69,7 +114,7 @@ class Performance:
             for part in action.needs.parts if action.needs else ():
                 if part.names.isdisjoint(far) and part.props.isdisjoint(PLACE) and not (part.polled or part.indirect):
                     self._require(part)
-            if kind.speed is None:
+            if not self._mirror.model.walks(kind):
                 raise self._out_of_reach()
         else:
             self._check_here()
@@ -93,8 +138,8 @@ class Performance:
     def _is_far(self) -> bool:
         if (place := self._place) is None:
             return False
-        there = believed_position(self._mirror, self._view, place)
-        return not in_reach(self._mirror.ground, self._view.body.footing, there, self._reach())
+        there = believed_spot(self._mirror, self._view, place)
+        return not in_reach(self._mirror.ground, self._traveller.spot, there, self._reach())
 
     def _reach(self) -> float:
         if isinstance(place := self._place, str | int) and place not in self._mirror.entities and self.action.reach:
@@ -104,19 +149,30 @@ class Performance:
     def _out_of_reach(self) -> ActionFailed:
         place = self._place
         about = None if isinstance(place, tuple) else place
-        reason = f"{about or show(place)} is out of {self._view.id}'s reach of {show(self._reach())}"
+        reason = f"{show(place) if about is None else about} is out of {self._body.id}'s reach of {show(self._reach())}"
         return ActionFailed(reason, code="out_of_reach", about=about)
 
     def _check_here(self) -> None:
         self._check_present()
         if (place := self._place) is not None:
-            there = place if isinstance(place, tuple) else self._mirror.entities[place].pos
-            if not in_reach(self._mirror.ground, self._view.body.footing, there, self._reach()):
-                if not isinstance(place, tuple) and place not in self._view.sensed:
+            target = None if isinstance(place, tuple) else self._mirror.entities[place]
+            if target and self._is_stowed(target):
+                raise self._gone(place)
+            there = self._mirror.containment.spot(target) if target else place
+            if not in_reach(self._mirror.ground, self._traveller.spot, there, self._reach()):
+                if target and not self._view.perceives(place):
                     self._view.miss(place, self._clock.time)
                 raise self._out_of_reach()
         if self.action.needs:
             self._require(self.action.needs)
+
+    def _is_stowed(self, target: Entity) -> bool:
+        """Whether it has been put somewhere that the agent neither knows of nor can see into."""
+        inside = self._mirror.read(target.id, INSIDE) if target.kind.contained else None
+        known = self._view.belief(target.id)
+        if inside is None or (known and known.inside == inside) or self._view.lists(target.id):
+            return False
+        return not Senses(self._mirror, [self._view]).sees_into(self._view, inside, target)
 
     def _check_present(self) -> None:
         for name, id in self._targets().items():
@@ -140,33 +196,51 @@ class Performance:
         if entity is None or reading.name not in entity.kind.properties:
             return reading.name == "id" or reading.name.startswith("@")
         access = entity.kind.properties[reading.name].access
-        if entity is self._view.body:
+        if entity is self._view.body or entity.id in self._view.bodies:
             return access != "hidden"
-        return access == "public" and entity.id in self._view.sensed
+        return access == "public" and self._view.perceives(entity.id)
 
-    def _go(self) -> Generator[None, None, None]:
-        for place in to_places(self._bound["target"]):
-            yield from self._walker.walk(place, None)
+    def _report(self, value: Any, failure: ActionFailed | None) -> Lasting:
+        if failure:
+            raise failure
+        yield from ()
+        return value
 
-    def _perform(self) -> Generator[None, None, Any]:
-        action, mirror, walker = self.action, self._mirror, self._walker
+    def _go(self) -> Lasting:
+        for place in self._places()[self._stops :]:
+            yield from self._traveller.go(place, None)
+            self._stops += 1
+
+    def _approach(self) -> Lasting:
+        self._left = None
+        while True:
+            yield from self._traveller.go(self._place, self._reach())
+            if not (self._pace.in_turn and self._pace.moved_in == self._clock.step):
+                break
+            while self._pace.moved_in == self._clock.step:  # Walking has used up the turn.
+                yield
+        self._check_here()
+
+    def _perform(self) -> Lasting:
+        action, mirror = self.action, self._mirror
         if self._must_walk:
-            yield from walker.walk(self._place, self._reach())
-            self._check_here()
-        left = self._amount(action.takes, "takes")
-        if left > 0:
-            while (left := left - walker.spare) > EPSILON:
+            yield from self._approach()
+        if self._left is None:
+            self._left = self._amount(action.takes, "takes")
+        if self._left > 0:
+            while (left := self._left - self._pace.spare) > EPSILON:
+                self._left = left
                 yield
                 self._check_present()
+            self._left = 0.0
             self._check_here()
         before = action.gives.snapshot(mirror, self._bound) if action.gives else {}
         assert action.handler
         args = (
             self._entities[p.name].obj if p.name in self._entities else self._bound[p.name] for p in action.parameters
         )
-        result: Any = action.handler(self._view.body.obj, *args)
-        if isinstance(result, Generator):
-            result = yield from self._last(result)
+        result = yield from self._pace.follow(action.handler(self._body.obj, *args), self._watch_targets)
+        mirror.containment.outdate()
         if action.gives:
             given = action.gives.value(mirror, self._bound, before=before)
             if given is not UNKNOWN and not given:
@@ -177,21 +251,13 @@ class Performance:
                 )
         return plain(result, mirror.stand_in)
 
-    def _last(self, handler: Generator[Any, float, Any]) -> Generator[None, None, Any]:
-        """Resume a handler once a step, sending it that step's dt."""
-        try:
-            next(handler)
-            while True:
-                # What the handler itself has removed is no loss to it.
-                present = [entity for entity in self._entities.values() if not entity.gone]
-                step = self._clock.step
-                while self._clock.step == step:
-                    yield
-                for entity in present:
-                    if entity.gone:
-                        raise self._gone(entity.id)
-                handler.send(self._clock.dt)
-        except StopIteration as stop:
-            return stop.value
-        finally:
-            handler.close()
+    def _watch_targets(self) -> Callable[[], None]:
+        # What the handler itself has removed is no loss to it.
+        present = [entity for entity in self._entities.values() if not entity.gone]
+
+        def check() -> None:
+            for entity in present:
+                if entity.gone:
+                    raise self._gone(entity.id)
+
+        return check

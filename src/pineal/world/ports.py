@@ -15,10 +15,13 @@ Listener = Callable[[Happening], object]
 
 
 class Host(Protocol):
-    def take(self) -> Iterable[Request]:
-        """The requests that have arrived, each agent's in the order made. Never waits."""
+    def take(self, only: EntityId | None = None) -> Iterable[Request]:
+        """The requests that have arrived, from all agents or from one, in the order made. Never waits."""
 
     def deliver(self, batch: Batch) -> None: ...
+
+    def owes(self, id: EntityId) -> bool:
+        """Whether, in lock-step, the agent has thinking under way that its turn should wait for."""
 
 
 class Journal:
@@ -27,19 +30,16 @@ class Journal:
     def __init__(self, clock: Clock, faults: Faults) -> None:
         self._clock = clock
         self._faults = faults
-        self._listeners: list[Listener] = []
+        self.listeners: list[Listener] = []
         self._untold: deque[Happening] = deque()
         self._telling = False
 
     def __bool__(self) -> bool:
-        return bool(self._listeners)
-
-    def attach(self, listener: Listener) -> None:
-        self._listeners.append(listener)
+        return bool(self.listeners)
 
     def note(self, kind: Kind, who: EntityId, **data: Any) -> None:
         """What a listener causes is told after its cause, so that all listeners hear the same order."""
-        if not self._listeners:
+        if not self.listeners:
             return
         self._untold.append(Happening(self._clock.time, kind, who, data))
         if not self._telling:
@@ -51,9 +51,9 @@ class Journal:
                 self._telling = False
 
     def _tell(self, happening: Happening) -> None:
-        for listener in list(self._listeners):
+        for listener in list(self.listeners):
             try:
                 listener(happening)
             except Exception as error:
-                self._listeners = [other for other in self._listeners if other is not listener]
+                self.listeners = [other for other in self.listeners if other is not listener]
                 self._faults.crashed("a listener (now detached)", error)

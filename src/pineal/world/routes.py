@@ -6,17 +6,21 @@ from collections.abc import Iterable
 from typing import Any
 
 from pineal.contract.errors import ActionFailed
+from pineal.contract.kinds import INSIDE
 from pineal.contract.values import EntityId, is_id, show
 from pineal.protocol.deliveries import Route
 from pineal.protocol.requests import FindRoute
 from pineal.space.terrain import Cell, Point, Terrain, crossed_among, distance, toward
-from pineal.world.entity import to_position
+from pineal.world.containment import Spot
+from pineal.world.entity import Entity, to_position
 from pineal.world.ground import Ground
 from pineal.world.mirror import Mirror
 from pineal.world.senses import Senses
 from pineal.world.view import View
 
 Place = EntityId | Point
+
+_CLOSE = 1e-6  # Cells. Places this close are the same.
 
 
 def to_place(value: Any) -> Place:
@@ -27,9 +31,9 @@ def to_place(value: Any) -> Place:
     return place
 
 
-def to_places(value: Any) -> list[Place]:
-    """What `goto` accepts: a place, or a list of places to visit in turn."""
-    several = isinstance(value, list | tuple) and value and not isinstance(value[0], int | float)
+def to_places(value: Any, *, in_rooms: bool = False) -> list[Place]:
+    """What `goto` accepts: a place, or a list of places to visit in turn. Among rooms, numbers are ids."""
+    several = isinstance(value, list | tuple) and value and not isinstance(value[0], float if in_rooms else int | float)
     return [to_place(place) for place in value] if several else [to_place(value)]
 
 
@@ -41,23 +45,49 @@ def missing(view: View, id: EntityId) -> ActionFailed:
     return ActionFailed(f"{id} is not where {view.id} believed it to be", code="missing", about=id)
 
 
-def believed_position(mirror: Mirror, view: View, place: Place) -> Point:
+def in_reach(ground: Ground, here: Spot, there: Spot, reach: float) -> bool:
+    """Where there is no geometry, all that is in the same room is in reach."""
+    if isinstance(here, Entity) or isinstance(there, Entity):
+        return here is there
+    return distance(here, there) <= reach + _CLOSE * ground.scale and ground.clear(here, there)
+
+
+def believed_spot(mirror: Mirror, view: View, place: Place, passed: tuple[EntityId, ...] = ()) -> Spot:
+    """Rooms are known, as walls are. What is inside something is wherever that is believed to be."""
     if isinstance(place, tuple):
         return place
-    if place == view.id:
-        return view.body.footing
+    entity, known = mirror.entities.get(place), view.belief(place)
+    if entity and (entity.kind.is_room or entity is view.body or place in view.bodies):
+        return mirror.containment.spot(entity)
     if place in view.sensed:
-        # A chaser keeps its eye on a target that has moved since it was last mirrored, but not out of view.
         entity = view.sensed[place][0]
-        last: Point = entity.values["pos"]
-        now = last if entity.gone else entity.pos
-        return now if now == last or Senses(mirror, [view]).in_view(view, [(now, entity.kind.sensed_by)]) else last
-    known = view.known.get(place)
-    if known is None or known.pos is None:
-        raise ActionFailed(f"{view.id} does not know where {place} is", code="unknown_target", about=place)
-    if known.missing:
+        if last := entity.values["pos"]:
+            # A chaser keeps its eye on a target that has moved since it was last mirrored, but not out of view.
+            now = last if entity.gone else entity.pos or last
+            seen = now == last or Senses(mirror, [view]).in_view(view, [(now, entity.kind.sensed_by)])
+            point: Point = now if seen else last
+            return point
+        inside = entity.values.get(INSIDE) if entity.kind.contained else None
+    elif known and known.elsewhere:
+        raise ActionFailed(f"{place} is on another level", code="unreachable", about=place)
+    elif known and known.missing:
         raise missing(view, place)
-    return known.pos
+    else:
+        inside = known.inside if known else None
+    if inside is not None and inside not in passed:
+        holder = mirror.entities.get(inside)
+        if view.belief(inside) or (holder and holder.kind.is_room):
+            return believed_spot(mirror, view, inside, (*passed, place))
+    if known and known.pos:
+        return known.pos
+    if entity and view.perceives(place) and mirror.containment.spot(entity) is entity:
+        return entity
+    raise ActionFailed(f"{view.id} does not know where {place} is", code="unknown_target", about=place)
+
+
+def no_way(here: Spot, place: Place) -> ActionFailed:
+    start = here.id if isinstance(here, Entity) else show(here)
+    return ActionFailed(f"there is no way from {start} to {name_of(place)}", code="unreachable")
 
 
 def standing_distance(ground: Ground, view: View, place: Place, goal: Point) -> float:
@@ -100,7 +130,12 @@ def plan(
 def find_route(mirror: Mirror, view: View, request: FindRoute) -> Route | None:
     """Raises ActionFailed for a place that the agent does not know."""
     ground, place = mirror.ground, to_place(request.target)
-    goal = believed_position(mirror, view, place)
-    shunned = [ground.cell(believed_position(mirror, view, to_place(each))) for each in request.avoid]
+    here, goal = mirror.containment.spot(view.body), believed_spot(mirror, view, place)
+    avoid = [believed_spot(mirror, view, to_place(each)) for each in request.avoid]
+    if isinstance(here, Entity) and isinstance(goal, Entity):
+        rooms = mirror.containment.path(here, goal, avoid)
+        return None if rooms is None else Route(tuple(room.id for room in rooms or [here]), len(rooms))
+    if isinstance(here, Entity) or isinstance(goal, Entity):
+        return None
     reach = request.reach or standing_distance(ground, view, place, goal)
-    return plan(ground, view, view.body.footing, goal, reach, shunned)
+    return plan(ground, view, here, goal, reach, [ground.cell(spot) for spot in avoid if isinstance(spot, tuple)])

@@ -1,31 +1,46 @@
-"""The five-part step, and the coming and going of entities."""
+"""The five-part step, and the turn."""
 
 import math
 from collections.abc import Iterable
-from types import SimpleNamespace
-from typing import Any
+from typing import Literal
 
-import numpy as np
-
-from pineal.contract.errors import ActionFailed, ContractError, suggest
+from pineal.contract.errors import ActionFailed
 from pineal.contract.model import Model
-from pineal.contract.ontology import KindRef
-from pineal.contract.values import EntityId, id_order, is_id
-from pineal.protocol.deliveries import Batch, Delivery, Ending
+from pineal.contract.values import EntityId, id_order
+from pineal.protocol.deliveries import Batch, Delivery, Ending, Interrupt
 from pineal.protocol.faults import Faults
-from pineal.protocol.requests import Act, Believe, Cancel, FindRoute, Forget, Look, Request, Say, Subscribe
+from pineal.protocol.requests import (
+    Act,
+    Believe,
+    Cancel,
+    Claim,
+    Conclude,
+    FindRoute,
+    Forget,
+    Look,
+    Release,
+    Request,
+    Say,
+    Subscribe,
+)
 from pineal.space.level import Level
 from pineal.world.actions import ActionQueue
+from pineal.world.claims import Claims
 from pineal.world.clock import Clock
+from pineal.world.control import Control
+from pineal.world.deeds import Deed
 from pineal.world.entity import Entity
 from pineal.world.mirror import Mirror
 from pineal.world.perception import Perception
+from pineal.world.population import Population
 from pineal.world.ports import Host, Journal
 from pineal.world.routes import find_route
 from pineal.world.speech import SpeechQueue
+from pineal.world.tickets import Ticket
 from pineal.world.view import View
 
 _GOLDEN = (math.sqrt(5) - 1) / 2
+_MOST_ROUNDS = 32  # Times in one turn that a mind may hear back, from a look or a refusal, and think again.
 
 
 class Simulation:
@@ -34,30 +49,99 @@ class Simulation:
         self.journal = Journal(self.clock, faults)
         self.mirror = Mirror(model, level, self.clock, faults, self.journal)
         self.perception = Perception(self.mirror, self.clock, self.journal)
+        self.population = Population(self.mirror, self.perception)
         self.actions = ActionQueue(self.mirror, self.perception, self.clock, faults, self.journal)
         self.speech = SpeechQueue(self.mirror, self.clock, seed, faults, self.journal)
-        self._ontology = model.ontology
+        self.claims = Claims(self.mirror)
+        self.control = Control(self.mirror, self.clock, self.actions, self.claims)
+        self.seats: dict[View, None] = {}  # The views of bodies with no mind. They keep up between turns.
         self._host = host
-        self._emitted = 0
 
     def step(self, dt: float) -> None:
-        self.clock.advance(dt)
-        self.mirror.ground.place_all()
-        self._take_requests()
+        self._begin(dt, None)
+        self._take_requests(None)
         self.actions.step()
         self.speech.step()
         self.mirror.refresh()
-        self.perception.update()
-        deliveries = {}
-        for id, view in self.mirror.views.items():
-            # An agent that a listener has only just added must not wake before it has perceived itself.
-            if view.news and id in view.known:
-                deliveries[id], view.news = view.news, Delivery()
-        self._host.deliver(Batch(self.clock.step, self.clock.time, deliveries))
+        waiting = [view for view in self.mirror.views.values() if view.last_turn is not None and view not in self.seats]
+        awake = [view for view in self.mirror.views.values() if view.last_turn is None or view in self.seats]
+        self.perception.update(awake, self.clock.time - self.clock.dt)
+        self.control.interrupted.clear()
+        self._deliver(awake, None, waiting)
 
-    def _take_requests(self) -> None:
+    def turn(self, view: View, dt: float) -> Deed | None:
+        """The ending of the action is held back, so that the next choice is made on the next turn's percepts."""
+        before = self.clock.time if view.last_turn is None else view.last_turn
+        gap = 0.0 if view.last_turn is None else max(view.last_turn + dt - self.clock.time, 0.0)
+        view.last_turn = self.clock.time + gap
+        self._begin(gap, view)
+        if any(isinstance(request, Act) for request in self._take_requests(view)):
+            # It chose these in a step, on what may no longer be true.
+            self.actions.interrupt(lambda t: t.view is view and t.request.number > 0 and not t.run, "its turn came")
+            view.news.commands.append(Interrupt())
+        spent: list[Ticket] = []
+        for again in range(_MOST_ROUNDS):
+            if view.body.gone or spent or (again and not (view.news or not view.version or self._host.owes(view.id))):
+                break
+            self.speech.step()
+            self.mirror.refresh()
+            self.perception.update([view], before)
+            for body in (view.body, *view.bodies.values()):
+                self.control.interrupted.pop(body, None)
+            self._deliver([view], "again" if again else "begins")
+            self._take_requests(view)
+            spent = self.actions.begin_turn(view)
+            self.speech.step()
+        self.actions.finish_turn(view, dt)
+        self.mirror.refresh()
+        self._keep_up(list(self.seats), before)
+        return self._deed(spent[0]) if spent else None
+
+    def _deed(self, ticket: Ticket) -> Deed:
+        request = ticket.request
+        deed = ticket.deed or self.control.deed(ticket.view, request.number, request.action, request.own_args)
+        if ticket.ending:
+            deed._ending = ticket.ending
+            ticket.view.deeds.pop(request.number, None)
+        return deed
+
+    def first_look(self, view: View) -> None:
+        """Let a body perceive before its first step, so that the game can act and speak in its name."""
+        self.mirror.refresh()
+        if view in self.seats:
+            self._keep_up([view], self.clock.time)
+        else:
+            self.perception.update([view], self.clock.time)
+
+    def _keep_up(self, seats: list[View], before: float) -> None:
+        """Bring the beliefs of bodies with no mind up to date, between steps."""
+        for view in seats:
+            self._take_requests(view, from_game=False)
+        self.perception.update(seats, before)
+        self._deliver(seats, "begins")
+
+    def _begin(self, dt: float, view: View | None) -> None:
+        self.clock.advance(dt)
+        self.mirror.containment.outdate()
+        self.mirror.ground.place_all()
+        self.control.end_stuns()
+        self.actions.prepare(view)
+
+    def _deliver(
+        self, views: Iterable[View], turn: Literal["begins", "again"] | None, waiting: Iterable[View] = ()
+    ) -> None:
+        deliveries = {}
+        for view in views:
+            # An agent that a listener has only just added must not wake before it has perceived itself.
+            if (turn or view.news) and view.id in view.known and not view.body.gone:
+                deliveries[view.id], view.news = view.news, Delivery()
+        self._host.deliver(Batch(self.clock.step, self.clock.time, deliveries, turn, frozenset(v.id for v in waiting)))
+
+    def _take_requests(self, only: View | None, *, from_game: bool = True) -> list[Request]:
+        """Returns the minds' own. The game's come last, and so pre-empt them."""
+        arrived = list(self._host.take(only.id if only else None))
         by_agent: dict[EntityId, list[Request]] = {}
-        for request in self._host.take():
+        for request in arrived:
             by_agent.setdefault(request.agent, []).append(request)
         ids = sorted(by_agent, key=id_order)
         # The golden ratio spreads the first place evenly, whatever the rhythm at which a race recurs.
@@ -69,19 +153,30 @@ class Simulation:
                 if not view.body.gone and request.number > view.last_request:
                     view.last_request = request.number
                     self._take(view, request)
+        for view, request in self.control.take(only) if from_game else ():
+            self._take(view, request)
+        return arrived
 
     def _take(self, view: View, request: Request) -> None:
         match request:
             case Act():
-                self.actions.submit(view, request)
+                self.actions.submit(view, request, self.control.barred)
             case Cancel():
                 self.actions.cancel(view, request.target)
+            case Say() if request.number > 0 and view.body in self.control.suspended:
+                view.end(Ending(request.number, "refused", "suspended", f"{view.id} is suspended"))
             case Say():
                 self.speech.submit(view, request)
             case Subscribe() | Look() | Believe() | Forget():
                 self.perception.take(view, request)
             case FindRoute():
-                view.news.endings.append(self._find_route(view, request))
+                view.end(self._find_route(view, request))
+            case Claim():
+                self.claims.take(view, request)
+            case Release():
+                self.claims.release(view, request.target)
+            case Conclude():
+                view.end(request.ending)
 
     def _find_route(self, view: View, request: FindRoute) -> Ending:
         try:
@@ -89,76 +184,30 @@ class Simulation:
         except ActionFailed as failure:
             return Ending(request.number, "refused", failure.code, failure.reason, about=failure.about)
 
-    def describe(self, obj: Any, id: EntityId | None = None, kind: KindRef | None = None) -> Entity:
-        """Check and read an object. Changes nothing."""
-        if isinstance(obj, type):
-            raise ContractError(f"{obj.__name__} is a class; add one of its objects, {obj.__name__}(...)")
-        found = self._ontology.kind_of(obj) if kind is None else self._ontology.kind(kind)
-        found = found or self._ontology.kind(type(obj))
-        if found.is_event:
-            raise ContractError(f"{found.name} is an event, so pass it to world.emit")
-        id = getattr(obj, "id", None) if id is None else id
-        id = int(id) if isinstance(id, np.integer) else id
-        if id is None or not is_id(id):
-            has = "no id" if id is None else f"the id {id!r}"
-            raise ContractError(f"this {found.name} has {has}; give it text or a whole number as `id`, or pass id=")
-        return self.mirror.describe(obj, id, found)
-
-    def add(self, entity: Entity, *, agent: bool, knows: Iterable[Any]) -> None:
-        mirror = self.mirror
-        if taken := mirror.entities.get(entity.id) or mirror.find(entity.obj):
-            if taken.obj is entity.obj:
-                raise ContractError(f"{taken} is already in the world; add each object once")
-            raise ContractError(f"the id {entity.id!r} is taken by a {taken.kind.name}; give each entity its own")
-        briefing = [known for ref in knows for known in self._briefing(ref)]
-        if agent:
-            view = mirror.views[entity.id] = View(entity)
-            for known in briefing:
-                if known.id != entity.id:
-                    self.perception.brief(view, known)
-        mirror.add(entity)
-
-    def _briefing(self, ref: Any) -> list[Entity]:
-        entities = self.mirror.entities
-        if found := self.mirror.find(ref):
-            return [self.mirror.describe(found.obj, found.id, found.kind)]
-        if isinstance(ref, type) or (isinstance(ref, str) and ref in self._ontology.kinds):
-            kinds = self._ontology.kind_names(ref)
-            return [self.mirror.describe(e.obj, e.id, e.kind) for e in entities.values() if e.kind.is_a(kinds)]
-        if is_id(ref):
-            hint = f" ({suggest(ref, entities)})" if entities else ""
-            raise ContractError(f"knows= names {ref!r}, which is not in the world{hint}; add it first")
-        return [self.describe(ref)]
-
-    def entity(self, ref: Any) -> Entity:
-        entity = self.mirror.find(ref)
-        if entity is None:
-            name = ref if is_id(ref) else getattr(ref, "id", ref)
-            raise ContractError(f"{name!r} is not in the world; {suggest(name, self.mirror.entities)}")
-        return entity
-
     def remove(self, entity: Entity) -> None:
         if entity.gone:  # Its own plan's `finally` has removed it meanwhile.
             return
         view = self.mirror.views.get(entity.id)
         self.mirror.remove(entity)
         if view:
+            self.seats.pop(view, None)
             self.speech.body_removed(view)
-            self.actions.body_removed(view)
+        self.actions.body_removed(entity)
+        self.control.drop(entity, view, "removed", f"{entity.id} has left the world")
 
-    def emit(self, event: Any, fields: dict[str, Any]) -> None:
-        if isinstance(event, type | str):
-            kind = self._ontology.kind(event)
-            if kind.cls is None:
-                for name in fields.keys() - kind.properties.keys():
-                    raise ContractError(f"{kind.name} has no property {name!r}; {suggest(name, kind.properties)}")
-            event = (kind.cls or SimpleNamespace)(**fields)
-        elif fields:
-            raise TypeError("give emit either an event object, or a class or name with its properties")
-        else:
-            kind = self._ontology.kind_of(event) or self._ontology.kind(type(event))
-        if not kind.is_event:
-            raise ContractError(f"{kind.name} is not an event; declare it with contract.event, or use world.add")
-        described = self.mirror.describe(event, f"{kind.name.lower()}#{self._emitted + 1}", kind)
-        self._emitted += 1
-        self.perception.emit(described)
+    def resume(self, body: Entity) -> None:
+        view = self.mirror.views.get(body.id)
+        if view and body not in self.control.suspended:
+            view.last_turn = None
+        self.control.resume(body)
+
+    def set_level(self, level: Level | None) -> None:
+        self.mirror.ground.lay(level)
+        self.mirror.touch()
+        self.perception.level_changed = True
+        self.actions.interrupt(lambda t: t.run is not None and t.run.performance.walking, "the level changed")
+
+    def close(self, reason: str) -> None:
+        self.actions.close(reason)
+        for view in list(self.mirror.views.values()):
+            self.control.drop(view.body, view, "closed", reason)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from pineal.contract.channels import Channel
 from pineal.contract.errors import ActionFailed
 from pineal.contract.kinds import PLACE
-from pineal.contract.values import EntityId, id_order, plain
+from pineal.contract.values import EntityId, a_or_an, id_order, plain
 from pineal.protocol import acl
 from pineal.protocol.acl import Message, Report
 from pineal.protocol.deliveries import Ending, Heard
@@ -19,6 +19,7 @@ from pineal.protocol.requests import Say
 from pineal.protocol.streams import stream
 from pineal.space.terrain import distance
 from pineal.world.clock import Clock
+from pineal.world.containment import Spot
 from pineal.world.entity import Entity
 from pineal.world.mirror import Mirror
 from pineal.world.ports import Journal
@@ -29,7 +30,7 @@ from pineal.world.view import View
 class SpeechQueue:
     def __init__(self, mirror: Mirror, clock: Clock, seed: int, faults: Faults, journal: Journal) -> None:
         self.selection: Selection[Say] = Selection("speech", faults)
-        self._mirror, self._clock, self._seed, self._journal = mirror, clock, seed, journal
+        self._mirror, self._clock, self.seed, self._journal = mirror, clock, seed, journal
         self._waiting: dict[int, tuple[View, Say]] = {}
         self._in_flight: list[tuple[float, int, View, Heard]] = []
         self._order = itertools.count()
@@ -37,6 +38,22 @@ class SpeechQueue:
 
     def submit(self, view: View, request: Say) -> None:
         self._waiting[id(request)] = view, request
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "waiting": [request for _, request in self._waiting.values()],
+            "in flight": [
+                [time, view.id, heard] for time, _, view, heard in sorted(self._in_flight) if not view.body.gone
+            ],
+            "luck": {view.id: luck for view, luck in self._luck.items()},
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        views = self._mirror.views
+        for request in state["waiting"]:
+            self.submit(views[request.agent], request)
+        self._in_flight = [(time, next(self._order), views[id], heard) for time, id, heard in state["in flight"]]
+        self._luck = {views[id]: luck for id, luck in state["luck"].items()}
 
     def body_removed(self, view: View) -> None:
         self._waiting = {key: entry for key, entry in self._waiting.items() if entry[0] is not view}
@@ -49,7 +66,7 @@ class SpeechQueue:
                     ending = Ending(request.number, "succeeded", "sent", value=self._send(entry[0], request.message))
                 except ActionFailed as failure:
                     ending = Ending(request.number, "refused", failure.code, failure.reason)
-                entry[0].news.endings.append(ending)
+                entry[0].end(ending)
         while self._in_flight and self._clock.reached(self._in_flight[0][0]):
             _, _, listener, heard = heapq.heappop(self._in_flight)
             if not listener.body.gone:
@@ -64,7 +81,7 @@ class SpeechQueue:
         reach = self._check(speaker, channel, message)
         self._note("said", speaker.id, message, to=message.receivers)
         introduction = self._introduce(speaker, channel)
-        luck = (self._luck.get(view) or stream(self._seed, "loss", speaker.id)) if channel.loss else None
+        luck = (self._luck.get(view) or stream(self.seed, "loss", speaker.id)) if channel.loss else None
         if luck and not speaker.gone:
             self._luck[view] = luck
         heard_by = []
@@ -96,7 +113,7 @@ class SpeechQueue:
         """How far the message carries, None being no limit. Raises ActionFailed to refuse it."""
         mirror, bound, name = self._mirror, {"me": speaker.id}, channel.name
         if not speaker.kind.is_a(channel.by):
-            raise ActionFailed(f"a {speaker.kind.name} cannot use the channel {name}", code="not_allowed")
+            raise ActionFailed(f"{a_or_an(speaker.kind.name)} cannot use the channel {name}", code="not_allowed")
         if channel.needs and not channel.needs.holds(mirror, bound):
             raise ActionFailed(f"the channel {name} needs {channel.needs.text}", code="needs")
         if message.protocol not in channel.says:
@@ -110,7 +127,7 @@ class SpeechQueue:
             return None
         formula = channel.range or speaker.kind.voice
         if formula is None:
-            reason = f"a {speaker.kind.name} has no voice; give it voice= in contract.expose"
+            reason = f"{a_or_an(speaker.kind.name)} has no voice; give it voice= in contract.expose"
             raise ActionFailed(reason, code="no_voice")
         reach = formula.number(mirror, bound)
         if reach is None or reach <= 0:
@@ -121,10 +138,17 @@ class SpeechQueue:
         mirror = self._mirror
         return (
             listener.kind.is_a(channel.by)
-            and (reach is None or distance(speaker.pos, listener.pos) <= reach + 1e-9)
-            and (not channel.walls or mirror.ground.clear(speaker.pos, listener.pos))
+            and self._spans(channel, reach, mirror.containment.spot(speaker), mirror.containment.spot(listener))
             and (channel.needs is None or channel.needs.holds(mirror, {"me": listener.id}))
         )
+
+    def _spans(self, channel: Channel, reach: float | None, here: Spot, there: Spot) -> bool:
+        if isinstance(here, tuple) and isinstance(there, tuple):
+            near = reach is None or distance(here, there) <= reach + 1e-9
+            return near and (not channel.walls or self._mirror.ground.clear(here, there))
+        if reach is None or channel.walls or not isinstance(here, Entity):
+            return here is there or (reach is None and not channel.walls)
+        return isinstance(there, Entity) and there in self._mirror.containment.ways(here, reach)
 
     def _note(self, kind: Any, who: EntityId, message: Message, **data: Any) -> None:
         if self._journal:

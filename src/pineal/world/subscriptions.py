@@ -1,5 +1,7 @@
 """Which of the things that an agent's senses allow are sent to it."""
 
+from typing import Any
+
 from pineal.contract.kinds import Kind
 from pineal.contract.values import EPSILON, EntityId
 from pineal.protocol.requests import Subscribe
@@ -15,12 +17,23 @@ class Subscriptions:
         self._opened: dict[str, float] = {}  # By actions. Class: until when.
         self.muted: set[str] = set()  # Channels.
         self._by_class: dict[tuple[object, ...], Wanted] = {}  # Answers, for entities with no rule of their own.
+        self.version = 0
+
+    def _outdate(self) -> None:
+        self._by_class.clear()
+        self.version += 1
+
+    def state(self) -> list[Any]:
+        return [self._rules, self._opened, self.muted]
+
+    def restore(self, state: list[Any]) -> None:
+        self._rules, self._opened, self.muted = state
 
     def change(self, request: Subscribe) -> None:
         if request.channel is not None:
             (self.muted.discard if request.on else self.muted.add)(request.channel)
             return
-        self._by_class.clear()
+        self._outdate()
         target = ("kind", request.kind or "") if request.entity is None else ("entity", request.entity)
         setting = request.threshold if request.on else None
         if request.props:
@@ -31,7 +44,7 @@ class Subscriptions:
                 self._opened.pop(request.kind, None)
 
     def open(self, kind: str, until: float) -> None:
-        self._by_class.clear()
+        self._outdate()
         self._opened[kind] = max(until, self._opened.get(kind, until))
 
     def lapse(self, now: float) -> bool:
@@ -39,7 +52,7 @@ class Subscriptions:
         over = [kind for kind, until in self._opened.items() if now > until + EPSILON]
         for kind in over:
             del self._opened[kind]
-            self._by_class.clear()
+            self._outdate()
         return bool(over)
 
     def wanted(self, id: EntityId, kind: Kind, held: list[tuple[str, ...]]) -> Wanted:

@@ -7,6 +7,8 @@ from typing import Any
 from pineal.contract.values import EntityId
 from pineal.protocol.deliveries import Ending
 from pineal.protocol.requests import Act
+from pineal.world.deeds import Deed
+from pineal.world.entity import Entity
 from pineal.world.performance import Performance
 from pineal.world.view import View
 
@@ -17,11 +19,20 @@ _REMEMBERED = 4096  # Endings of agreed actions, kept for a mate or a follower w
 class Ticket:
     view: View
     request: Act
+    order: int  # Of arrival.
+    body: Entity  # The agent's own, or one that it commands.
     follows: bool  # It still waits for the action named in `after`.
     let_down: str | None = None  # Why the action that it followed did not come off.
     pair_by: float | None = None  # While it is a half that waits for the other: until when.
     run: "Run | None" = None
+    saved: dict[str, Any] | None = None  # How far it had come, if a save caught it running.
     ended: bool = False
+    ending: Ending | None = None
+    deed: Deed | None = None  # If the game asked for it.
+
+    @property
+    def committed(self) -> bool:
+        return self.run is not None and self.run.performance.committed
 
     @property
     def mate(self) -> Any:
@@ -43,19 +54,20 @@ class Ticket:
 class Run:
     performance: Performance
     tickets: list[Ticket]  # Two for a joint action, the lead's first.
+    cut_short: str | None = None  # Why it is to end, if its own handler has interrupted it.
 
 
 class Outcomes:
     """How the actions that conversations led to have ended."""
 
     def __init__(self) -> None:
-        self._endings: OrderedDict[tuple[EntityId, str], Ending] = OrderedDict()
+        self.endings: OrderedDict[tuple[EntityId, str], Ending] = OrderedDict()
 
     def record(self, request: Act, ending: Ending) -> None:
         if request.conversation:
-            self._endings[request.agent, request.conversation] = ending
-            if len(self._endings) > _REMEMBERED:
-                self._endings.popitem(last=False)
+            self.endings[request.agent, request.conversation] = ending
+            if len(self.endings) > _REMEMBERED:
+                self.endings.popitem(last=False)
 
     def get(self, agent: EntityId, conversation: str | None) -> Ending | None:
-        return self._endings.get((agent, conversation or ""))
+        return self.endings.get((agent, conversation or ""))

@@ -1,83 +1,103 @@
 """Walks a body over the ground as its agent believes it to be."""
 
 import math
-from collections.abc import Generator
 
 from pineal.contract.errors import ActionFailed
-from pineal.contract.values import EPSILON, EntityId, show
-from pineal.protocol.deliveries import Route
-from pineal.space.terrain import Cell, Point, distance, toward
+from pineal.contract.values import EPSILON, EntityId
+from pineal.space.terrain import Cell, Point, toward
 from pineal.world.entity import Entity
-from pineal.world.ground import Ground
 from pineal.world.mirror import Mirror
-from pineal.world.routes import Place, believed_position, missing, name_of, plan, standing_distance
+from pineal.world.pace import Lasting, Pace
+from pineal.world.routes import Place, believed_spot, in_reach, name_of, no_way, plan, standing_distance
 from pineal.world.view import View
 
-_THERE = 1.0  # Cells. An entity this near to where it was believed to be has been found.
 _CLOSE = 1e-6  # Cells. Places this close are the same.
-_ROUNDING = 1.5  # Cells or units, whichever is longer. A position stored further off than this was overruled.
+_PATIENCE = 2.0  # Seconds for which a body pushes against something of the game's own.
+_HEADWAY = 0.1  # The share of the way tried that it must gain in that time.
 
 
-def in_reach(ground: Ground, here: Point, there: Point, reach: float) -> bool:
-    return distance(here, there) <= reach + _CLOSE * ground.scale and ground.clear(here, there)
+def speed_of(mirror: Mirror, body: Entity) -> float:
+    formula = body.kind.speed
+    return (formula.number(mirror, {"me": body.id}) if formula else None) or 0.0
 
 
 class Walker:
-    """One body's walk. `spare` is the part of this step's time that it has not used."""
-
-    def __init__(self, mirror: Mirror, view: View) -> None:
+    def __init__(self, mirror: Mirror, view: View, body: Entity, pace: Pace) -> None:
         self._mirror = mirror
         self._ground = mirror.ground
         self._view = view
-        self._body = view.body
+        self._body = body
+        self._pace = pace
         self._ahead: list[Point] = []  # The next point is the last.
         self._expected: tuple[EntityId, ...] = ()  # The blockers that the route passes through.
-        self._planned_for: object = None
-        self.spare = 0.0
+        self._planned_for: tuple[Point, Point, float, object] | None = None
+        self._held_at: tuple[Point, float] | None = None  # Where and when the game first overruled it.
+        self._tried = 0.0  # The length walked since.
 
-    def walk(self, place: Place, reach: float | None) -> Generator[None, None, None]:
+    def walk(self, place: Place, reach: float | None) -> Lasting:
         """Yields at the end of each step until the body has arrived. A reach of None is `goto`'s."""
-        view, ground = self._view, self._ground
+        view, ground, pace = self._view, self._ground, self._pace
         while True:
-            here, goal = self._body.footing, believed_position(self._mirror, view, place)
+            here, goal = self._footing(), believed_spot(self._mirror, view, place)
+            if isinstance(goal, Entity):
+                raise no_way(here, place)
             if reach is None:
                 goal = (*goal[:2], *here[2:])  # Walking never changes the height.
             near = standing_distance(ground, view, place, goal) if reach is None else reach
             if in_reach(ground, here, goal, near):
-                self._look_for(place, goal)
-                return
-            speed = self._speed() if self.spare > EPSILON else 0.0
+                return goal
+            speed = speed_of(self._mirror, self._body) if pace.spare > EPSILON else 0.0
             if speed <= 0:
                 yield
                 continue
+            if self._planned_for and self._planned_for[0] != here:
+                self._push(place, here)
             if not self._ahead or self._planned_for != (here, goal, near, view.obstacles):
-                route = self._plan(place, here, goal, near)
-                self._ahead, self._expected = list(reversed(route.points)), route.blockers
+                self._plan(place, here, goal, near)
             obstacles = dict(view.obstacles)
             if not self._bumps(place, here):
                 here = self._stride(here, speed)
                 if not self._ahead and not in_reach(ground, here, goal, near):
-                    self.spare = 0.0  # The ground is not as believed. Look before planning again.
+                    pace.spare = 0.0  # The ground is not as believed. Look before planning again.
             self._planned_for = (here, goal, near, obstacles)
 
-    def _speed(self) -> float:
-        formula = self._body.kind.speed
-        return (formula.number(self._mirror, {"me": self._body.id}) if formula else None) or 0.0
+    def _footing(self) -> Point:
+        body = self._body
+        if body.outermost and (outer := body.outermost(body)) is not body:
+            reason = f"{body.id} cannot walk while it is inside {outer.id if outer else 'something'}"
+            raise ActionFailed(reason, code="unreachable", about=outer.id if outer else None)
+        if (here := body.footing) is None:
+            raise ActionFailed(f"{body.id} is in no place, so it cannot walk", code="unreachable")
+        return here
 
-    def _plan(self, place: Place, here: Point, goal: Point, reach: float) -> Route:
+    def _push(self, place: Place, here: Point) -> None:
+        """The game has put the body somewhere else than it walked to. Give up if that gets it nowhere."""
+        now = self._pace.clock.time
+        if self._held_at and now - self._held_at[1] + EPSILON < _PATIENCE:
+            return
+        if self._held_at and math.dist(here[:2], self._held_at[0][:2]) < _HEADWAY * self._tried:
+            raise ActionFailed(f"{self._body.id} is stuck on the way to {name_of(place)}", code="stuck")
+        self._held_at, self._tried = (here, now), 0.0
+
+    def _plan(self, place: Place, here: Point, goal: Point, reach: float) -> None:
         ground, view = self._ground, self._view
         rise = (*goal, 0.0)[2] - (*here, 0.0)[2]
+        flat = math.sqrt(reach**2 - rise**2) if abs(rise) <= reach else None
         while True:
-            route = plan(ground, view, here, goal, math.sqrt(reach**2 - rise**2)) if abs(rise) <= reach else None
+            route = None if flat is None else plan(ground, view, here, goal, flat)
             if route is None:
-                raise ActionFailed(f"there is no way from {show(here)} to {name_of(place)}", code="unreachable")
+                raise no_way(here, place)
             if route.length > _CLOSE * ground.scale:
-                return route
+                self._ahead = [point for point in reversed(route.points) if isinstance(point, tuple)]
+                self._expected = route.blockers
+                return
             # It stands where it meant to, and still something is between: find out what.
-            unseen = [(e.id, cell) for e, cell in self._blockers(here, goal) if view.obstacles.get(e.id) != cell]
-            if not unseen:
-                raise ActionFailed(f"{view.id} cannot get at {name_of(place)}", code="unreachable")
-            view.note_obstacle(*unseen[0])
+            if unseen := [(e.id, cell) for e, cell in self._blockers(here, goal) if view.obstacles.get(e.id) != cell]:
+                view.note_obstacle(*unseen[0])
+            elif ground.sight and flat:  # The level does not show what the game's own line of sight has met.
+                flat = 0.0
+            else:
+                raise ActionFailed(f"{self._body.id} cannot get at {name_of(place)}", code="unreachable")
 
     def _blockers(self, a: Point, b: Point) -> list[tuple[Entity, Cell]]:
         # Rounded by the game, the body's own position may lie in the cell ahead.
@@ -91,34 +111,31 @@ class Walker:
                 view.note_obstacle(blocker.id, cell)
                 return True
             if blocker.id in self._expected:  # Any other known blocker is one that the route only grazes.
-                self._body.face(here, blocker.pos)
-                about = blocker.id if blocker.id in view.known or blocker.id in view.sensed else None
+                self._body.face(here, blocker.pos or here)
+                about = blocker.id if view.belief(blocker.id) or view.perceives(blocker.id) else None
                 reason = f"{'something' if about is None else about} blocks the way to {name_of(place)}"
                 raise ActionFailed(reason, code="blocked", about=about)
         return False
 
     def _stride(self, here: Point, speed: float) -> Point:
         """Walk until the time is spent or the next point reached, and stop to look at least once a cell."""
-        body, ground, point = self._body, self._ground, self._ahead[-1]
+        body, ground, pace, point = self._body, self._ground, self._pace, self._ahead[-1]
         length = min(math.dist(here[:2], point), ground.scale if ground.homes else math.inf)
-        if length > speed * self.spare:
-            length, self.spare = speed * self.spare, 0.0
+        if pace.in_turn and ground.level:  # A turn ends on a cell, and a diagonal move counts as one.
+            if not pace.pay(speed / ground.scale):
+                return here
+            length = math.dist(here[:2], point)
+        elif length > speed * pace.spare:
+            length, pace.spare = speed * pace.spare, 0.0
         else:
-            self.spare -= length / speed
+            pace.spare -= length / speed
         there = (*toward(here, point, length), *here[2:])
         if there[:2] == point:
             self._ahead.pop()
         body.face(here, point)
-        if not body.move(there, _ROUNDING * max(ground.scale, 1.0)):
-            self.spare = 0.0
+        if not body.move(there, ground.scale):
+            pace.spare = 0.0
         ground.place(body)
+        pace.moved_in = pace.clock.step
+        self._tried += length
         return there
-
-    def _look_for(self, place: Place, goal: Point) -> None:
-        view = self._view
-        if isinstance(place, tuple) or place == view.id or (place in view.known and view.known[place].kind.is_event):
-            return
-        entity = self._mirror.entities.get(place)
-        if entity is None or math.dist(entity.pos[:2], goal[:2]) > _THERE * self._ground.scale:
-            view.miss(place, self._mirror.now)
-            raise missing(view, place)

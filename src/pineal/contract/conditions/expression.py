@@ -4,7 +4,7 @@ import ast
 import contextlib
 import inspect
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -87,6 +87,18 @@ class Expression:
     def number(self, scope: Scope, bound: Mapping[str, Any]) -> float | None:
         value = self.value(scope, bound)
         return float(value) if is_number(value) and not math.isnan(value) else None
+
+    def numbers(self, scope: Scope, bound: Mapping[str, Any], name: str, values: Iterable[Any]) -> list[float]:
+        """Its value with `name` bound to each of `values` in turn. What is not a number counts as the least."""
+        names, code, found = dict(bound), self._code, []
+        context = Context(scope, names)
+        for names[name] in values:
+            try:
+                value = code(context)
+            except UNDEFINED:
+                value = None
+            found.append(value if (type(value) is float or is_number(value)) and value == value else -math.inf)
+        return found
 
     def snapshot(self, scope: Scope, bound: Mapping[str, Any]) -> dict[str, Any]:
         """The present value of each `old(...)`, to pass to `value` later as `before`."""

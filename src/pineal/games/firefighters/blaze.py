@@ -39,6 +39,10 @@ class Blaze:
             self.fires.append(Fire(f"fire {len(self.fires) + 1}", pos))
             self._room_of[self.fires[-1]] = self.rooms[room]
 
+    def relight(self, fires: list[Fire]) -> None:
+        self.fires = fires
+        self._room_of = {fire: self.rooms[house.room_at(fire.pos) or ""] for fire in fires}
+
     def primed(self, door: Door) -> Room | None:
         """The room that would give a backdraft through this door."""
         rooms = [self.rooms[side] for side in door.sides if side]

@@ -17,6 +17,7 @@ from pineal.games.firefighters.things import (
     Cry,
     Door,
     Engine,
+    Fire,
     Firefighter,
     Point,
     Police,
@@ -29,6 +30,7 @@ BLEEDING, CHOKING, SCALDING = 0.7, 1.4, 0.006
 CRIES = 0.1  # Per second, from a victim who is still conscious.
 FUSE = 1.5  # Seconds from the rush of air to the blast.
 BLAST_RADIUS = 2.5
+REFERENCES = ("carrier", "load")  # The attributes that hold another thing. They are saved as its id.
 
 
 class Firefighters(pineal.Game):
@@ -90,11 +92,45 @@ class Firefighters(pineal.Game):
         world.add(self.chief, commander, knows=[Room, *team])
         quiet_rooms = [name for name, room in self.blaze.rooms.items() if not room.burning]
         for member in self.crew:
-            known = self.rng.sample(quiet_rooms, self.rng.randint(1, 6)) if member.role == "rescuer" else []
+            known = (
+                self.rng.sample(quiet_rooms, min(self.rng.randint(1, 6), len(quiet_rooms)))
+                if member.role == "rescuer"
+                else []
+            )
             world.add(member, crew, knows=[self.engine, *team, *known], params={"rooms": known})
         world.add(self.bystanders[0], bystander, knows=[self.victims[0]])
         world.add(self.bystanders[1], bystander)
         world.add(self.officer, police)
+
+    def _things(self) -> dict[str, Any]:
+        building = (*self.blaze.rooms.values(), *self.blaze.doors, *self.blaze.fires, self.engine)
+        things: list[Any] = [*building, *self.victims, self.chief, *self.crew, *self.bystanders, self.officer]
+        return {thing.id: thing for thing in things}
+
+    def state(self) -> dict[str, Any]:
+        def fields(thing: Any) -> dict[str, Any]:
+            return {name: value.id if name in REFERENCES and value else value for name, value in vars(thing).items()}
+
+        return {
+            "things": {id: fields(thing) for id, thing in self._things().items()},
+            "fires": [fire.id for fire in self.blaze.fires],
+            "shut": [door.id for door in self._shut],
+            "fuses": [(time, room.id, doorway) for time, room, doorway in self._fuses],
+            "backdrafts": self.backdrafts,
+            "rng": self.rng.getstate(),
+        }
+
+    def restore(self, world: pineal.World, state: Any) -> None:
+        self.blaze.relight([Fire(**state["things"][id]) for id in state["fires"]])
+        things = self._things()
+        for id, fields in state["things"].items():
+            for name, value in fields.items():
+                setattr(things[id], name, things[value] if name in REFERENCES and value else value)
+        self._shut = [things[id] for id in state["shut"]]
+        self._fuses = [(time, things[room], doorway) for time, room, doorway in state["fuses"]]
+        self.backdrafts = state["backdrafts"]
+        self.setup(world)  # What it tells the crew is replaced by what they knew when they were saved.
+        self.rng.setstate(state["rng"])
 
     def _add_new_fires(self, world: pineal.World) -> None:
         for fire in self.blaze.fires[self._fires_added :]:

@@ -1,0 +1,108 @@
+"""Turns what a plan asks for into a request for an action, or for a claim."""
+
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING, Any
+
+from pineal.contract.actions import bind
+from pineal.contract.errors import ActionFailed
+from pineal.contract.values import check_seconds, is_number
+from pineal.mind.arguments import check_entities
+from pineal.mind.calls import Order
+from pineal.mind.goals import Goal
+from pineal.mind.link import Handle, Hold, value_of
+from pineal.mind.memory import Belief
+from pineal.mind.options import in_order, read_choice
+from pineal.protocol.deliveries import Ending, Route
+from pineal.protocol.requests import After, Claim
+
+if TYPE_CHECKING:
+    from pineal.mind.runtime import Runtime
+
+_OPTIONS = ("priority", "earliest", "deadline", "after", "body", "timeout")
+
+
+def read_request(
+    runtime: "Runtime", action: Any, args: tuple[Any, ...], keywords: Mapping[str, Any]
+) -> tuple[str, tuple[Any, ...], dict[str, Any]]:
+    """The action's name, its arguments in order, and the options. Raises ActionFailed for a bad choice.
+
+    A keyword that names a parameter of the action is that argument, even where an option has the same name.
+    """
+    if isinstance(action, Goal):
+        raise TypeError(f"{action.__name__} is a goal, not an action; write `await {action.__name__}(me, ...)`")
+    name, named = read_choice(action) if isinstance(action, Mapping) else (runtime.model.action_name(action), {})
+    declared = runtime.model.actions.get(name)
+    own = () if declared is None or isinstance(action, Mapping) else [p.name for p in declared.parameters[len(args) :]]
+    options = {key: value for key, value in keywords.items() if key in _OPTIONS and key not in own}
+    named = {**named, **{key: value for key, value in keywords.items() if key not in options}}
+    if declared and (named or isinstance(action, Mapping)):
+        args = in_order(declared, args, named)
+    try:
+        return name, runtime.to_world(tuple(arg.points if isinstance(arg, Route) else arg for arg in args)), options
+    except TypeError as error:
+        raise ActionFailed(f"{name} cannot take that: {error}", code="bad_arguments") from None
+
+
+def check_mate(runtime: "Runtime", name: str, args: tuple[Any, ...]) -> None:
+    """A chosen joint action is proposed, so its arguments are judged here. Raises ActionFailed."""
+    parameters = runtime.model.actions[name].parameters
+    check_entities(runtime.memory, name, parameters, bind(name, parameters, args))
+    if args[0] == runtime.id:
+        raise ActionFailed(f"{name} is joint, so it needs another agent as its mate", code="bad_arguments")
+
+
+def refused(runtime: "Runtime", failure: ActionFailed) -> Handle:
+    """The handle of a choice too garbled to send."""
+    handle = Handle(runtime.link, runtime.scheduler, "its choice", (), {})
+    handle._ended.settle(Ending(0, "refused", failure.code, failure.reason))
+    runtime.warn_of(f'an action started for "{runtime.pursuit().goal._text}"', failure.code, failure.reason)
+    return handle
+
+
+def start(
+    runtime: "Runtime",
+    name: str,
+    args: tuple[Any, ...],
+    *,
+    priority: float = 0,
+    earliest: float | None = None,
+    deadline: float | None = None,
+    after: Any = None,
+    body: Any = None,
+) -> Handle:
+    check_seconds(earliest, "earliest", optional=True)
+    check_seconds(deadline, "deadline", optional=True)
+    if not is_number(priority) or priority != priority:
+        raise ValueError(f"priority must be a number, not {priority!r}")
+    other = None if body is None else runtime.id_of(body)
+    terms = {"priority": priority, "earliest": earliest, "deadline": deadline, "after": _follows(runtime, after)}
+    handle = runtime.act(name, args, **terms, body=None if other == runtime.id else other)
+    if isinstance(after, Order):
+        after._lead(handle)
+    return handle
+
+
+def _follows(runtime: "Runtime", after: Any) -> After | None:
+    if isinstance(after, Order):
+        if (name := after._call.content["name"]) not in runtime.model.actions:
+            raise ValueError(f"after= follows an action, and {name} is a goal; await the request instead")
+        return After(after._call.who, name, after._call.id)
+    if isinstance(after, tuple) and len(after) == 2:
+        return After(runtime.id_of(after[0]), runtime.model.action(after[1]).name)
+    if after is not None:
+        raise TypeError(f"after= takes (agent, action), or what me.request(..., wait=False) gave, not {after!r}")
+    return None
+
+
+@asynccontextmanager
+async def claim(runtime: "Runtime", entity: Any) -> AsyncIterator[Belief]:
+    await runtime.agent._awake()
+    id, pursuit = runtime.id_of(entity), runtime.pursuit()
+    slot = pursuit.ledger.slot(None, "claim", id)  # No `once` keeps a claim, since a pre-emption must give it back.
+    hold = slot.take(lambda: Hold(runtime.link, runtime.link.post(Claim, id).number))
+    try:
+        value_of(await runtime.scheduler.wait(hold.ended, f"claiming {id}"))
+        yield Belief(runtime.memory, id)
+    finally:
+        hold.drop()

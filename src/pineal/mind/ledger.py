@@ -1,0 +1,160 @@
+"""What one top-level goal keeps from try to try: its progress, its `once` blocks, and what a load left running."""
+
+import inspect
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from pineal.mind.link import Doing, Hold
+from pineal.mind.steps import Nap, Step
+
+S = TypeVar("S", bound=Step)
+
+_MOST_SPENT = 256  # Ended sub-goals whose `once` blocks are remembered.
+
+
+class Block:
+    """One `once`, or one sub-goal that is awaited inside it. A step's name ends in how many of its kind came before."""
+
+    def __init__(self) -> None:
+        self.steps: dict[str, Step | Block] = {}
+        self.finished = False
+        self.result: Any = None
+        self.counts: Counter[str] = Counter()
+
+    def next_name(self, kind: str) -> str:
+        self.counts[kind] += 1
+        return f"{kind} #{self.counts[kind]}"
+
+    def inner(self, name: str) -> "Block":
+        if not isinstance(block := self.steps.get(name), Block):
+            block = self.steps[name] = Block()
+        return block
+
+    def open_steps(self) -> Iterator[Step]:
+        for step in () if self.finished else self.steps.values():
+            yield from step.open_steps() if isinstance(step, Block) else [step]
+
+    async def run(self, body: Callable[[], Any]) -> Any:
+        """Until it has finished, its steps are replayed, failures too. If it raises, only its successes stand."""
+        if self.finished:
+            return self.result
+        self.counts.clear()
+        try:
+            result = body()
+            self.result = await result if inspect.isawaitable(result) else result
+        except Exception:
+            self._strike_failures()
+            raise
+        for step in self.open_steps():
+            step.kept = False
+        self.finished = True
+        return self.result
+
+    def _strike_failures(self) -> None:
+        for name, step in list(self.steps.items()):
+            if isinstance(step, Step) and step.failed:
+                del self.steps[name]
+
+
+@dataclass
+class Slot:
+    """The place of one step in a plan. `step` is what an earlier try put there, if that still counts."""
+
+    step: Any
+    fill: Callable[[Step], object]
+
+    def take(self, make: Callable[[], S]) -> S:
+        """The earlier step, or else a new one."""
+        if self.step is None:
+            self.step = make()
+            self.fill(self.step)
+        step: S = self.step
+        return step
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.progress: dict[str, dict[Any, Any]] = {}  # These three by goal instance.
+        self.blocks: dict[str, Block] = {}
+        self.spent: dict[str, tuple[str, Block]] = {}  # With its callers' progress when it ended.
+        self.plans: dict[str, str] = {}  # The plan that each was on when it was saved.
+        self.leftovers: list[tuple[str, Step]] = []  # Under way when it was saved, and not yet asked for again.
+        self._live: list[tuple[str, Step]] = []
+        self._ended_this_try: set[str] = set()
+
+    @property
+    def under_way(self) -> list[tuple[str, Step]]:
+        return [(name, step) for name, step in (*self.leftovers, *self._live) if step.under_way]
+
+    def slot(self, block: Block | None, kind: str, detail: Any) -> Slot:
+        """Inside a `once`, steps are matched by kind and order. Outside, a leftover must be the very same request."""
+        if block:
+            place = block.next_name(kind)
+            found = block.steps.get(place)
+            return Slot(
+                found if isinstance(found, Step) and not found.void else None, lambda s: self._keep(block, place, s)
+            )
+        name = f"{kind} {detail!r}"
+        for entry in self.leftovers:
+            if entry[0] == name and not entry[1].void:
+                self.leftovers.remove(entry)
+                self._live.append(entry)
+                return Slot(entry[1], lambda step: self._note(name, step))
+        return Slot(None, lambda step: self._note(name, step))
+
+    def _keep(self, block: Block, place: str, step: Step) -> None:
+        block.steps[place], step.kept = step, True
+        self._diverge(step)
+
+    def _note(self, name: str, step: Step) -> None:
+        self._live = [entry for entry in self._live if entry[1].under_way]
+        self._live.append((name, step))
+        self._diverge(step)
+
+    def _diverge(self, fresh: Step) -> None:
+        """A new action shows that the plan has gone another way. Conversations run on, to be found again or to end."""
+        if self.leftovers and isinstance(fresh, Doing):
+            self.drop_leftovers(lambda step: isinstance(step, Doing | Nap | Hold))
+
+    def drop_leftovers(self, which: Callable[[Step], bool] = lambda _: True) -> None:
+        for entry in [entry for entry in self.leftovers if which(entry[1])]:
+            self.leftovers.remove(entry)
+            entry[1].drop()
+
+    def begin_try(self) -> None:
+        self._ended_this_try.clear()
+
+    def halt(self) -> None:
+        self.drop_leftovers()
+        self.plans.clear()
+        self._live.clear()
+        for step in self._open_steps():
+            if isinstance(step, Doing):
+                step.handle._hold()
+
+    def close(self) -> None:
+        for step in self._open_steps():
+            step.drop()
+
+    def _open_steps(self) -> list[Step]:
+        return [step for block in self.blocks.values() for step in block.open_steps()]
+
+    def enter(self, key: str, callers: Callable[[], str]) -> None:
+        """A sub-goal begins. If its caller is only being re-entered, it is the same instance as the last."""
+        if key in self.spent:
+            progress, block = self.spent.pop(key)
+            if key not in self._ended_this_try and progress == callers():
+                self.blocks[key] = block
+
+    def leave(self, key: str, callers: Callable[[], str]) -> None:
+        self.progress.pop(key, None)
+        if block := self.blocks.pop(key, None):
+            for step in block.open_steps():
+                step.drop()
+            self.spent[key] = callers(), block
+            self._ended_this_try.add(key)
+            if len(self.spent) > _MOST_SPENT:
+                del self.spent[oldest := next(iter(self.spent))]
+                self._ended_this_try.discard(oldest)

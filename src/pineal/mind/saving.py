@@ -1,0 +1,236 @@
+"""One agent's side of a save, as plain data. Its plans are code, so only what they keep and await is stored."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pineal.contract.errors import SaveError
+from pineal.mind.adoption import Key
+from pineal.mind.calls import Call
+from pineal.mind.exchange import Exchange
+from pineal.mind.intentions import Intention
+from pineal.mind.ledger import Block, Ledger
+from pineal.mind.link import Doing, Hold, Sent
+from pineal.mind.proposals import Proposal
+from pineal.mind.records import Record
+from pineal.mind.runtime import Runtime
+from pineal.mind.steps import Nap, Step
+from pineal.protocol.codec import pack
+
+State = dict[str, Any]
+
+_INTENTION = ("since", "began", "started", "rest")
+_PURSUIT = ("evidence", "notes", "failure", "failed_at", "proposed")
+_STEPS: dict[type[Step], str] = {
+    Doing: "action",
+    Call: "call",
+    Proposal: "proposal",
+    Sent: "message",
+    Hold: "claim",
+    Nap: "sleep",
+}
+
+
+class Saver:
+    """`shared` numbers the records that many agents hold. With `keep`, the state need not be data."""
+
+    def __init__(self, runtime: Runtime, shared: dict[Record, tuple[int, Any]], *, keep: bool) -> None:
+        self._runtime, self._shared, self._keep = runtime, shared, keep
+        self._numbers: dict[Step, int] = {}
+        self._steps: list[State] = []
+
+    def state(self) -> State:
+        runtime, talk, shared = self._runtime, self._runtime.talk, self._shared
+        for call in talk.calls.values():
+            self._step(call)
+        if talk.proposal:
+            self._step(talk.proposal)
+        held = list(runtime.intentions.held.values())
+        return {
+            "params": self._checked(runtime.params, "me.params"),
+            "rng": vars(runtime.agent).get("rng"),
+            "beliefs": {
+                id: shared.setdefault(record, (len(shared), id))[0] if record.shared else record.state()
+                for id, record in runtime.memory.records.items()
+            },
+            "requests": [runtime.link.number, runtime.link.outbox],
+            "conversations": [talk.birth, talk.opened],
+            "exchanges": {id: exchange.state() for id, exchange in talk.responder.exchanges.items()},
+            "inbox": talk.inbox.unread,
+            "goals": [self._intention(intention, held) for intention in held],
+            "achieved": [[goal._name, ids, time] for (goal, ids), time in runtime.adoption.achieved.items()],
+            "memos": [[goal._name, ids, memo] for (goal, ids), memo in runtime.adoption.memos.items()],
+            "suspended": runtime.intentions.suspended,
+            "last turn": runtime.last_turn,
+            "trace": runtime.trace.state(),
+            "steps": self._steps,
+        }
+
+    def _checked(self, value: Any, what: str) -> Any:
+        try:
+            pack(value, keep=self._keep)
+        except TypeError as error:
+            raise SaveError(f"{self._runtime.id}'s {what} cannot be saved: {error}") from None
+        return value
+
+    def _step(self, step: Step) -> int:
+        """Each is stored once, after any that it refers to."""
+        if step not in self._numbers:
+            state = step.state()
+            if isinstance(step, Proposal):
+                state["call"] = self._step(step.call)
+            self._numbers[step] = len(self._steps)
+            self._steps.append({"type": _STEPS[type(step)], "kept": step.kept, "state": state})
+        return self._numbers[step]
+
+    def _intention(self, intention: Intention, held: list[Intention]) -> State:
+        runtime, pursuit = self._runtime, intention.pursuit
+        running, ledger = intention.running or intention in runtime.intentions.resuming, pursuit.ledger
+        origin: State = {"conversation": intention.key}
+        if intention in runtime.commands.orders:
+            origin = {"orders": runtime.commands.orders[intention]}
+        elif intention.asked_by is None:
+            origin = {"goal": pursuit.goal._name, "entities": tuple(pursuit.entities)}
+        for key, progress in ledger.progress.items():
+            for name, value in progress.items():
+                self._checked((name, value), f"me.progress[{name!r}], in the goal {key.partition('{')[0]},")
+        plans = {each.key: each.plan.name for each in pursuit.chain() if each.plan and each.task}
+        return {
+            **origin,
+            **{name: getattr(intention, name) for name in _INTENTION},
+            **{name: getattr(pursuit, name) for name in _PURSUIT},
+            "key": pursuit.key,
+            "running": running,
+            "retry": intention.retry[0] if intention.retry else None,
+            "reads": list(pursuit.reads) if intention.retry else [],
+            "borrows from": held.index(intention.borrows_from) if intention.borrows_from in held else None,
+            "progress": ledger.progress,
+            "plans": ledger.plans | plans,
+            "blocks": {key: self._block(block) for key, block in ledger.blocks.items()},
+            "spent": {key: [progress, self._block(block)] for key, (progress, block) in ledger.spent.items()},
+            "under way": [[name, self._step(step)] for name, step in ledger.under_way],
+        }
+
+    def _block(self, block: Block) -> State:
+        if block.finished and _is_data(block.result):
+            return {"result": block.result}
+        # A result that is not data, such as an order, is had again by replaying the steps.
+        return {"steps": {n: self._block(s) if isinstance(s, Block) else self._step(s) for n, s in block.steps.items()}}
+
+
+def _is_data(value: Any) -> bool:
+    try:
+        pack(value)
+    except TypeError:
+        return False
+    return True
+
+
+class Restorer:
+    """Fills a new runtime. What its mind no longer has a goal for is given up, with a warning."""
+
+    def __init__(self, runtime: Runtime, shared: list[Record]) -> None:
+        self._runtime, self._shared = runtime, shared
+        self._steps: list[Step] = []
+
+    def restore(self, state: State) -> None:
+        runtime, talk = self._runtime, self._runtime.talk
+        added = runtime.params if isinstance(runtime.params, dict) and isinstance(state["params"], dict) else None
+        runtime.params = state["params"] if added is None else added | state["params"]
+        if state["rng"]:
+            vars(runtime.agent)["rng"] = state["rng"]
+        self._beliefs(state["beliefs"])
+        runtime.link.number, runtime.link.outbox = state["requests"]
+        talk.birth, talk.opened = state["conversations"]
+        for id, saved in state["exchanges"].items():
+            talk.responder.exchanges[id] = Exchange(runtime, 0.0)
+            talk.responder.exchanges[id].restore(saved)
+        for message in state["inbox"]:
+            talk.inbox.put(message)
+        for saved in state["steps"]:
+            self._steps.append(self._step(saved["type"], saved["state"]))
+            self._steps[-1].kept = saved["kept"]
+        self._intentions(state["goals"])
+        for name, ids, time in state["achieved"]:
+            if key := self._key(name, ids):
+                runtime.adoption.note_achieved(key, time)
+        runtime.adoption.memos = {key: memo for name, ids, memo in state["memos"] if (key := self._key(name, ids))}
+        runtime.intentions.suspended, runtime.last_turn = state["suspended"], state["last turn"]
+        runtime.trace.restore(state["trace"])
+
+    def _beliefs(self, beliefs: State) -> None:
+        runtime, kinds = self._runtime, self._runtime.model.ontology.kinds
+        for id, saved in beliefs.items():
+            record = self._shared[saved] if isinstance(saved, int) else Record.restore(id, kinds[saved["class"]], saved)
+            runtime.memory.records[id] = record
+            runtime.forgetting.consider(id)
+
+    def _step(self, kind: str, state: State) -> Step:
+        runtime = self._runtime
+        makers: dict[str, Callable[[], Step]] = {
+            "action": lambda: Doing.restore(runtime.link, runtime.scheduler, state),
+            "call": lambda: Call.restore(runtime, state),
+            "proposal": lambda: Proposal.restore(runtime, state | {"call": self._steps[state["call"]]}),
+            "message": lambda: Sent(runtime.link, **state),
+            "claim": lambda: Hold(runtime.link, **state),
+            "sleep": lambda: Nap(**state),
+        }
+        return makers[kind]()
+
+    def _key(self, name: str, ids: tuple[Any, ...]) -> Key | None:
+        """None unless the mind still has the goal, with a `when`, and for entities of the same classes."""
+        goal, records = self._runtime.mind._goal(name), self._runtime.memory.records
+        if goal is None or goal._when is None or len(goal._entities) != len(ids):
+            return None
+        pairs = zip(goal._entities, ids, strict=True)
+        return (goal, ids) if all(id not in records or records[id].kind.is_a(p.type.kinds) for p, id in pairs) else None
+
+    def _intentions(self, goals: list[State]) -> None:
+        runtime = self._runtime
+        intentions = [self._adopt(saved) for saved in goals]
+        for intention, saved in zip(intentions, goals, strict=True):
+            ledger = intention.pursuit.ledger if intention else Ledger()
+            self._ledger(ledger, saved, intention.pursuit.key if intention else saved["key"])
+            if intention is None:
+                name = saved["key"].partition("{")[0]
+                runtime.faults.warn(
+                    ("lost", name), f"{runtime.id} gives up the goal {name}, which its mind no longer has"
+                )
+                ledger.halt()
+                ledger.close()
+                continue
+            for name in _INTENTION:
+                setattr(intention, name, saved[name])
+            for name in _PURSUIT:
+                setattr(intention.pursuit, name, saved[name])
+            intention.pursuit.reads = dict.fromkeys(saved["reads"])
+            intention.borrows_from = None if saved["borrows from"] is None else intentions[saved["borrows from"]]
+            if saved["retry"] is not None:
+                runtime.intentions.rest_until(intention, saved["retry"])
+            if saved["running"]:
+                runtime.intentions.resuming.append(intention)
+
+    def _adopt(self, saved: State) -> Intention | None:
+        runtime = self._runtime
+        if "orders" in saved:
+            return [runtime.commands.adopt(order) for order in saved["orders"]][-1]
+        if "conversation" in saved:
+            return runtime.talk.agreements.resume(runtime.talk.responder.exchanges[saved["conversation"]])
+        key = self._key(saved["goal"], saved["entities"])
+        return runtime.adoption.adopt(key) if key else None
+
+    def _ledger(self, ledger: Ledger, saved: State, key: str) -> None:
+        def renamed(parts: State) -> State:
+            """The goal may have gained a parameter, and so a new key."""
+            return {key if name == saved["key"] else name: part for name, part in parts.items()}
+
+        ledger.progress, ledger.plans = renamed(saved["progress"]), renamed(saved["plans"])
+        ledger.blocks = {name: self._block(block) for name, block in renamed(saved["blocks"]).items()}
+        ledger.spent = {name: (progress, self._block(block)) for name, (progress, block) in saved["spent"].items()}
+        ledger.leftovers = [(name, self._steps[number]) for name, number in saved["under way"]]
+
+    def _block(self, saved: State) -> Block:
+        block = Block()
+        block.finished, block.result = "result" in saved, saved.get("result")
+        for name, step in saved.get("steps", {}).items():
+            block.steps[name] = self._steps[step] if isinstance(step, int) else self._block(step)
+        return block

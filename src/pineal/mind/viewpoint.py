@@ -1,0 +1,60 @@
+"""`world.view(id)`: the world as one body knows it."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from pineal.contract.errors import ContractError
+from pineal.contract.values import EntityId
+from pineal.mind.beliefs import Recollection
+from pineal.mind.memory import Belief
+from pineal.mind.options import Option, options
+from pineal.protocol.acl import Message
+
+if TYPE_CHECKING:
+    from pineal.mind.runtime import Runtime
+
+
+class Viewpoint(Recollection):
+    """It answers as `me.beliefs` does, and stays current. Iterating, `len` and `in` cover what is perceived now."""
+
+    def __init__(self, runtime: "Callable[[], Runtime]", id_of: Callable[[Any], EntityId], *, has_mind: bool) -> None:
+        super().__init__(runtime, id_of)
+        self._has_mind = has_mind
+
+    @property
+    def body(self) -> Any:
+        return Belief(self._memory, self._memory.me)
+
+    def __iter__(self) -> Iterator[Any]:
+        return (belief for belief in self.all() if self.visible(belief))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __contains__(self, entity: Any) -> bool:
+        return self.visible(entity)
+
+    def options(self) -> list[Option]:
+        """The actions that it believes possible now, as `me.options` gives them."""
+        return options(self._current(), None)
+
+    def messages(self) -> list[Message]:
+        """What it has been told or asked, or has overheard, since the last call, oldest first."""
+        return self._seat().talk.inbox.drain()
+
+    def reply(self, message: Message, content: Any = None, *, refuse: str | None = None) -> None:
+        """Answer one of `messages`, as `me.reply` does."""
+        self._seat().agent.reply(message, content, refuse=refuse)
+
+    def _seat(self) -> "Runtime":
+        if self._has_mind:
+            raise ContractError(
+                f"{self._memory.me} has a mind, which gets its messages; to follow them, use world.listen"
+            )
+        return self._current()
+
+    def __repr__(self) -> str:
+        return f"<{self._memory.me} perceives {', '.join(map(str, self)) or 'nothing'}>"

@@ -1,0 +1,161 @@
+"""Turns plain data, and the protocol's own messages, into a tree that MessagePack can hold, and back.
+
+Every type comes back as itself. Nothing in a tree can name code to import or to run: a tag picks one of the
+fixed types below, and an enum is looked up among those that the program has already defined.
+"""
+
+import random
+import struct
+from collections import deque
+from collections.abc import Callable, Iterable
+from enum import Enum, Flag
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+
+from pineal.contract.errors import ActionFailed, SaveError
+from pineal.contract.values import EntityId, FrozenDict, FrozenSet, Reference, a_or_an
+from pineal.protocol import acl, deliveries, explanation, requests
+
+_DEEPEST = 100
+_AS_THEY_ARE = frozenset({type(None), bool, float, bytes})
+_SEQUENCES: dict[str, type] = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset, "fixed set": FrozenSet}
+_MAPPINGS: dict[str, type] = {"dict": dict, "fixed dict": FrozenDict}
+_TAGS = {cls: tag for tag, cls in (_SEQUENCES | _MAPPINGS).items()}
+# Their names and their fields' names are part of the save format. A field that is added needs a default.
+_STRUCTS: dict[str, type[Struct]] = {
+    name: cls
+    for module in (acl, deliveries, explanation, requests)
+    for name, cls in vars(module).items()
+    if isinstance(cls, type) and issubclass(cls, Struct) and cls is not Struct
+}
+
+
+def pack(value: Any, *, keep: bool = False, depth: int = 0) -> Any:
+    """Raises TypeError for what is not data, unless `keep` lets it through, for a tree that stays in memory."""
+    cls = type(value)
+    if cls in _AS_THEY_ARE or (cls is str and value.isascii()) or (cls is int and -(2**63) <= value < 2**63):
+        return value
+    if depth > _DEEPEST:
+        if keep:
+            return ["kept", value]
+        raise TypeError(f"data that holds itself, or is nested over {_DEEPEST} deep, cannot be saved")
+
+    def parts(items: Iterable[Any]) -> list[Any]:
+        return [pack(item, keep=keep, depth=depth + 1) for item in items]
+
+    if cls is dict and all(type(key) is str and key.isascii() for key in value):
+        return dict(zip(value, parts(value.values()), strict=True))
+    if cls in (dict, FrozenDict):
+        return [_TAGS[cls], parts(value), parts(value.values())]
+    if cls in _TAGS:
+        return [_TAGS[cls], *parts(sorted(value, key=repr) if cls in (set, frozenset) else value)]
+    if cls is deque:
+        return ["deque", value.maxlen, *parts(value)]
+    if _STRUCTS.get(cls.__name__) is cls:
+        return [
+            cls.__name__,
+            dict(zip(cls.__struct_fields__, parts(getattr(value, f) for f in cls.__struct_fields__), strict=True)),
+        ]
+    if isinstance(value, Reference):
+        return ["belief", *parts([value.id])]
+    if isinstance(value, ActionFailed):
+        about = value.about.id if isinstance(value.about, Reference) else value.about
+        return ["failure", *parts([value.reason, value.code, about if isinstance(about, str | int) else None])]
+    if cls is TimeoutError:
+        return ["timeout", *parts([str(value)])]
+    if keep:
+        return ["kept", value]
+    if isinstance(value, np.generic):
+        return parts([value.item()])[0]
+    return _pack_rarity(value)
+
+
+def _pack_rarity(value: Any) -> list[Any]:
+    cls = type(value)
+    if isinstance(value, Enum):
+        return ["enum", cls.__module__, cls.__qualname__, value.value if isinstance(value, Flag) else value.name]
+    if isinstance(value, str):
+        return ["text", value.encode("utf-8", "surrogatepass")]
+    if isinstance(value, int):
+        return ["int", hex(value)]
+    if isinstance(value, float):
+        return ["float", float(value)]
+    if cls is random.Random:
+        _, words, gauss = value.getstate()
+        return ["random", struct.pack(f"<{len(words)}I", *words), gauss]
+    raise TypeError(
+        f"{a_or_an(cls.__name__)} is not plain data; use numbers, text, None, enums, beliefs, "
+        "or lists, tuples, sets, deques and dicts of them"
+    )
+
+
+class Unpacker:
+    """`likely` are the enums to prefer, where several classes have one name. `check` is shown each message.
+
+    Only a `trusted` one takes what `pack(keep=True)` let through.
+    """
+
+    def __init__(
+        self, likely: Iterable[type[Enum]] = (), check: Callable[[Struct], object] = id, *, trusted: bool = False
+    ) -> None:
+        self._likely = set(likely)
+        self._check = check
+        self._trusted = trusted
+        self._enums: dict[tuple[str, str], type[Enum]] = {}
+
+    def __call__(self, tree: Any, belief: Callable[[EntityId], Any] = lambda id: id) -> Any:
+        if type(tree) is dict:
+            return {key: self(item, belief) for key, item in tree.items()}
+        if type(tree) is not list:
+            return tree
+        tag, *rest = tree
+        if tag in _SEQUENCES:
+            return _SEQUENCES[tag](self(item, belief) for item in rest)
+        if tag in _MAPPINGS:
+            return _MAPPINGS[tag]((self(key, belief), self(item, belief)) for key, item in zip(*rest, strict=True))
+        if tag in _STRUCTS:
+            self._check(message := _STRUCTS[tag](**self(rest[0], belief)))
+            return message
+        match tag:
+            case "deque":
+                return deque((self(item, belief) for item in rest[1:]), rest[0])
+            case "belief":
+                return belief(self(rest[0]))
+            case "failure":
+                return ActionFailed(self(rest[0]), code=self(rest[1]), about=self(rest[2]))
+            case "timeout":
+                return TimeoutError(self(rest[0]))
+            case "enum":
+                return self._member(*rest)
+            case "text":
+                return rest[0].decode("utf-8", "surrogatepass")
+            case "int":
+                return int(rest[0], 16)
+            case "float":
+                return float(rest[0])
+            case "random":
+                stream = random.Random(0)
+                stream.setstate((3, struct.unpack(f"<{len(rest[0]) // 4}I", rest[0]), rest[1]))
+                return stream
+            case "kept" if self._trusted:
+                return rest[0]
+        raise ValueError(f"there is no type {tag!r}")
+
+    def _member(self, module: str, name: str, member: Any) -> Enum:
+        if (module, name) not in self._enums:
+            # The module may differ: a script is `__main__` only when it is the one run.
+            found = [cls for cls in _descendants(Enum) if cls.__qualname__ == name]
+            if not found:
+                raise SaveError(f"it holds a value of the enum {name}, which this program has not defined")
+            self._enums[module, name] = max(reversed(found), key=lambda c: (c in self._likely, c.__module__ == module))
+        cls = self._enums[module, name]
+        try:
+            return cls[member] if isinstance(member, str) else cls(member)
+        except (KeyError, ValueError):
+            raise SaveError(f"it holds {name}.{member}, which that enum no longer has") from None
+
+
+def _descendants(cls: type[Enum]) -> list[type[Enum]]:
+    return [each for child in cls.__subclasses__() for each in (child, *_descendants(child))]

@@ -1,0 +1,87 @@
+"""Finds what is no longer where an agent believes it to be."""
+
+from pineal.contract.kinds import INSIDE
+from pineal.contract.values import EntityId
+from pineal.protocol.deliveries import Percept
+from pineal.space.terrain import Point, distance
+from pineal.world.entity import Entity
+from pineal.world.hearsay import believed_to_block
+from pineal.world.mirror import Mirror
+from pineal.world.senses import Senses
+from pineal.world.view import Known, View
+
+_STRIDE = 1.5  # Cells. Whatever leaves view by a longer jump in one step has vanished, not walked away.
+
+
+def watch_leave(mirror: Mirror, view: View, id: EntityId, before: float) -> None:
+    """An entity has just left view. Note whether it was seen to walk away, or to take an exit."""
+    known, entity = view.known[id], mirror.entities.get(id)
+    view.lose(id, before)
+    if entity is None:
+        return
+    inside = entity.values[INSIDE] if entity.kind.contained else None
+    if known.inside is not None and inside is not None and inside != known.inside:
+        left, entered = mirror.entities.get(known.inside), mirror.entities.get(inside)
+        if left and left.kind.is_room and entered in mirror.containment.ways(left, 2) and view.perceives(left.id):
+            view.glimpse(
+                entity, {INSIDE: inside}, "perceived", view.sensed.get(left.id, (left, "sight"))[1], mirror.now
+            )
+    elif known.pos and entity.values["pos"] and inside is None:
+        pace = entity.kind.speed.number(mirror, {"me": id}) if entity.kind.speed else None
+        stride = _STRIDE * max(mirror.ground.scale, (pace or 0) * (mirror.now - before))
+        known.seen_leaving = 0 < distance(known.pos, entity.values["pos"]) <= stride
+
+
+def find_missing(mirror: Mirror, view: View, senses: Senses) -> None:
+    moved: list[tuple[EntityId, Point, Known]] = []
+    for id, known in view.known.items():
+        if known.live or known.missing or known.elsewhere or known.kind.is_event or id in view.sensed:
+            continue
+        entity = mirror.entities.get(id)
+        inside = entity.values[INSIDE] if entity and entity.kind.contained else None
+        if known.inside is not None:
+            if inside != known.inside and senses.sees_into(view, known.inside, entity or _ghost(id, known)):
+                view.miss(id, mirror.now)
+        elif known.pos and (entity is None or entity.values["pos"] != known.pos or inside is not None):
+            moved.append((id, known.pos, known))
+    if moved:
+        in_view = senses.in_view(view, [(pos, known.kind.sensed_by) for _, pos, known in moved])
+        standing = [pos for body in (view.body, *view.bodies.values()) if (pos := body.values["pos"])]
+        for index, (id, pos, known) in enumerate(moved):
+            if index not in in_view:
+                known.seen_leaving = False
+            elif not known.seen_leaving or any(distance(here, pos) < mirror.ground.scale / 2 for here in standing):
+                view.miss(id, mirror.now)
+
+
+def _ghost(id: EntityId, known: Known) -> Entity:
+    """Stands in for an entity that has left the world, as it was believed to be."""
+    ghost = Entity(id, None, known.kind)
+    ghost.values, ghost.gone = known.values, True
+    return ghost
+
+
+def clear_obstacles(mirror: Mirror, view: View, senses: Senses) -> None:
+    """A body sees that a cell has been vacated, whether or not its mind is told of such blockers."""
+    ground = mirror.ground
+    for id, (x, y) in list(view.obstacles.items()):
+        entity = mirror.entities.get(id)
+        if entity is None or ground.homes.get(entity) != (x, y):
+            centre = ((x + 0.5) * ground.scale, (y + 0.5) * ground.scale, *(view.body.values["pos"] or ())[2:])
+            if senses.in_view(view, [(centre, ("sight",))]):
+                view.note_obstacle(id, None)
+
+
+def change_level(mirror: Mirror, view: View, before: float) -> None:
+    """What is not in the world now was left behind, and its place means nothing here. What is back, counts again."""
+    barred, view.obstacles = view.obstacles, {}
+    for id, known in view.known.items():
+        absent = id not in mirror.entities
+        placed = known.pos is not None or known.inside is not None or bool(known.kind.is_room)
+        if placed and not known.missing and known.elsewhere != absent:
+            if known.live is not None:
+                view.lose(id, before)
+            known.elsewhere = absent
+            view.news.percepts.append(Percept(id, known.kind.name, "elsewhere" if absent else "here", time=mirror.now))
+        if known.pos and not (absent or known.missing) and (id in barred or believed_to_block(mirror, id, known)):
+            view.note_obstacle(id, mirror.ground.cell(known.pos))

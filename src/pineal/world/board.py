@@ -1,0 +1,163 @@
+"""Tells agents of the entities that are `known_to` them.
+
+Those who want the same properties of an entity share one belief about it and get the same percepts, so that a
+thousand jobs known to hundreds of workers cost little more than the jobs do.
+"""
+
+from collections.abc import Callable, Collection
+from typing import Any
+
+from pineal.contract.conditions.check import VISIBLE
+from pineal.contract.kinds import KNOWN, Kind
+from pineal.protocol.deliveries import Percept
+from pineal.world.entity import Entity
+from pineal.world.mirror import Mirror
+from pineal.world.subscriptions import Wanted
+from pineal.world.view import Known, View
+
+
+class _Feed(Known):
+    __slots__ = ("members", "wanted")
+
+    def __init__(self, kind: Kind, wanted: Wanted) -> None:
+        super().__init__(kind)
+        self.wanted = wanted
+        self.members: dict[View, None] = {}
+
+
+class _Notice:
+    """One entity's feeds, and its state when its audience was last worked out."""
+
+    __slots__ = ("feeds", "mark", "version")
+
+    def __init__(self) -> None:
+        self.feeds: dict[tuple[Any, ...], _Feed] = {}
+        self.mark: list[Any] | None = None
+        self.version = 0
+
+
+class Board:
+    def __init__(self, mirror: Mirror, wanted: Callable[[View, Entity], Wanted]) -> None:
+        self._mirror, self._wanted = mirror, wanted
+        self._notices: dict[Entity, _Notice] = {}
+        self._marks: dict[View, list[Any]] = {}
+        model = mirror.model
+        rules = {name: kind.known_to for name, kind in model.ontology.kinds.items() if kind.known_to}
+        self._props = sorted({name for rule in rules.values() for name in rule.props})
+        # No list of properties tells when the audience of these may have changed.
+        self._volatile = {
+            name
+            for name, rule in rules.items()
+            if rule.polled
+            or rule.indirect
+            or VISIBLE in rule.props
+            or any(model.ontology.kinds[name].is_a(held.to) for held in model.subscriptions)
+        }
+
+    def add(self, entity: Entity) -> None:
+        if entity.kind.known_to:
+            self._notices[entity] = _Notice()
+
+    def fits(self, view: View, entity: Entity) -> bool:
+        rule = entity.kind.known_to
+        if rule is None or entity is view.body or entity.id in view.bodies:
+            return False
+        return rule.source is True or self._mirror.holds_of(rule, view.id, entity)
+
+    def forget(self, view: View, id: Any) -> None:
+        if isinstance(feed := view.shared.pop(id, None), _Feed) and feed.live is not None:
+            del feed.members[view]
+            self._marks[view] = []
+
+    def update(self, before: float) -> None:
+        """`before` is when the last look was taken."""
+        if not self._notices and not any(view.shared for view in self._mirror.views.values() if not view.version):
+            return
+        for entity in [entity for entity in self._notices if entity.gone]:
+            self._take_down(entity)
+        everyone, changed = list(self._mirror.views.values()), self._changed_views()
+        for entity, notice in list(self._notices.items()):
+            whom = everyone if entity.kind.name in self._volatile else changed
+            if notice.version != entity.version:
+                mark = [entity.values.get(name) for name in self._props]
+                whom = whom if mark == notice.mark else everyone
+                notice.mark, notice.version = mark, entity.version
+            elif not whom:
+                continue
+            self._send(entity, notice, whom, before)
+
+    def _changed_views(self) -> list[View]:
+        marks, self._marks = self._marks, {}
+        for view in self._mirror.views.values():
+            own = [view.body.values.get(name) for name in self._props]
+            self._marks[view] = [view.subscriptions.version, list(view.bodies), *own]
+        for view in marks.keys() - self._marks.keys():
+            for feed in view.shared.values():
+                if isinstance(feed, _Feed):
+                    feed.members.pop(view, None)
+        for view in self._marks.keys() - marks.keys():
+            self._drop_absent(view)
+        return [view for view, mark in self._marks.items() if marks.get(view) != mark]
+
+    def _drop_absent(self, view: View) -> None:
+        """A loaded view may list what the game has not put back."""
+        for id, known in list(view.shared.items()):
+            if known.live is not None and self._mirror.entities.get(id) not in self._notices:
+                view.entry(id, known.kind)
+                view.miss(id, self._mirror.now)
+
+    def _take_down(self, entity: Entity) -> None:
+        percept = Percept(entity.id, entity.kind.name, "missing", time=self._mirror.now, shared=True)
+        for feed in self._notices.pop(entity).feeds.values():
+            feed.live, feed.missing, feed.time = None, True, percept.time
+            for view in feed.members:
+                view.news.percepts.append(percept)
+                view.obstacles.pop(entity.id, None)
+            feed.members = {}
+
+    def _send(self, entity: Entity, notice: _Notice, whom: Collection[View], before: float) -> None:
+        # Leavers go first and joiners last, so that nobody learns of a change that it was not party to.
+        joining: dict[_Feed, list[View]] = {}
+        for view in whom:
+            feed = self._feed(entity, notice, view)
+            if feed is None or feed is not view.shared.get(entity.id):
+                self._leave(view, entity, before, told=feed is None)
+                if feed:
+                    joining.setdefault(feed, []).append(view)
+        for key, feed in list(notice.feeds.items()):
+            values = feed.catch_up(entity, feed.wanted)
+            if values is not None:
+                self._tell(feed.members, entity, feed, values)
+            if views := joining.get(feed):
+                self._tell(views, entity, feed, dict(feed.values))
+                for view in views:
+                    view.known.pop(entity.id, None)
+                    view.shared[entity.id], feed.members[view] = feed, None
+            if entity.kind.blocks:
+                for view in feed.members:
+                    view.note_obstacle(entity.id, entity.cell)
+            if not feed.members:
+                del notice.feeds[key]
+
+    def _feed(self, entity: Entity, notice: _Notice, view: View) -> _Feed | None:
+        if not self.fits(view, entity) or not (wanted := self._wanted(view, entity)):
+            return None
+        if (key := tuple(wanted.items())) not in notice.feeds:
+            notice.feeds[key] = _Feed(entity.kind, wanted)
+        return notice.feeds[key]
+
+    def _leave(self, view: View, entity: Entity, before: float, *, told: bool) -> None:
+        if not view.lists(entity.id):
+            return
+        if isinstance(feed := view.shared[entity.id], _Feed):
+            del feed.members[view]
+        if told:
+            view.entry(entity.id, feed.kind)
+            view.lose(entity.id, before)
+            view.version = 0  # Its senses may still allow it.
+
+    def _tell(self, views: Collection[View], entity: Entity, feed: _Feed, values: dict[str, Any]) -> None:
+        live, now = feed.live or frozenset(), self._mirror.now
+        percept = Percept(entity.id, entity.kind.name, "in view", values, "perceived", KNOWN, live, now, shared=True)
+        for view in views:
+            view.news.percepts.append(percept)

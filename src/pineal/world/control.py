@@ -1,0 +1,169 @@
+"""The game in charge: its own requests in a body's name, its orders, stuns and cutscenes."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from pineal.contract.actions import bind
+from pineal.contract.errors import ActionFailed, ContractError
+from pineal.contract.kinds import INSIDE
+from pineal.contract.model import ActionRef
+from pineal.contract.types import Parameter
+from pineal.contract.values import EntityId, Reference, id_order, is_id, plain
+from pineal.protocol.acl import Message, Report
+from pineal.protocol.deliveries import INTERRUPTED, Adopt, Ending, Interrupt, Route, Suspend, Withdraw
+from pineal.protocol.requests import Act, Cancel, Request, Say
+from pineal.world.actions import ActionQueue
+from pineal.world.claims import Claims
+from pineal.world.clock import Clock
+from pineal.world.deeds import Deed
+from pineal.world.entity import Entity
+from pineal.world.mirror import Mirror
+from pineal.world.tickets import Ticket
+from pineal.world.view import View
+
+
+class Control:
+    def __init__(self, mirror: Mirror, clock: Clock, actions: ActionQueue, claims: Claims) -> None:
+        self._mirror, self._clock, self._actions, self._claims = mirror, clock, actions, claims
+        self.asked: dict[View, list[Request]] = {}  # By the game, and not yet taken.
+        self.suspended: dict[Entity, float] = {}  # Until when.
+        self.interrupted: dict[Entity, None] = {}  # Their minds have not been told, and may still ask for more.
+
+    # Requests.
+
+    def _post(self, view: View, make: Callable[[int], Request]) -> int:
+        view.last_given -= 1
+        self.asked.setdefault(view, []).append(make(view.last_given))
+        return view.last_given
+
+    def deed(self, view: View, number: int, action: str, args: tuple[Any, ...]) -> Deed:
+        if number not in view.deeds:
+            view.deeds[number] = Deed(action, args, lambda: self._post(view, lambda n: Cancel(view.id, n, number)))
+        return view.deeds[number]
+
+    def _bind(self, name: str, parameters: tuple[Parameter, ...], args: tuple[Any, ...]) -> tuple[Any, ...]:
+        """The game's arguments as they travel. One that cannot fit is the game's mistake, and is raised."""
+        sent = [plain(arg.points if isinstance(arg, Route) else arg, self._reference) for arg in args]
+        for index, (parameter, arg) in enumerate(zip(parameters, args, strict=False)):
+            if parameter.type.form == "entity" and is_id(arg) and (entity := self._mirror.find(arg)):
+                sent[index] = entity.id
+        try:
+            bind(name, parameters, tuple(sent))
+        except ActionFailed as failure:
+            raise ContractError(failure.reason) from None
+        return tuple(sent)
+
+    def _reference(self, value: Any) -> Any:
+        """The game may name an entity by its object, or by a belief from `World.view`."""
+        return value.id if isinstance(value, Reference) else self._mirror.stand_in(value)
+
+    def request(self, view: View, ref: ActionRef, args: tuple[Any, ...]) -> Deed:
+        action = self._mirror.model.action(ref)
+        sent = self._bind(action.name, action.parameters, args)
+        return self.deed(view, self._post(view, lambda n: Act(view.id, n, action.name, sent)), action.name, sent)
+
+    def say(self, view: View, content: Any, to: list[EntityId] | None, channel: str) -> Deed:
+        self._mirror.model.channel(channel)
+        told = plain(content, lambda part: self._report(view, part))
+        receivers = None if to is None else tuple(sorted(to, key=id_order))
+
+        def make(number: int) -> Say:
+            return Say(
+                view.id, number, Message("inform", view.id, receivers, told, channel, "tell", f"{view.id}{number}")
+            )
+
+        return self.deed(view, self._post(view, make), "say", (content,))
+
+    def _report(self, view: View, part: Any) -> Any:
+        """A speaker can pass on only what it believes."""
+        id = self._reference(part)
+        if id is None or not is_id(id) or (known := view.belief(id)) is None:
+            return part if isinstance(part, Report) else id
+        public = (name for name in known.values if known.kind.properties[name].access == "public")
+        values = {
+            name: known.values[name]
+            for name in public
+            if not (name in ("pos", INSIDE) and (known.missing or known.elsewhere))
+        }
+        times = {name: self._clock.time if name in (known.live or ()) else known.time for name in values}
+        return Report(id, known.kind.name, values, times)
+
+    def take(self, only: View | None) -> Iterator[tuple[View, Request]]:
+        """What the game has asked of one body for its turn, or with None, of all who live by steps."""
+        for view in [view for view in self.asked if (view is only if only else view.last_turn is None)]:
+            yield from ((view, request) for request in self.asked.pop(view, ()) if not view.body.gone)
+
+    # Orders.
+
+    def adopt(
+        self, view: View, goal: str, parameters: tuple[Parameter, ...], args: tuple[Any, ...], priority: float | None
+    ) -> tuple[Deed, list[Entity]]:
+        """Also returns the entities that it names, and that the agent must first be told of."""
+        sent = self._bind(goal, parameters, args)
+        strangers = []
+        for parameter, id in zip(parameters, sent, strict=False):
+            if parameter.type.form == "entity" and id is not None:
+                entity, known = self._mirror.entities.get(id), view.belief(id)
+                believed = entity or known
+                if believed is None or not believed.kind.is_a(parameter.type.kinds):
+                    found = "is not in the world" if believed is None else f"is of the class {believed.kind.name}"
+                    raise ContractError(f"{goal}'s {parameter.name} must be {parameter.type}, but {id!r} {found}")
+                if entity and entity is not view.body and (known is None or known.missing or known.elsewhere):
+                    strangers.append(entity)
+        view.last_given = number = view.last_given - 1
+        view.news.commands.append(Adopt(number, goal, sent, priority))
+        view.deeds[number] = Deed(goal, sent, lambda: view.news.commands.append(Withdraw(number)))
+        return view.deeds[number], strangers
+
+    # Stuns and cutscenes.
+
+    def interrupt(self, body: Entity, seconds: float) -> None:
+        reason = f"{body.id} was interrupted"
+        self._actions.interrupt(lambda ticket: ticket.body is body, reason)
+        self.interrupted[body] = None
+        if view := self._mirror.views.get(body.id):
+            view.news.commands.append(Interrupt())
+            for request in [request for request in self.asked.get(view, ()) if isinstance(request, Act)]:
+                self.asked[view].remove(request)
+                view.end(Ending(request.number, "cancelled", INTERRUPTED, reason))
+        if seconds:
+            self.suspend(body, self._clock.time + seconds)
+
+    def suspend(self, body: Entity, until: float = math.inf) -> None:
+        self.suspended[body] = max(until, self.suspended.get(body, until))
+        self.interrupted[body] = None
+        self._actions.interrupt(
+            lambda ticket: ticket.request.number > 0 and (body is ticket.body or body is ticket.view.body),
+            f"{body.id} was suspended",
+        )
+        if view := self._mirror.views.get(body.id):
+            view.news.commands.append(Suspend(True))
+            self._claims.release_all(view)
+
+    def resume(self, body: Entity) -> None:
+        if self.suspended.pop(body, None) is not None and (view := self._mirror.views.get(body.id)):
+            view.news.commands.append(Suspend(False))
+
+    def end_stuns(self) -> None:
+        for body in [body for body, until in self.suspended.items() if self._clock.reached(until)]:
+            self.resume(body)
+
+    def barred(self, ticket: Ticket) -> Ending | None:
+        """How a mind's request ends, if the game has its body just now."""
+        for body in (ticket.body, ticket.view.body) if ticket.request.number > 0 else ():
+            if body in self.interrupted:
+                return Ending(0, "cancelled", INTERRUPTED, f"{body.id} was interrupted")
+            if body in self.suspended:
+                return Ending(0, "refused", "suspended", f"{body.id} is suspended")
+        return None
+
+    def drop(self, body: Entity, view: View | None, code: str, reason: str) -> None:
+        """The body has left the world, or the world has closed."""
+        self.suspended.pop(body, None)
+        self.interrupted.pop(body, None)
+        if view:
+            self.asked.pop(view, None)
+            self._claims.release_all(view)
+            for number in [number for number in view.deeds if (view, number) not in self._actions.live]:
+                view.end(Ending(number, "cancelled", code, reason))

@@ -1,0 +1,117 @@
+"""Checks and reads what the game puts into the world: entities, briefings and events."""
+
+from collections.abc import Iterable
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from pineal.contract.errors import ContractError, suggest
+from pineal.contract.kinds import INSIDE, Kind
+from pineal.contract.ontology import KindRef
+from pineal.contract.values import EntityId, Reference, a_or_an, is_id
+from pineal.world.entity import Entity
+from pineal.world.mirror import Mirror
+from pineal.world.perception import Perception
+from pineal.world.view import View
+
+
+class Population:
+    def __init__(self, mirror: Mirror, perception: Perception) -> None:
+        self._mirror, self._perception = mirror, perception
+        self._ontology = mirror.model.ontology
+        self.emitted = 0
+
+    def describe(
+        self, obj: Any, id: EntityId | None = None, kind: KindRef | None = None, *, agent: bool = False
+    ) -> Entity:
+        """Check and read an object. Changes nothing."""
+        if isinstance(obj, type):
+            raise ContractError(f"{obj.__name__} is a class; add one of its objects, {obj.__name__}(...)")
+        obj = int(obj) if isinstance(obj, np.integer) else obj
+        found = self._ontology.kind_of(obj) if kind is None else self._ontology.kind(kind)
+        if found is None and type(obj) in (int, str, dict):
+            raise ContractError(f"{a_or_an(type(obj).__name__)} does not say what it is; pass kind= as well")
+        found = found or self._ontology.kind(type(obj))
+        if found.is_event:
+            raise ContractError(f"{found.name} is an event, so pass it to world.emit")
+        id = self._own_id(obj, found) if id is None else id
+        id = int(id) if isinstance(id, np.integer) else id
+        if id is None or not is_id(id):
+            has = "no id" if id is None else f"the id {id!r}"
+            raise ContractError(f"this {found.name} has {has}; give it text or a whole number as `id`, or pass id=")
+        return self._mirror.describe(obj, id, found, needs_pos=_needs_pos(found, agent=agent))
+
+    def _own_id(self, obj: Any, kind: Kind) -> Any:
+        try:
+            return kind.sources["id"].get(obj)
+        except AttributeError:
+            return obj if is_id(obj) else None
+
+    def afresh(self, entity: Entity) -> Entity:
+        """A new record of the same object, as it now is."""
+        return self._mirror.describe(entity.obj, entity.id, entity.kind, needs_pos=entity.needs_pos)
+
+    def add(self, entity: Entity, *, watched: bool, knows: Iterable[Any] = ()) -> None:
+        mirror = self._mirror
+        if taken := mirror.holding(entity.obj):
+            raise ContractError(f"{taken} is already in the world; add each object once")
+        if taken := mirror.entities.get(entity.id):
+            raise ContractError(
+                f"the id {entity.id!r} is taken by {a_or_an(taken.kind.name)}; give each entity its own"
+            )
+        briefing = [known for ref in knows for known in self._briefing(ref)]
+        if watched:
+            view = mirror.views[entity.id] = View(entity)
+            for known in briefing:
+                if known.id != entity.id:
+                    self._perception.brief(view, known)
+        self._perception.board.add(entity)
+        mirror.add(entity)
+
+    def _briefing(self, ref: Any) -> list[Entity]:
+        entities = self._mirror.entities
+        self._mirror.containment.outdate()
+        if found := self._mirror.find(ref):
+            return [self.afresh(found)]
+        if isinstance(ref, type) or (isinstance(ref, str) and ref in self._ontology.kinds):
+            kinds = self._ontology.kind_names(ref)
+            return [self.afresh(entity) for entity in entities.values() if entity.kind.is_a(kinds)]
+        if is_id(ref):
+            hint = f" ({suggest(ref, entities)})" if entities else ""
+            raise ContractError(f"knows= names {ref!r}, which is not in the world{hint}; add it first")
+        return [self.describe(ref)]
+
+    def entity(self, ref: Any) -> Entity:
+        entity = self._mirror.find(ref.id if isinstance(ref, Reference) else ref)
+        if entity is None:
+            name = ref if is_id(ref) else getattr(ref, "id", ref)
+            raise ContractError(f"{name!r} is not in the world; {suggest(name, self._mirror.entities)}")
+        return entity
+
+    def emit(self, event: Any, fields: dict[str, Any]) -> None:
+        if isinstance(event, type | str):
+            kind = self._ontology.kind(event)
+            if kind.cls is None:
+                paths = [path.partition(".")[0] for source in kind.sources.values() for path in source.paths]
+                names = {*kind.properties, *paths} - {"id"}
+                for name in fields.keys() - names:
+                    raise ContractError(f"{kind.name} has no property {name!r}; {suggest(name, names)}")
+                fields = dict.fromkeys(kind.sources[INSIDE].paths if kind.contained else ()) | fields
+            event = (kind.cls or SimpleNamespace)(**fields)
+        elif fields:
+            raise TypeError("give emit either an event object, or a class or name with its properties")
+        else:
+            kind = self._ontology.kind_of(event) or self._ontology.kind(type(event))
+        if not kind.is_event:
+            raise ContractError(f"{kind.name} is not an event; declare it with contract.event, or use world.add")
+        id = f"{kind.name.lower()}#{self.emitted + 1}"
+        self._perception.events.append(self._mirror.describe(event, id, kind, needs_pos=_needs_pos(kind, agent=False)))
+        self.emitted += 1
+
+
+def _needs_pos(kind: Kind, *, agent: bool) -> bool:
+    """Lacking a position is a mistake, unless the contract, or having a mind and no body, gives it a meaning."""
+    if kind.placeless or (kind.contained and INSIDE in kind.sources):
+        return False
+    return kind.has_body or not (agent or kind.contained or kind.known_to or kind.commands)

@@ -1,0 +1,144 @@
+"""The game's side of a save, as plain data. The game's own objects are no part of it."""
+
+from types import SimpleNamespace
+from typing import Any
+
+from pineal.contract.kinds import CLAIMED_BY
+from pineal.world.entity import Entity
+from pineal.world.simulation import Simulation
+from pineal.world.view import Known, View
+
+State = dict[str, Any]
+
+_KNOWN = ("values", "time", "live", "missing", "seen_leaving", "elsewhere", "own")
+_VIEW = ("obstacles", "memos", "news", "last_request", "last_given", "last_turn")
+_TICKET = ("let_down", "pair_by")
+
+
+def world_state(simulation: Simulation) -> State:
+    mirror, control = simulation.mirror, simulation.control
+    shared: dict[Known, int] = {}  # A belief that many views hold is stored once.
+    views = {id: _view_state(view, shared, seat=view in simulation.seats) for id, view in mirror.views.items()}
+    return {
+        "clock": simulation.clock.state(),
+        "entities": {id: _entity_state(entity) for id, entity in mirror.entities.items()},
+        "views": views,
+        "shared": [_known_state(known) for known in shared],
+        "events": [[event.id, event.kind.name, event.values] for event in simulation.perception.events],
+        "emitted": simulation.population.emitted,
+        "level changed": simulation.perception.level_changed,
+        "actions": [
+            {
+                "request": ticket.request,
+                "follows": ticket.follows,
+                "run": ticket.run.performance.state() if ticket.run else ticket.saved,
+                **{name: getattr(ticket, name) for name in _TICKET},
+            }
+            for ticket in simulation.actions.live.values()
+        ],
+        "outcomes": dict(simulation.actions.outcomes.endings),
+        "speech": simulation.speech.state(),
+        "claims": [
+            [view.id, number, entity.id]
+            for view, held in simulation.claims.held.items()
+            for number, entity in held.items()
+            if not entity.gone
+        ],
+        "asked": [request for requests in control.asked.values() for request in requests],
+        "suspended": {body.id: until for body, until in control.suspended.items()},
+        "interrupted": [body.id for body in control.interrupted],
+    }
+
+
+def _entity_state(entity: Entity) -> State:
+    return {"class": entity.kind.name, "since": entity.since, "memos": entity.memos, "walked": entity.walked}
+
+
+def _known_state(known: Known) -> State:
+    return {"class": known.kind.name, **{name: getattr(known, name) for name in _KNOWN}}
+
+
+def _view_state(view: View, shared: dict[Known, int], *, seat: bool) -> State:
+    return {
+        "seat": seat,
+        "known": {id: _known_state(known) for id, known in view.known.items()},
+        "shared": {id: shared.setdefault(known, len(shared)) for id, known in view.shared.items()},
+        "sensed": {id: sense for id, (_, sense) in view.sensed.items()},
+        "bodies": list(view.bodies),
+        "subscriptions": view.subscriptions.state(),
+        **{name: getattr(view, name) for name in _VIEW},
+    }
+
+
+def restore_world(simulation: Simulation, state: State, entities: list[Entity]) -> None:
+    """Fill a new simulation. `entities` are the old one's records of the game's objects."""
+    mirror, control, kinds = simulation.mirror, simulation.control, simulation.mirror.model.ontology.kinds
+    simulation.clock.restore(state["clock"])
+    order = {id: index for index, id in enumerate(state["entities"])}
+    _put_back(simulation, state, sorted(entities, key=lambda entity: order.get(entity.id, len(order))))
+    shared = [_known(simulation, each) for each in state["shared"]]
+    for id, saved in state["views"].items():
+        view = mirror.views[id] = View(mirror.entities[id])
+        _restore_view(simulation, view, saved, shared)
+    for id, kind, values in state["events"]:
+        event = Entity(id, SimpleNamespace(**values), kinds[kind])
+        event.values = dict.fromkeys(kinds[kind].properties) | values
+        event.since = dict.fromkeys(event.values, simulation.clock.time)
+        simulation.perception.events.append(event)
+    simulation.population.emitted = state["emitted"]
+    simulation.perception.level_changed = state["level changed"]
+    for saved in state["actions"]:
+        request = saved["request"]
+        ticket = simulation.actions.enter(mirror.views[request.agent], request, follows=saved["follows"])
+        ticket.saved = saved["run"]
+        for name in _TICKET:
+            setattr(ticket, name, saved[name])
+        simulation.actions.seat(ticket)
+    simulation.actions.outcomes.endings.update(state["outcomes"])
+    simulation.speech.restore(state["speech"])
+    for holder, number, id in state["claims"]:
+        if entity := mirror.entities.get(id):
+            simulation.claims.grant(mirror.views[holder], number, entity)
+            if CLAIMED_BY in entity.values and entity.kind.properties[CLAIMED_BY].built_in:
+                entity.values[CLAIMED_BY] = holder
+    for request in state["asked"]:
+        control.asked.setdefault(mirror.views[request.agent], []).append(request)
+    present = mirror.entities
+    control.suspended = {present[id]: until for id, until in state["suspended"].items() if id in present}
+    control.interrupted = {present[id]: None for id in state["interrupted"] if id in present}
+
+
+def _put_back(simulation: Simulation, state: State, entities: list[Entity]) -> None:
+    """Raises ContractError for an object that has gone bad."""
+    mirror = simulation.mirror
+    for old in entities:  # All are there before any is read, since they may refer to each other.
+        entity = Entity(old.id, old.obj, old.kind)
+        entity.values, entity.needs_pos = dict(old.values), old.needs_pos
+        entity.outermost = mirror.containment.outermost if old.kind.contained else None
+        entity.since = dict.fromkeys(old.values, simulation.clock.time)
+        if saved := state["entities"].get(old.id):
+            entity.since |= {name: time for name, time in saved["since"].items() if name in entity.since}
+            entity.memos, entity.walked = saved["memos"], saved["walked"]
+        simulation.population.add(entity, watched=False)
+    for entity in mirror.entities.values():
+        entity.values = simulation.population.afresh(entity).values
+    mirror.settle()
+
+
+def _known(simulation: Simulation, saved: State) -> Known:
+    known = Known(simulation.mirror.model.ontology.kinds[saved["class"]])
+    for name in _KNOWN:
+        setattr(known, name, saved[name])
+    return known
+
+
+def _restore_view(simulation: Simulation, view: View, saved: State, shared: list[Known]) -> None:
+    entities = simulation.mirror.entities
+    view.known = {id: _known(simulation, each) for id, each in saved["known"].items()}
+    view.shared = {id: shared[index] for id, index in saved["shared"].items()}
+    view.sensed = {id: (entities[id], sense) for id, sense in saved["sensed"].items() if id in entities}
+    view.bodies = {id: entities[id] for id in saved["bodies"] if id in entities}
+    view.subscriptions.restore(saved["subscriptions"])
+    for name in _VIEW:
+        setattr(view, name, saved[name])
+    simulation.mirror.commanders.update(dict.fromkeys(view.bodies, view))
