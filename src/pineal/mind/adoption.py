@@ -49,7 +49,7 @@ class Adoption:
                 continue
             touched = triggers.touched(changes)
             far_reaching = memory.me in touched or triggers.indirect or goal._best or len(goal._entities) > 1
-            if goal in due or (poll and triggers.polled) or (touched and far_reaching):
+            if goal in due or (poll and self._needs_poll(goal)) or (touched and far_reaching):
                 self._consider(goal, self._shortlist(goal))
             elif goal._entities:
                 kinds = goal._entities[0].type.kinds
@@ -59,6 +59,11 @@ class Adoption:
     def candidates(self, goal: Goal) -> list[tuple[EntityId, ...]]:
         choices = [self._runtime.memory.others(parameter.type.kinds) for parameter in goal._entities]
         return [ids for ids in itertools.product(*choices) if len(set(ids)) == len(ids)]
+
+    def _needs_poll(self, goal: Goal) -> bool:
+        """A change in `best` alone matters only to a choice that has been made, and not yet begun."""
+        polled = any(each.polled for each in (goal._when, goal._done, goal._drop) if each)
+        return polled or (goal._adoption.polled and any(not each.started for each in self._held(goal)))
 
     def _tracks_all(self, goal: Goal) -> bool:
         """Whether `when` must be looked at for every candidate, even though only the best can be adopted."""
@@ -80,9 +85,10 @@ class Adoption:
         bound, name = {"me": memory.me, **self.bound((goal, (memory.me,)))}, goal._entities[0].name
         with memory.unnoted():
             scores = best.numbers(memory, bound, name, ids)
-            ranked = sorted(zip(scores, ids, strict=True), key=lambda pair: -pair[0])
-            for _, tied in itertools.groupby(ranked, key=lambda pair: pair[0]):
-                for id in sorted((id for _, id in tied), key=memory.nearness):
+            ranked = sorted(range(len(ids)), key=scores.__getitem__, reverse=True)
+            for _, group in itertools.groupby(ranked, key=scores.__getitem__):
+                tied = [ids[index] for index in group]
+                for id in sorted(tied, key=memory.nearness) if tied[1:] else tied:
                     if goal._when.holds(memory, bound | {name: id}) and self._wanted((goal, (id,))) is not None:
                         return [(id,)]
         return []

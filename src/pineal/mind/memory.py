@@ -84,6 +84,7 @@ class Memory:
         self.changes: Changes = {}
         self.reads: Callable[[], Reads | None] = lambda: None  # Where the running plan's reads are noted.
         self._recording: Reads | None = None
+        self._unnoted = False
         self._now = now
         self._pool = pool
         self._history = history
@@ -186,7 +187,7 @@ class Memory:
             return
         for name in (record.live - live) & record.facts.keys():
             record.facts[name].time = time
-            record.time = max(record.time, time)
+        record.time = max(record.time, time)
         if bool(live) != bool(record.live):
             self._changed(id, VISIBLE)
         record.live = live
@@ -293,23 +294,23 @@ class Memory:
     @contextmanager
     def recording(self) -> Iterator[Reads]:
         """Collect what is read inside the block, by conditions and by Python code alike."""
-        outer = self._recording
+        outer = self._recording, self._unnoted
         reads: Reads = {}
-        self._recording = reads
+        self._recording, self._unnoted = reads, False
         try:
             yield reads
         finally:
-            self._recording = outer
+            self._recording, self._unnoted = outer
 
     @contextmanager
     def unnoted(self) -> Iterator[None]:
         """Read without counting it against whatever plan or condition is running."""
-        outer = self._recording, self.reads
-        self._recording, self.reads = None, lambda: None
+        outer = self._recording, self.reads, self._unnoted
+        self._recording, self.reads, self._unnoted = None, lambda: None, True
         try:
             yield
         finally:
-            self._recording, self.reads = outer
+            self._recording, self.reads, self._unnoted = outer
 
     # The scope for conditions.
 
@@ -324,8 +325,12 @@ class Memory:
             raise Unknown(name) from None
 
     def read(self, id: EntityId, name: str) -> Any:
-        self.note_read(id, name)
-        return self._fact(id, name).value
+        if not self._unnoted:
+            self.note_read(id, name)
+        try:
+            return self.records[id].facts[name].value
+        except KeyError:
+            raise Unknown(name) from None
 
     def since(self, id: EntityId, name: str) -> float:
         return self.now if name == "id" else self._fact(id, name).since

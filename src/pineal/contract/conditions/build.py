@@ -20,6 +20,8 @@ UNDEFINED = (Unknown, ArithmeticError, LookupError, RecursionError, TypeError, V
 # For each `held(...)`, the time since which it has been true. Kept by whoever evaluates at every change.
 Memo = dict[str, float]
 
+_IDS = (str, int)
+
 
 @dataclass(frozen=True, slots=True)
 class Reading:
@@ -40,8 +42,10 @@ class Context:
     before: Mapping[str, Any] | None = None  # The value of each `old(...)`.
 
     def read(self, text: str, id: Any, name: str) -> Any:
-        if not is_id(id):
+        if type(id) not in _IDS and not is_id(id):
             raise Unknown(text)
+        if self.readings is None:
+            return id if name == "id" else self.scope.read(id, name)
         value = UNKNOWN
         try:
             value = id if name == "id" else self.scope.read(id, name)
@@ -89,7 +93,7 @@ _PURE: dict[str, Callable[..., Any]] = {"abs": abs, "len": len, "max": max, "min
 
 
 def _number(value: Any) -> Any:
-    if not isinstance(value, int | float):
+    if type(value) is not float and not isinstance(value, int | float):
         raise TypeError(value)
     return value
 
@@ -199,7 +203,11 @@ class Builder:
 
 
 def _place(c: Context, text: str, value: Any) -> Point:
-    point: Point | None = c.read(text, value, "pos") if is_id(value) else to_point(value)
+    point: Point | None
+    if type(value) in _IDS and c.readings is None:  # The usual case, and the inner loop of `best=`.
+        point = c.scope.read(value, "pos")
+    else:
+        point = c.read(text, value, "pos") if is_id(value) else to_point(value)
     if point is None:
         raise Unknown(text)
     return point
