@@ -26,6 +26,13 @@ class Result:
     digest: str  # A hash of all that happened.
 
 
+@dataclass(frozen=True)
+class _Saved:
+    source: saves.Source
+    data: bytes
+    state: Any  # The game's own part.
+
+
 class Game:
     """Subclass it, set `contract` (on the class, or in `__init__`), and write `setup`. The rest is optional.
 
@@ -52,7 +59,7 @@ class Game:
         self.seed = seed
         self.settings = {**defaults, **settings}
         self._played = False
-        self._saved: tuple[bytes, Any] | None = None  # The save to go on from, and the game's own part of it.
+        self._saved: _Saved | None = None
 
     def setup(self, world: World) -> None:
         """Add the game's objects and agents."""
@@ -112,8 +119,15 @@ class Game:
         except SaveError as error:
             raise saves.unloadable(source, error) from error.__cause__
         game = cls(seed, **settings)
-        game._saved = data, state
+        game._saved = _Saved(source, data, state)
         return game
+
+    def _resume(self, world: World, saved: _Saved) -> None:
+        self.restore(world, saved.state)
+        try:
+            world.load(saved.data)
+        except SaveError as error:
+            raise saves.renamed(error, saved.source) from error.__cause__
 
     def run(
         self,
@@ -142,14 +156,15 @@ class Game:
             raise RuntimeError(f"this game has been played; make a new {name} for each run")
         if save is not None and type(self).state is Game.state:  # Said now, not after the whole run.
             self.state()
+        if save is not None:
+            saves.check_target(save)
         self._played = True
         with World(self.contract, self.level, seed=self.seed, host=host, lockstep=lockstep, strict=strict) as world:
             digest = world.listen(Digest())
             if watch:
                 watch(world)
             if self._saved:
-                self.restore(world, self._saved[1])
-                world.load(self._saved[0])
+                self._resume(world, self._saved)
             else:
                 self.setup(world)
             while (outcome := self.outcome(world)) is None and world.time + EPSILON < limit:

@@ -8,6 +8,7 @@ from typing import Any
 from pineal.contract.errors import ContractError, suggest
 from pineal.contract.model import Model
 from pineal.contract.values import EntityId, is_number
+from pineal.hosts.reloading import enums_beside
 from pineal.hosts.thinking import Threads
 from pineal.mind.foreign import loop_hidden
 from pineal.mind.memory import Belief
@@ -193,5 +194,5 @@ class InlineHost:
     def replace(self, successors: Mapping[Mind, Mind]) -> None:
         """The old plans are unwound unheard, so their actions and claims stand for the new ones to find."""
         runtimes = [runtime for runtime in self.agents.values() if runtime.mind in successors]
-        minds = {runtime.id: (successors[runtime.mind], None) for runtime in runtimes}
-        self.restore(self.state(runtimes), minds, Unpacker(trusted=True))
+        minds = {runtime.id: (successors[runtime.mind], runtime.given) for runtime in runtimes}
+        self.restore(self.state(runtimes), minds, Unpacker(enums_beside(successors.values()), trusted=True))

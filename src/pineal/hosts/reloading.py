@@ -1,6 +1,8 @@
 """Runs a module of minds again, from its file as it now is."""
 
 import tokenize
+from collections.abc import Iterable
+from enum import Enum
 from types import ModuleType
 from typing import Any
 
@@ -11,15 +13,25 @@ from pineal.mind.mind import Mind
 Namespace = dict[str, Any]
 
 
+def _scopes(mind: Mind) -> list[Namespace]:
+    functions = [plan.function for goal in mind._goals for plan in goal._plans]
+    functions += [answer.function for answer in mind._answers.values()]
+    scopes = (getattr(function, "__globals__", {}) for function in functions)
+    return list({id(scope): scope for scope in scopes}.values())
+
+
+def enums_beside(minds: Iterable[Mind]) -> set[type[Enum]]:
+    """The enums that these minds' code goes by. Each reading of a module makes its own."""
+    values = (value for mind in set(minds) for scope in _scopes(mind) for value in scope.values())
+    return {value for value in values if isinstance(value, type) and issubclass(value, Enum)}
+
+
 def home_of(source: Mind | ModuleType) -> Namespace:
     """The globals of the module that defines a mind."""
     if isinstance(source, ModuleType):
         homes = [vars(source)]
     else:
-        functions = [plan.function for goal in source._goals for plan in goal._plans]
-        functions += [answer.function for answer in source._answers.values()]
-        scopes = (getattr(function, "__globals__", {}) for function in functions)
-        homes = [scope for scope in scopes if any(value is source for value in scope.values())]
+        homes = [scope for scope in _scopes(source) if any(value is source for value in scope.values())]
     if not homes or "__file__" not in homes[0] or not any(isinstance(value, Mind) for value in homes[0].values()):
         raise ContractError(
             "only a mind that is a global of a module with a file can be read again; "

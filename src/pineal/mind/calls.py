@@ -49,7 +49,8 @@ class Call(Step):
 
     def state(self) -> dict[str, Any]:
         return {
-            "opening": [self.id, self.protocol, self.who, self.content, self.channel, self._timeout],
+            "opener": self._message(acl.OPENERS[self.protocol], self.content, repeat=False),
+            "timeout": self._timeout,
             "answered": self.answered.state(),
             "result": self.result.state(),
             "timer": self._timer.time if self._timer else None,
@@ -59,7 +60,9 @@ class Call(Step):
 
     @classmethod
     def restore(cls, runtime: "Runtime", state: dict[str, Any]) -> "Call":
-        call = cls(runtime, *state["opening"])
+        opener = state["opener"]
+        terms = opener.protocol, opener.receivers[0], opener.content, opener.channel, state["timeout"]
+        call = cls(runtime, opener.conversation, *terms)
         for name in _SAVED:
             setattr(call, name, state[name.strip("_")])
         call.answered.restore(state["answered"])
@@ -114,27 +117,32 @@ class Call(Step):
     def _patience(self) -> float:
         return self._runtime.talk.patience(self.channel) * (_AGREED_SLOWER if self.stage == acl.AGREED else 1)
 
-    def _send(self, performative: str, content: Any, *, repeat: bool) -> None:
+    def _message(self, performative: str, content: Any, *, repeat: bool) -> Message:
         me, to = self._runtime.id, (self.who,)
-        message = Message(performative, me, to, content, self.channel, self.protocol, self.id, self._until, repeat)
-        self._sending = self._runtime.talk.say(message)
+        return Message(performative, me, to, content, self.channel, self.protocol, self.id, self._until, repeat)
+
+    def _send(self, performative: str, content: Any, *, repeat: bool) -> None:
+        self._sending = self._runtime.talk.say(self._message(performative, content, repeat=repeat))
         self._follow(self._sending)
 
     def _follow(self, sending: Sent) -> None:
-        sending.ended.then(lambda: self._sent(sending.ended))
+        sending.ended.then(lambda: self._sent(sending))
 
     def _set_timer(self, time: float | None) -> None:
         if self._timer:
             self._timer.cancel()
         self._timer = None if time is None else self._runtime.scheduler.at(time, self._tick)
 
-    def _sent(self, sending: Future) -> None:
-        if sending.value.state != "succeeded" and self.stage != acl.AGREED:
-            self._conclude(error=ActionFailed(sending.value.reason, code=sending.value.code))
+    def _sent(self, sending: Sent) -> None:
+        if sending.failed and not sending.void and self.stage != acl.AGREED:
+            self._conclude(error=ActionFailed(sending.ended.value.reason, code=sending.ended.value.code))
             self._close()
 
     def _tick(self) -> None:
-        if self.stage == acl.CANCELLING and self._cancels < _MOST_CANCELS:
+        if self._runtime.intentions.suspended:  # It cannot speak, so its clock stands still.
+            self._until += self._patience
+            self._set_timer(self._runtime.memory.now + self._patience)
+        elif self.stage == acl.CANCELLING and self._cancels < _MOST_CANCELS:
             self._call_off()
         elif self.stage == acl.CANCELLING:
             self._close()

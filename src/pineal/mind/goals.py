@@ -13,6 +13,7 @@ from pineal.contract.errors import ContractError, suggest
 from pineal.contract.types import ENTITY, Parameter, ValueType, parameters_of
 from pineal.contract.values import check_seconds, show
 from pineal.mind.watches import Triggers
+from pineal.protocol.codec import label
 
 if TYPE_CHECKING:
     from pineal.mind.agent import Agent
@@ -122,6 +123,15 @@ class Goal:
         arguments = self._signature.bind(me, *args, **kwargs)
         arguments.apply_defaults()
         return me._pursue(self, arguments.args[1:])
+
+    def _instance(self, bound: Mapping[str, Any]) -> str:
+        """Names it with these arguments. Defaults at the end are left out, so that it can gain a parameter."""
+        labels = [label(bound[parameter.name]) for parameter in self._parameters]
+        for parameter in reversed(self._parameters):
+            if parameter.required or labels[-1] != label(parameter.default):
+                break
+            labels.pop()
+        return f"{self._name}({', '.join(labels)})"
 
     def _describe(self, arguments: Mapping[str, Any]) -> str:
         shown = {name: show(v) if isinstance(v, tuple | list | float | Enum) else v for name, v in arguments.items()}

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from pineal.mind.link import Doing, Hold
 from pineal.mind.steps import Nap, Step
+from pineal.protocol.codec import label
 
 S = TypeVar("S", bound=Step)
 
@@ -74,6 +75,11 @@ class Slot:
         return step
 
 
+def _name(kind: str, detail: Any) -> str:
+    """Saves hold these, so the kinds, and the shape of each one's detail, are part of the format."""
+    return f"{kind} {label(detail)}"
+
+
 class Ledger:
     def __init__(self) -> None:
         self.progress: dict[str, dict[Any, Any]] = {}  # These three by goal instance.
@@ -81,12 +87,13 @@ class Ledger:
         self.spent: dict[str, tuple[str, Block]] = {}  # With its callers' progress when it ended.
         self.plans: dict[str, str] = {}  # The plan that each was on when it was saved.
         self.leftovers: list[tuple[str, Step]] = []  # Under way when it was saved, and not yet asked for again.
-        self._live: list[tuple[str, Step]] = []
+        self._live: list[tuple[str, Any, Step]] = []  # With its kind and its detail.
         self._ended_this_try: set[str] = set()
 
     @property
     def under_way(self) -> list[tuple[str, Step]]:
-        return [(name, step) for name, step in (*self.leftovers, *self._live) if step.under_way]
+        live = [(_name(kind, detail), step) for kind, detail, step in self._live]
+        return [(name, step) for name, step in (*self.leftovers, *live) if step.under_way]
 
     def slot(self, block: Block | None, kind: str, detail: Any) -> Slot:
         """Inside a `once`, steps are matched by kind and order. Outside, a leftover must be the very same request."""
@@ -96,21 +103,21 @@ class Ledger:
             return Slot(
                 found if isinstance(found, Step) and not found.void else None, lambda s: self._keep(block, place, s)
             )
-        name = f"{kind} {detail!r}"
+        name = _name(kind, detail) if self.leftovers else None
         for entry in self.leftovers:
             if entry[0] == name and not entry[1].void:
                 self.leftovers.remove(entry)
-                self._live.append(entry)
-                return Slot(entry[1], lambda step: self._note(name, step))
-        return Slot(None, lambda step: self._note(name, step))
+                self._live.append((kind, detail, entry[1]))
+                return Slot(entry[1], lambda step: self._note(kind, detail, step))
+        return Slot(None, lambda step: self._note(kind, detail, step))
 
     def _keep(self, block: Block, place: str, step: Step) -> None:
         block.steps[place], step.kept = step, True
         self._diverge(step)
 
-    def _note(self, name: str, step: Step) -> None:
-        self._live = [entry for entry in self._live if entry[1].under_way]
-        self._live.append((name, step))
+    def _note(self, kind: str, detail: Any, step: Step) -> None:
+        self._live = [entry for entry in self._live if entry[2].under_way]
+        self._live.append((kind, detail, step))
         self._diverge(step)
 
     def _diverge(self, fresh: Step) -> None:

@@ -44,6 +44,11 @@ def value_of(ending: Ending) -> Any:
     return ending.value
 
 
+def _called_off(ending: Ending) -> bool:
+    """A plan may ask for something just before it learns that it is suspended. That is no failure of its own."""
+    return ending.state == "cancelled" or (ending.state, ending.code) == ("refused", "suspended")
+
+
 class Sent(Step):
     """A message, or a claim, that has been handed to the world."""
 
@@ -56,6 +61,10 @@ class Sent(Step):
     @property
     def under_way(self) -> bool:
         return not self.ended.done
+
+    @property
+    def void(self) -> bool:
+        return self.ended.done and _called_off(self.ended.value)
 
     @property
     def failed(self) -> bool:
@@ -97,7 +106,7 @@ class Doing(Step):
 
     @property
     def void(self) -> bool:
-        return self.handle.state == "cancelled"
+        return self.handle.done and _called_off(self.handle._ended.value)
 
     @property
     def failed(self) -> bool:
@@ -166,7 +175,7 @@ class Handle:
             self._link.post(Cancel, self._request.number)
 
     def _hear(self, ending: Ending) -> None:
-        again = self._recalled and ending.state == "cancelled" and not self._cancelled
+        again = self._recalled and _called_off(ending) and not self._cancelled
         self._request, self._recalled = None, False
         if not again:
             self._ended.settle(ending)

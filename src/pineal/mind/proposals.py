@@ -43,9 +43,9 @@ class Proposal(Step):
 
     def drop(self) -> None:
         if self.under_way:
-            if self.handle and self.handle._asked:
+            if self.handle:
                 self.handle.cancel()
-            else:
+            if not (self.handle and self.handle._asked):
                 self.call.abandon(though_accepted=not self.call.failed)
             self.close()
 

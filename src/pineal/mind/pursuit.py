@@ -13,6 +13,7 @@ from pineal.mind.ledger import Block, Ledger, Slot
 from pineal.mind.link import Handle
 from pineal.mind.memory import Reads
 from pineal.mind.tasks import Future, Task, ready
+from pineal.protocol.codec import label
 from pineal.protocol.deliveries import INTERRUPTED
 from pineal.protocol.explanation import Evidence
 from pineal.protocol.faults import describe_crash
@@ -62,7 +63,7 @@ class Pursuit:
         self.reads: Reads = {}  # All that this try has read, at any depth.
         self.proposed = False  # This try has proposed a joint action.
         self.lending = False  # Another goal has the body for a moment, and this one's actions wait.
-        self.key = f"{goal._name}{bound!r}"  # Names this instance of the goal.
+        self.key = goal._instance(bound) if parent else ""  # Its name in the ledger.
         self.ledger: Ledger = parent.ledger if parent else Ledger()
         self.block: Block | None = parent.block if parent else None  # The innermost `once` that it is in.
         self._untried: list[Plan] = []
@@ -84,7 +85,7 @@ class Pursuit:
 
     def _callers(self) -> str:
         callers = self.root.chain()[: self.depth]
-        return repr([self.ledger.progress.get(caller.key) or None for caller in callers])
+        return label([self.ledger.progress.get(caller.key) or None for caller in callers])
 
     def slot(self, kind: str, detail: Any) -> Slot:
         return self.ledger.slot(self.block, kind, detail)

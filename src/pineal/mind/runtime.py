@@ -41,7 +41,9 @@ class Commons:
 
 class Runtime:
     def __init__(self, id: EntityId, mind: Mind, params: Any, birth: int, commons: Commons) -> None:
-        self.id, self.mind, self.params = id, mind, params
+        self.id, self.mind, self.params = id, mind, plain(params)
+        self.given = params  # As the game gave them, whatever the plans have done to their copy.
+        self.given_keys = list(params) if isinstance(params, dict) else []  # Ever, in the save's past too.
         self.model, self.seed, self.faults, self.thinker = commons.model, commons.seed, commons.faults, commons.thinker
         self.wakings = 0
         self.last_turn: float | None = None

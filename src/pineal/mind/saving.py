@@ -7,6 +7,7 @@ from pineal.contract.errors import SaveError
 from pineal.mind.adoption import Key
 from pineal.mind.calls import Call
 from pineal.mind.exchange import Exchange
+from pineal.mind.goals import Errand
 from pineal.mind.intentions import Intention
 from pineal.mind.ledger import Block, Ledger
 from pineal.mind.link import Doing, Hold, Sent
@@ -18,6 +19,7 @@ from pineal.protocol.codec import pack
 
 State = dict[str, Any]
 
+# The names of attributes here, and in each part's `state`, are part of the save format.
 _INTENTION = ("since", "began", "started", "rest")
 _PURSUIT = ("evidence", "notes", "failure", "failed_at", "proposed")
 _STEPS: dict[type[Step], str] = {
@@ -47,20 +49,23 @@ class Saver:
         held = list(runtime.intentions.held.values())
         return {
             "params": self._checked(runtime.params, "me.params"),
+            "given_params": runtime.given_keys,
             "rng": vars(runtime.agent).get("rng"),
             "beliefs": {
                 id: shared.setdefault(record, (len(shared), id))[0] if record.shared else record.state()
                 for id, record in runtime.memory.records.items()
             },
-            "requests": [runtime.link.number, runtime.link.outbox],
-            "conversations": [talk.birth, talk.opened],
+            "last_request": runtime.link.number,
+            "outbox": runtime.link.outbox,
+            "birth": talk.birth,
+            "last_conversation": talk.opened,
             "exchanges": {id: exchange.state() for id, exchange in talk.responder.exchanges.items()},
             "inbox": talk.inbox.unread,
             "goals": [self._intention(intention, held) for intention in held],
             "achieved": [[goal._name, ids, time] for (goal, ids), time in runtime.adoption.achieved.items()],
             "memos": [[goal._name, ids, memo] for (goal, ids), memo in runtime.adoption.memos.items()],
             "suspended": runtime.intentions.suspended,
-            "last turn": runtime.last_turn,
+            "last_turn": runtime.last_turn,
             "trace": runtime.trace.state(),
             "steps": self._steps,
         }
@@ -89,25 +94,26 @@ class Saver:
         if intention in runtime.commands.orders:
             origin = {"orders": runtime.commands.orders[intention]}
         elif intention.asked_by is None:
-            origin = {"goal": pursuit.goal._name, "entities": tuple(pursuit.entities)}
+            origin = {"entities": tuple(pursuit.entities)}
         for key, progress in ledger.progress.items():
             for name, value in progress.items():
-                self._checked((name, value), f"me.progress[{name!r}], in the goal {key.partition('{')[0]},")
+                goal = key.partition("(")[0] or pursuit.goal._name
+                self._checked((name, value), f"me.progress[{name!r}], in the goal {goal},")
         plans = {each.key: each.plan.name for each in pursuit.chain() if each.plan and each.task}
         return {
             **origin,
             **{name: getattr(intention, name) for name in _INTENTION},
             **{name: getattr(pursuit, name) for name in _PURSUIT},
-            "key": pursuit.key,
+            "goal": None if isinstance(pursuit.goal, Errand) else pursuit.goal._name,
             "running": running,
             "retry": intention.retry[0] if intention.retry else None,
             "reads": list(pursuit.reads) if intention.retry else [],
-            "borrows from": held.index(intention.borrows_from) if intention.borrows_from in held else None,
+            "borrows_from": held.index(intention.borrows_from) if intention.borrows_from in held else None,
             "progress": ledger.progress,
             "plans": ledger.plans | plans,
             "blocks": {key: self._block(block) for key, block in ledger.blocks.items()},
             "spent": {key: [progress, self._block(block)] for key, (progress, block) in ledger.spent.items()},
-            "under way": [[name, self._step(step)] for name, step in ledger.under_way],
+            "under_way": [[name, self._step(step)] for name, step in ledger.under_way],
         }
 
     def _block(self, block: Block) -> State:
@@ -134,13 +140,12 @@ class Restorer:
 
     def restore(self, state: State) -> None:
         runtime, talk = self._runtime, self._runtime.talk
-        added = runtime.params if isinstance(runtime.params, dict) and isinstance(state["params"], dict) else None
-        runtime.params = state["params"] if added is None else added | state["params"]
+        self._params(state["params"], state["given_params"])
         if state["rng"]:
             vars(runtime.agent)["rng"] = state["rng"]
         self._beliefs(state["beliefs"])
-        runtime.link.number, runtime.link.outbox = state["requests"]
-        talk.birth, talk.opened = state["conversations"]
+        runtime.link.number, runtime.link.outbox = state["last_request"], state["outbox"]
+        talk.birth, talk.opened = state["birth"], state["last_conversation"]
         for id, saved in state["exchanges"].items():
             talk.responder.exchanges[id] = Exchange(runtime, 0.0)
             talk.responder.exchanges[id].restore(saved)
@@ -154,8 +159,16 @@ class Restorer:
             if key := self._key(name, ids):
                 runtime.adoption.note_achieved(key, time)
         runtime.adoption.memos = {key: memo for name, ids, memo in state["memos"] if (key := self._key(name, ids))}
-        runtime.intentions.suspended, runtime.last_turn = state["suspended"], state["last turn"]
+        runtime.intentions.suspended, runtime.last_turn = state["suspended"], state["last_turn"]
         runtime.trace.restore(state["trace"])
+
+    def _params(self, saved: Any, given: list[Any]) -> None:
+        """They are as saved, but gain any key that the game has begun to give since."""
+        runtime = self._runtime
+        added = [key for key in runtime.given_keys if key not in given]
+        if isinstance(saved, dict):
+            saved |= {key: runtime.params[key] for key in added if key not in saved}
+        runtime.params, runtime.given_keys = saved, given + added
 
     def _beliefs(self, beliefs: State) -> None:
         runtime, kinds = self._runtime, self._runtime.model.ontology.kinds
@@ -189,12 +202,10 @@ class Restorer:
         intentions = [self._adopt(saved) for saved in goals]
         for intention, saved in zip(intentions, goals, strict=True):
             ledger = intention.pursuit.ledger if intention else Ledger()
-            self._ledger(ledger, saved, intention.pursuit.key if intention else saved["key"])
+            self._ledger(ledger, saved)
             if intention is None:
-                name = saved["key"].partition("{")[0]
-                runtime.faults.warn(
-                    ("lost", name), f"{runtime.id} gives up the goal {name}, which its mind no longer has"
-                )
+                what = f"the goal {saved['goal']}" if saved["goal"] else "an agreement"
+                runtime.faults.warn(("lost", what), f"{runtime.id} gives up {what}, which its mind no longer has")
                 ledger.halt()
                 ledger.close()
                 continue
@@ -203,7 +214,7 @@ class Restorer:
             for name in _PURSUIT:
                 setattr(intention.pursuit, name, saved[name])
             intention.pursuit.reads = dict.fromkeys(saved["reads"])
-            intention.borrows_from = None if saved["borrows from"] is None else intentions[saved["borrows from"]]
+            intention.borrows_from = None if saved["borrows_from"] is None else intentions[saved["borrows_from"]]
             if saved["retry"] is not None:
                 runtime.intentions.rest_until(intention, saved["retry"])
             if saved["running"]:
@@ -218,15 +229,11 @@ class Restorer:
         key = self._key(saved["goal"], saved["entities"])
         return runtime.adoption.adopt(key) if key else None
 
-    def _ledger(self, ledger: Ledger, saved: State, key: str) -> None:
-        def renamed(parts: State) -> State:
-            """The goal may have gained a parameter, and so a new key."""
-            return {key if name == saved["key"] else name: part for name, part in parts.items()}
-
-        ledger.progress, ledger.plans = renamed(saved["progress"]), renamed(saved["plans"])
-        ledger.blocks = {name: self._block(block) for name, block in renamed(saved["blocks"]).items()}
+    def _ledger(self, ledger: Ledger, saved: State) -> None:
+        ledger.progress, ledger.plans = saved["progress"], saved["plans"]
+        ledger.blocks = {name: self._block(block) for name, block in saved["blocks"].items()}
         ledger.spent = {name: (progress, self._block(block)) for name, (progress, block) in saved["spent"].items()}
-        ledger.leftovers = [(name, self._steps[number]) for name, number in saved["under way"]]
+        ledger.leftovers = [(name, self._steps[number]) for name, number in saved["under_way"]]
 
     def _block(self, saved: State) -> Block:
         block = Block()

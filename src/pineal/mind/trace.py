@@ -30,13 +30,14 @@ class Trace:
         self.failure: str | None = None
         self._set_back: set[str] = set()  # The goal that failed, and those that it served.
 
-    def state(self) -> list[Any]:
+    def state(self) -> dict[str, Any]:
         """Only the latest decision is saved."""
-        return [self._decisions[-1] if self._decisions else None, self.failure, self._set_back]
+        latest = self._decisions[-1] if self._decisions else None
+        return {"latest": latest, "failure": self.failure, "set_back": self._set_back}
 
-    def restore(self, state: list[Any]) -> None:
-        latest, self.failure, self._set_back = state
-        if latest:
+    def restore(self, state: dict[str, Any]) -> None:
+        self.failure, self._set_back = state["failure"], state["set_back"]
+        if latest := state["latest"]:
             self._decisions, self._complete = deque([latest]), False
 
     def failed(self, pursuit: Pursuit, cause: str, verb: str = "failed") -> None:

@@ -4,10 +4,12 @@ Every type comes back as itself. Nothing in a tree can name code to import or to
 fixed types below, and an enum is looked up among those that the program has already defined.
 """
 
+import contextlib
+import dataclasses
 import random
 import struct
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Set
 from enum import Enum, Flag
 from typing import Any
 
@@ -43,7 +45,8 @@ def pack(value: Any, *, keep: bool = False, depth: int = 0) -> Any:
         raise TypeError(f"data that holds itself, or is nested over {_DEEPEST} deep, cannot be saved")
 
     def parts(items: Iterable[Any]) -> list[Any]:
-        return [pack(item, keep=keep, depth=depth + 1) for item in items]
+        # A big world has a number for each agent and each thing on a board, so those skip the call.
+        return [x if type(x) is int and 0 <= x < 2**63 else pack(x, keep=keep, depth=depth + 1) for x in items]
 
     if cls is dict and all(type(key) is str and key.isascii() for key in value):
         return dict(zip(value, parts(value.values()), strict=True))
@@ -91,10 +94,45 @@ def _pack_rarity(value: Any) -> list[Any]:
     )
 
 
+def label(value: Any, depth: int = 0) -> str:
+    """Text by which equal data is known again in another process. Saves hold it, so its spelling is fixed.
+
+    An entity is its id. Only what is neither data nor named code falls back on its own `repr`.
+    """
+    if type(value) in _AS_THEY_ARE or type(value) in (str, int):
+        return ascii(value)
+    if depth > _DEEPEST:
+        return "..."
+
+    def part(item: Any) -> str:
+        return label(item, depth + 1)
+
+    if isinstance(value, Enum):
+        return f"{type(value).__qualname__}.{value.value if isinstance(value, Flag) else value.name}"
+    if isinstance(value, Reference | acl.Report):
+        return part(value.id)
+    if isinstance(value, np.generic | np.ndarray):
+        return part(value.tolist())
+    if isinstance(value, list | tuple | deque):
+        return "(" + ", ".join(map(part, value)) + ")"
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(sorted(f"{part(key)}: {part(item)}" for key, item in value.items())) + "}"
+    if isinstance(value, Set):
+        return "{" + ", ".join(sorted(map(part, value))) + "}"
+    if isinstance(value, acl.Message):
+        return f"Message{part((value.sender, value.conversation))}"
+    if callable(value) and hasattr(value, "__name__"):
+        return str(value.__name__)
+    if dataclasses.is_dataclass(value):
+        return type(value).__name__ + part([getattr(value, field.name) for field in dataclasses.fields(value)])
+    return repr(value)
+
+
 class Unpacker:
     """`likely` are the enums to prefer, where several classes have one name. `check` is shown each message.
 
-    Only a `trusted` one takes what `pack(keep=True)` let through.
+    Only a `trusted` one takes what `pack(keep=True)` let through. It moves an enum's member to the `likely` class
+    of the same name, since reloading a module defines its enums anew.
     """
 
     def __init__(
@@ -107,7 +145,7 @@ class Unpacker:
 
     def __call__(self, tree: Any, belief: Callable[[EntityId], Any] = lambda id: id) -> Any:
         if type(tree) is dict:
-            return {key: self(item, belief) for key, item in tree.items()}
+            return {key: item if type(item) is int else self(item, belief) for key, item in tree.items()}
         if type(tree) is not list:
             return tree
         tag, *rest = tree
@@ -140,8 +178,15 @@ class Unpacker:
                 stream.setstate((3, struct.unpack(f"<{len(rest[0]) // 4}I", rest[0]), rest[1]))
                 return stream
             case "kept" if self._trusted:
-                return rest[0]
+                return self._renewed(rest[0]) if isinstance(rest[0], Enum) else rest[0]
         raise ValueError(f"there is no type {tag!r}")
+
+    def _renewed(self, old: Enum) -> Enum:
+        for cls in self._likely:
+            if (cls.__module__, cls.__qualname__) == (type(old).__module__, type(old).__qualname__):
+                with contextlib.suppress(KeyError, ValueError):
+                    return cls(old.value) if isinstance(old, Flag) else cls[old.name]
+        return old
 
     def _member(self, module: str, name: str, member: Any) -> Enum:
         if (module, name) not in self._enums:

@@ -8,6 +8,7 @@ from pineal.contract.errors import SaveError
 from pineal.contract.model import Model
 from pineal.contract.values import a_or_an
 from pineal.hosts.inline import InlineHost
+from pineal.hosts.reloading import enums_beside
 from pineal.mind.mind import Mind
 from pineal.protocol.codec import Unpacker, pack
 from pineal.protocol.faults import Faults
@@ -69,7 +70,7 @@ class Assembly:
             new = Assembly(self._terms, old.mirror.ground.level, plainly(tree["seed"]))
             new.simulation.mirror.ground.sight = old.mirror.ground.sight
             restore_world(new.simulation, state, list(old.mirror.entities.values()))
-            minds = {id: (runtime.mind, runtime.params) for id, runtime in self.host.agents.items()}
+            minds = {id: (runtime.mind, runtime.given) for id, runtime in self.host.agents.items()}
             new.host.restore(tree["minds"], dict.fromkeys(state["views"], (self._terms.no_mind, {})) | minds, unpack)
         for id, view in old.mirror.views.items():
             if id not in state["views"]:
@@ -80,7 +81,8 @@ class Assembly:
 
     def _enums(self) -> set[type[Enum]]:
         values = (value for entity in self.simulation.mirror.entities.values() for value in entity.values.values())
-        return enums_of(self._terms.model) | {type(value) for value in values if isinstance(value, Enum)}
+        in_minds = enums_beside(runtime.mind for runtime in self.host.agents.values())
+        return enums_of(self._terms.model) | in_minds | {type(value) for value in values if isinstance(value, Enum)}
 
     def _check_cast(self, state: dict[str, Any], fit: Fit) -> None:
         beliefs = [known for view in state["views"].values() for known in view["known"].values()]

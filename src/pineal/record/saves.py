@@ -4,6 +4,7 @@ The envelope is the same in every format, so that any Pineal can tell a newer sa
 """
 
 import contextlib
+import errno
 import hashlib
 import os
 import secrets
@@ -74,6 +75,11 @@ def unloadable(source: Source, cause: SaveError) -> SaveError:
     return SaveError(f"{name} cannot be loaded: {cause}")
 
 
+def renamed(error: SaveError, source: Source) -> SaveError:
+    """An error from `unloadable`, for bytes that were read from `source`."""
+    return unloadable(source, SaveError(str(error).partition(" cannot be loaded: ")[2]))
+
+
 def read(source: Source) -> bytes:
     if isinstance(source, bytes | bytearray | memoryview):
         return bytes(source)
@@ -82,10 +88,20 @@ def read(source: Source) -> bytes:
     return Path(source).read_bytes()
 
 
+def check_target(path: Location) -> Path:
+    """The file that a save would replace. It must not be a folder, nor a device or a pipe, which would be lost."""
+    target = Path(path).resolve()
+    if not target.parent.is_dir():
+        raise FileNotFoundError(errno.ENOENT, "there is no such folder to save in", os.fspath(path))
+    if target.exists() and not target.is_file():
+        raise FileExistsError(errno.EEXIST, "a save can replace only an ordinary file", os.fspath(path))
+    return target
+
+
 def write(path: Location, data: bytes) -> None:
     """The file holds either all of the old save or all of the new, whenever the program or the machine stops."""
-    target = Path(path).resolve()
-    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
+    target = check_target(path)
+    draft = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.tmp")
     try:
         with draft.open("xb") as file:
             file.write(data)

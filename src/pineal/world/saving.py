@@ -5,11 +5,13 @@ from typing import Any
 
 from pineal.contract.kinds import CLAIMED_BY
 from pineal.world.entity import Entity
+from pineal.world.performance import Performance
 from pineal.world.simulation import Simulation
 from pineal.world.view import Known, View
 
 State = dict[str, Any]
 
+# The names of these attributes are part of the save format.
 _KNOWN = ("values", "time", "live", "missing", "seen_leaving", "elsewhere", "own")
 _VIEW = ("obstacles", "memos", "news", "last_request", "last_given", "last_turn")
 _TICKET = ("let_down", "pair_by")
@@ -26,12 +28,12 @@ def world_state(simulation: Simulation) -> State:
         "shared": [_known_state(known) for known in shared],
         "events": [[event.id, event.kind.name, event.values] for event in simulation.perception.events],
         "emitted": simulation.population.emitted,
-        "level changed": simulation.perception.level_changed,
+        "level_changed": simulation.perception.level_changed,
         "actions": [
             {
                 "request": ticket.request,
                 "follows": ticket.follows,
-                "run": ticket.run.performance.state() if ticket.run else ticket.saved,
+                "run": _run_state(ticket.run.performance) if ticket.run else ticket.saved,
                 **{name: getattr(ticket, name) for name in _TICKET},
             }
             for ticket in simulation.actions.live.values()
@@ -50,6 +52,10 @@ def world_state(simulation: Simulation) -> State:
     }
 
 
+def _run_state(performance: Performance) -> State:
+    return {**performance.state(), "walking": performance.walking, "committed": performance.committed}
+
+
 def _entity_state(entity: Entity) -> State:
     return {"class": entity.kind.name, "since": entity.since, "memos": entity.memos, "walked": entity.walked}
 
@@ -63,8 +69,8 @@ def _view_state(view: View, shared: dict[Known, int], *, seat: bool) -> State:
         "seat": seat,
         "known": {id: _known_state(known) for id, known in view.known.items()},
         "shared": {id: shared.setdefault(known, len(shared)) for id, known in view.shared.items()},
-        "sensed": {id: sense for id, (_, sense) in view.sensed.items()},
-        "bodies": list(view.bodies),
+        "sensed": {id: sense for id, (entity, sense) in view.sensed.items() if not entity.gone},
+        "bodies": [id for id, body in view.bodies.items() if not body.gone],
         "subscriptions": view.subscriptions.state(),
         **{name: getattr(view, name) for name in _VIEW},
     }
@@ -86,11 +92,12 @@ def restore_world(simulation: Simulation, state: State, entities: list[Entity]) 
         event.since = dict.fromkeys(event.values, simulation.clock.time)
         simulation.perception.events.append(event)
     simulation.population.emitted = state["emitted"]
-    simulation.perception.level_changed = state["level changed"]
+    simulation.perception.level_changed = state["level_changed"]
     for saved in state["actions"]:
         request = saved["request"]
         ticket = simulation.actions.enter(mirror.views[request.agent], request, follows=saved["follows"])
-        ticket.saved = saved["run"]
+        if request.body is None or request.body in mirror.entities:  # Else it must not go on in the agent's own body.
+            ticket.saved = saved["run"]
         for name in _TICKET:
             setattr(ticket, name, saved[name])
         simulation.actions.seat(ticket)
