@@ -28,12 +28,21 @@ class Accessor:
         readers = [_reader(path) for path in paths]
         if isinstance(given, str):
             return cls(given, readers[0])
-        return cls(paths, lambda obj: tuple(read(obj) for read in readers))
+
+        def read_all(obj: Any) -> tuple[Any, ...] | None:
+            parts = tuple(read(obj) for read in readers)
+            return parts if any(part is not None for part in parts) else None
+
+        return cls(paths, read_all)
 
     @property
     def paths(self) -> tuple[str, ...]:
         """Empty for a function, which can be read but not written."""
         return () if callable(self.given) else (self.given,) if isinstance(self.given, str) else self.given
+
+    def is_absent(self, error: AttributeError) -> bool:
+        """Whether the object has no such attribute at all, rather than one that failed to be read."""
+        return bool(self.paths) and error.name in (self.paths[0].partition(".")[0], None)
 
     def set(self, obj: Any, value: Any) -> None:
         if not self.paths:
@@ -69,8 +78,11 @@ def check_takes(function: Any, arguments: tuple[str, ...], where: str) -> None:
 
 
 def _part(obj: Any, name: str) -> Any:
-    if isinstance(obj, dict) and name in obj:
-        return obj[name]
+    if isinstance(obj, dict):
+        if name in obj:
+            return obj[name]
+        if name in vars(dict):  # A missing key "items" must not be read as the method.
+            raise AttributeError(f"it has no key {name!r}", name=name, obj=obj)
     try:
         return getattr(obj, name)
     except AttributeError:

@@ -10,7 +10,7 @@ from pineal.contract.conditions import Expression, Source, parse
 from pineal.contract.declare import Names, check_amount, listed, numeric
 from pineal.contract.errors import ContractError, suggest
 from pineal.contract.kinds import CLAIMED_BY, EXITS, INSIDE, Kind, Property, Sense
-from pineal.contract.ontology import REFERENCE, KindRef, Ontology, check_attribute, check_exists
+from pineal.contract.ontology import REFERENCE, KindRef, Ontology, check_attribute, check_exists, is_open
 from pineal.contract.types import ANY, ENTITY, ValueType, attributes_of
 
 
@@ -76,12 +76,13 @@ class KindDraft:
         if getter is not None:
             self.change(sources={**self.kind.sources, name: self.accessor(name, getter)})
 
-    def _named(self, path: Any) -> Any:
-        """The property that a path stands for: its last name."""
+    def _named(self, path: Any, beside: tuple[str, ...]) -> Any:
+        """The property that a path stands for: its last name, which must not be among those listed `beside` it."""
         if not isinstance(path, str) or "." not in path:
             return path
         name = path.rpartition(".")[2]
-        if name in self.kind.sources and self.kind.sources[name].given != path:
+        source = self.kind.sources.get(name)
+        if name in beside or (source.given != path if source else name in ("id", "pos")):
             raise ContractError(
                 f"{self.kind.name} already has a property {name!r}; name this one, as in get={{'other': {path!r}}}"
             )
@@ -138,11 +139,12 @@ class KindDraft:
             raise ContractError(f'get= maps names to paths or functions, as in get={{"hp": "stats.hp"}}, not {get!r}')
         for name, getter in (get or {}).items():
             self.source(name, getter)
-        names = [*map(self._named, names), *(get or ())]
+        given = tuple(names)
+        names = [*(self._named(name, given) for name in given), *(get or ())]
         if isinstance(private, bool) or isinstance(hidden, bool):
             raise ContractError("private= and hidden= take the names of attributes, such as private=['gold']")
         fixed, own, unseen, asked = (
-            () if isinstance(group, bool) else tuple(map(self._named, listed(group)))
+            () if isinstance(group, bool) else tuple(self._named(name, given) for name in listed(group))
             for group in (static, private, hidden, on_request)
         )
         if "pos" in (*own, *unseen, *asked):
@@ -164,7 +166,7 @@ class KindDraft:
         def vocabulary(kinds: tuple[str, ...], name: str) -> ValueType:
             ontology = self.done()
             if kinds == (self.kind.name,) and name not in ("id", *ontology.kinds[kinds[0]].properties):
-                if self.kind.cls and name not in attributes:
+                if self.kind.cls and not is_open(self.kind.cls) and name not in attributes:
                     options = [*attributes, *self.kind.properties]
                     raise ContractError(f"{kinds[0]} has no property {name!r}; {suggest(name, options)}")
                 self.put(Property(name, access="hidden"))

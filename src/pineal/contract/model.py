@@ -1,5 +1,6 @@
 """A contract's three models as one value that never changes. The world and the minds read this."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,6 +11,7 @@ from pineal.contract.errors import ContractError, suggest
 from pineal.contract.kinds import HeldSubscription, Kind
 from pineal.contract.ontology import Ontology
 from pineal.contract.time_words import TimeWords
+from pineal.contract.types import attributes_of
 from pineal.contract.values import show
 
 ActionRef = str | Callable[..., Any]
@@ -51,6 +53,18 @@ class Model:
             raise ContractError(f"the contract has no channel {name!r}; {suggest(name, self.channels)}")
         return self.channels[name]
 
+    def _check_audience(self, kind: Kind, rule: str) -> None:
+        """A rule may parse because the class itself has a property, and yet fit nobody since no observer has."""
+        others = [other for other in self.ontology.kinds.values() if not other.is_a((kind.name,))]
+        for name in re.findall(r"\bme\.(\w+)", rule):
+            if name != "id" and not any(name in other.properties for other in others):
+                for other in others:
+                    if other.cls and other.has_body and name in attributes_of(other.cls):
+                        raise ContractError(
+                            f"{kind.name}'s known_to reads me.{name}, which {other.name} does not expose; "
+                            f"add it to contract.expose({other.name}, ...), if need be as hidden={name!r}"
+                        )
+
     def check(self) -> None:
         """What can be judged only once all is declared."""
         kinds = self.ontology.kinds.values()
@@ -70,6 +84,8 @@ class Model:
                     f"{kind.name} has a speed, but its pos is read through a function; give expose a "
                     "move=function(object, place) that puts it there"
                 )
+            if kind.known_to and not kind.has_body:
+                self._check_audience(kind, kind.known_to.text)
             for name in kind.sensed_by or ():
                 if name not in senses:
                     raise ContractError(

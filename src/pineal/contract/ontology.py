@@ -6,14 +6,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from pineal.contract.accessors import Accessor
 from pineal.contract.conditions import Expression, Source, parse
 from pineal.contract.errors import ContractError, suggest
 from pineal.contract.kinds import CLAIMED_BY, INSIDE, Kind, Property
 from pineal.contract.types import ANY, POINT, ValueType, attributes_of, type_of
-from pineal.contract.values import EntityId, is_id
+from pineal.contract.values import EntityId, is_id, native
 from pineal.space.regions import Region
 
 KindRef = type | str
@@ -95,10 +93,10 @@ class Ontology:
         """The id that one of the game's objects carries, if it does."""
         kind = kind or self.kind_of(obj)
         try:
-            id = kind.sources["id"].get(obj) if kind else None
+            id = native(kind.sources["id"].get(obj)) if kind else None
         except AttributeError:
             return None
-        return int(id) if isinstance(id, np.integer) else id if is_id(id) else None
+        return id if is_id(id) else None
 
     def region_at(self, point: tuple[float, ...]) -> str | None:
         return next((region.name for region in self.regions if region.contains(point)), None)
@@ -152,8 +150,13 @@ def check_attribute(cls: type | None, name: str) -> None:
     check_exists(cls, name)
 
 
+def is_open(cls: type) -> bool:
+    """Whether its objects may have any attribute at all."""
+    return hasattr(cls, "__getattr__") or issubclass(cls, Mapping)
+
+
 def check_exists(cls: type | None, name: str) -> None:
-    if cls is None or hasattr(cls, "__getattr__") or issubclass(cls, Mapping):
+    if cls is None or is_open(cls):
         return
     listed = dataclasses.is_dataclass(cls) or not cls.__dictoffset__
     if listed and name not in (attributes := attributes_of(cls)) and not hasattr(cls, name):

@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Callable, Collection, Iterator, Mapping, Set
 from enum import Enum
 from typing import Any, NoReturn
 
@@ -52,6 +52,11 @@ class Reference:
 
 def is_id(value: object) -> bool:
     return isinstance(value, str | int) and not isinstance(value, bool)
+
+
+def native(value: Any) -> Any:
+    """A numpy integer as Python's own, so that it can serve as an id. Anything else as it is."""
+    return int(value) if isinstance(value, np.integer) else value
 
 
 def is_number(value: object) -> bool:
@@ -108,7 +113,7 @@ def plain(value: Any, swap: Callable[[Any], Any] = lambda _: None, *, frozen: bo
         return (FrozenDict if frozen else dict)({copy(key): copy(item) for key, item in value.items()})
     if isinstance(value, Set):
         return FrozenSet(map(copy, value))
-    if hasattr(type(value), "__len__") and hasattr(type(value), "__getitem__"):
+    if (hasattr(type(value), "__len__") and hasattr(type(value), "__getitem__")) or isinstance(value, Collection):
         return (list if isinstance(value, list) and not frozen else tuple)(map(copy, value))
     raise TypeError(
         f"a {type(value).__name__} is not plain data; use numbers, text, None, enums, entities, "

@@ -13,19 +13,21 @@ from pineal.world.view import Known, View
 _STRIDE = 1.5  # Cells. Whatever leaves view by a longer jump in one step has vanished, not walked away.
 
 
-def watch_leave(mirror: Mirror, view: View, id: EntityId, before: float) -> None:
+def watch_leave(mirror: Mirror, view: View, senses: Senses, id: EntityId, before: float) -> None:
     """An entity has just left view. Note whether it was seen to walk away, or to take an exit."""
     known, entity = view.known[id], mirror.entities.get(id)
+    own, followed = known.own, INSIDE in (known.live or ())
     view.lose(id, before)
     if entity is None:
+        if own:
+            view.miss(id, mirror.now)
         return
     inside = entity.values[INSIDE] if entity.kind.contained else None
     if known.inside is not None and inside is not None and inside != known.inside:
         left, entered = mirror.entities.get(known.inside), mirror.entities.get(inside)
-        if left and left.kind.is_room and entered in mirror.containment.ways(left, 2) and view.perceives(left.id):
-            view.glimpse(
-                entity, {INSIDE: inside}, "perceived", view.sensed.get(left.id, (left, "sight"))[1], mirror.now
-            )
+        next_door = followed and left and left.kind.is_room and entered in mirror.containment.ways(left, 2)
+        if next_door and left and (sense := senses.sense_in(view, left, entity)):
+            view.glimpse(entity, {INSIDE: inside}, "perceived", sense, mirror.now)
     elif known.pos and entity.values["pos"] and inside is None:
         pace = entity.kind.speed.number(mirror, {"me": id}) if entity.kind.speed else None
         stride = _STRIDE * max(mirror.ground.scale, (pace or 0) * (mirror.now - before))
@@ -54,6 +56,25 @@ def find_missing(mirror: Mirror, view: View, senses: Senses) -> None:
                 view.miss(id, mirror.now)
 
 
+def is_stowed(mirror: Mirror, view: View, target: Entity) -> bool:
+    """Whether it, or what it is in, has been put somewhere that the agent neither knows of nor can see into."""
+    thing = target
+    for outer in mirror.containment.containers(target):
+        if view.lists(thing.id) or thing is view.body or thing.id in view.bodies or (outer and outer.kind.is_room):
+            return False
+        if outer is None:
+            return True
+        known = view.belief(thing.id)
+        # Having been told only of the innermost container is enough.
+        if known.inside != outer.id if known else thing is target:
+            senses = Senses(mirror, [view])
+            senses.sweep(list(mirror.entities.values()))
+            if not senses.sees_into(view, outer.id, thing):
+                return True
+        thing = outer
+    return False
+
+
 def _ghost(id: EntityId, known: Known) -> Entity:
     """Stands in for an entity that has left the world, as it was believed to be."""
     ghost = Entity(id, None, known.kind)
@@ -77,8 +98,7 @@ def change_level(mirror: Mirror, view: View, before: float) -> None:
     barred, view.obstacles = view.obstacles, {}
     for id, known in view.known.items():
         absent = id not in mirror.entities
-        placed = known.pos is not None or known.inside is not None or bool(known.kind.is_room)
-        if placed and not known.missing and known.elsewhere != absent:
+        if known.placed and not known.missing and known.elsewhere != absent:
             if known.live is not None:
                 view.lose(id, before)
             known.elsewhere = absent

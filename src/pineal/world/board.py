@@ -9,6 +9,7 @@ from typing import Any
 
 from pineal.contract.conditions.check import VISIBLE
 from pineal.contract.kinds import KNOWN, Kind
+from pineal.contract.values import EntityId
 from pineal.protocol.deliveries import Percept
 from pineal.world.entity import Entity
 from pineal.world.mirror import Mirror
@@ -54,6 +55,10 @@ class Board:
             or any(model.ontology.kinds[name].is_a(held.to) for held in model.subscriptions)
         }
 
+    @property
+    def entities(self) -> list[Entity]:
+        return [entity for entity in self._notices if not entity.gone]
+
     def add(self, entity: Entity) -> None:
         if entity.kind.known_to:
             self._notices[entity] = _Notice()
@@ -64,10 +69,16 @@ class Board:
             return False
         return rule.source is True or self._mirror.holds_of(rule, view.id, entity)
 
-    def forget(self, view: View, id: Any) -> None:
+    def forget(self, view: View, id: EntityId) -> None:
         if isinstance(feed := view.shared.pop(id, None), _Feed) and feed.live is not None:
             del feed.members[view]
             self._marks[view] = []
+
+    def leave_behind(self, view: View, before: float) -> None:
+        """On a change of level, what had a place and has gone is not missing, but only out of sight."""
+        for id, known in list(view.shared.items()):
+            if known.placed and id not in self._mirror.entities:
+                self._leave(view, id, before, told=True)
 
     def update(self, before: float) -> None:
         """`before` is when the last look was taken."""
@@ -121,7 +132,7 @@ class Board:
         for view in whom:
             feed = self._feed(entity, notice, view)
             if feed is None or feed is not view.shared.get(entity.id):
-                self._leave(view, entity, before, told=feed is None)
+                self._leave(view, entity.id, before, told=feed is None)
                 if feed:
                     joining.setdefault(feed, []).append(view)
         for key, feed in list(notice.feeds.items()):
@@ -133,6 +144,8 @@ class Board:
                 for view in views:
                     view.known.pop(entity.id, None)
                     view.shared[entity.id], feed.members[view] = feed, None
+                    if entity.kind.shows:
+                        view.version = 0
             if entity.kind.blocks:
                 for view in feed.members:
                     view.note_obstacle(entity.id, entity.cell)
@@ -142,18 +155,19 @@ class Board:
     def _feed(self, entity: Entity, notice: _Notice, view: View) -> _Feed | None:
         if not self.fits(view, entity) or not (wanted := self._wanted(view, entity)):
             return None
-        if (key := tuple(wanted.items())) not in notice.feeds:
+        # A threshold counts from what each was last sent, so such a belief cannot be shared.
+        if (key := (any(wanted.values()) and view, *wanted.items())) not in notice.feeds:
             notice.feeds[key] = _Feed(entity.kind, wanted)
         return notice.feeds[key]
 
-    def _leave(self, view: View, entity: Entity, before: float, *, told: bool) -> None:
-        if not view.lists(entity.id):
+    def _leave(self, view: View, id: EntityId, before: float, *, told: bool) -> None:
+        if not view.lists(id):
             return
-        if isinstance(feed := view.shared[entity.id], _Feed):
+        if isinstance(feed := view.shared[id], _Feed):
             del feed.members[view]
         if told:
-            view.entry(entity.id, feed.kind)
-            view.lose(entity.id, before)
+            view.entry(id, feed.kind)
+            view.lose(id, before)
             view.version = 0  # Its senses may still allow it.
 
     def _tell(self, views: Collection[View], entity: Entity, feed: _Feed, values: dict[str, Any]) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from pineal.contract.errors import ContractError
 from pineal.contract.kinds import EXITS, INSIDE
-from pineal.contract.values import EntityId, is_id
+from pineal.contract.values import EntityId, is_id, native
 from pineal.protocol.faults import Faults
 from pineal.space.terrain import Point
 from pineal.world.entity import Entity
@@ -32,7 +32,7 @@ class Containment:
         self._held = None
 
     def inside(self, entity: Entity) -> EntityId | None:
-        if (source := entity.kind.sources.get(INSIDE)) and (container := source.get(entity.obj)) is not None:
+        if (source := entity.kind.sources.get(INSIDE)) and (container := native(source.get(entity.obj))) is not None:
             if is_id(container):
                 found = self._mirror.find(container)
                 return found.id if found else container
@@ -42,24 +42,42 @@ class Containment:
                     "or let inside= lead to the entity that it belongs to"
                 )
             return id if is_id(id) else _STRANGER
+        held = self._listed()
+        return held.get(_key(entity.obj), held.get(entity.id))
+
+    def check(self) -> None:
+        """Report whatever is wrong with the holders' lists, even if nothing has had to consult them."""
+        self._listed()
+
+    def _listed(self) -> dict[object, EntityId]:
         if self._held is None:
             self._held = {_key(thing): holder.id for holder in self.holders for thing in self._contents(holder)}
-        return self._held.get(_key(entity.obj), self._held.get(entity.id))
+        return self._held
 
     def _contents(self, holder: Entity) -> list[Any]:
         assert holder.kind.holds
         try:
-            return list(self._flatten(holder.kind.holds.get(holder.obj)))
+            things = list(self._flatten(holder.kind.holds.get(holder.obj)))
         except Exception as error:
             self._faults.insist(ContractError(f"reading what {holder} holds raised {type(error).__name__}: {error}"))
             return []
+        for entity in map(self._mirror.find, things):
+            if entity and not (entity.kind.contained or entity.kind.is_room):
+                own = INSIDE in entity.kind.properties
+                mend = "rename its own property `inside`" if own else "list only what never changes in its static="
+                self._faults.insist(ContractError(f"{holder} holds {entity}, which cannot be inside anything; {mend}"))
+        return things
 
     def _flatten(self, value: Any) -> Iterator[Any]:
-        """The entities, or ids, in a value, a collection, or the values of a mapping."""
-        if is_id(value) or self._mirror.stand_in(value) is not None:
+        """The entities, or ids, in a value or a collection. A mapping gives its values, unless a key is an entity."""
+        stand_in = self._mirror.stand_in
+        if is_id(value := native(value)) or stand_in(value) is not None:
             yield value
+        elif isinstance(value, Mapping):
+            for key, part in value.items():
+                yield from self._flatten(part if is_id(key) or stand_in(key) is None else key)
         elif isinstance(value, Iterable):
-            for part in value.values() if isinstance(value, Mapping) else value:
+            for part in value:
                 yield from self._flatten(part)
 
     def containers(self, entity: Entity) -> Iterator[Entity | None]:

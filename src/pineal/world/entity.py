@@ -61,8 +61,8 @@ class Entity:
             return None
         try:
             return self.kind.sources["pos"].get(self.obj)
-        except AttributeError:
-            if self.needs_pos:
+        except AttributeError as error:
+            if self.needs_pos or not self.kind.sources["pos"].is_absent(error):
                 raise
             return None
 
@@ -135,8 +135,11 @@ def _is_rounded(point: Point, stored: Point, scale: float) -> bool:
     off = max(abs(a - b) for a, b in zip(point, stored, strict=False))
     if off < 1 and all(a == b or b % 1 == 0 for a, b in zip(point, stored, strict=False)):
         return True
-    snapped = all(part % (scale / 2) == 0 for part in stored[:2])
-    return off < scale if snapped else off <= _BLUR * max(scale, *map(abs, point))
+    if all(part % scale == scale / 2 for part in stored[:2]):  # A cell's centre.
+        return off <= scale / 2 * (1 + _BLUR)
+    if all(part % scale == 0 for part in stored[:2]):  # A cell's corner.
+        return off < scale
+    return off <= _BLUR * max(scale, *map(abs, point))
 
 
 def to_position(value: Any) -> Point | None:

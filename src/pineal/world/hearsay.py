@@ -28,5 +28,7 @@ class _Hearsay:
 
 def believed_to_block(mirror: Mirror, id: EntityId, known: Known) -> bool | None:
     """None if what is believed does not settle it."""
+    if known.inside is not None:
+        return False
     verdict = known.kind.blocks.value(_Hearsay(mirror, id, known), {"me": id}) if known.kind.blocks else UNKNOWN
     return None if verdict is UNKNOWN else bool(verdict)

@@ -7,10 +7,11 @@ import numpy as np
 
 from pineal.contract.conditions import UNKNOWN, Expression, Memo, Unknown
 from pineal.contract.errors import ContractError, suggest
+from pineal.contract.guises import Guises
 from pineal.contract.kinds import CLAIMED_BY, INSIDE, Kind, Property
 from pineal.contract.model import Model
 from pineal.contract.time_words import TimeWords
-from pineal.contract.values import NOBODY, EntityId, is_id, plain
+from pineal.contract.values import NOBODY, EntityId, is_id, native, plain, to_point
 from pineal.protocol.faults import Faults
 from pineal.space.level import Level
 from pineal.space.sight import Floats
@@ -41,6 +42,7 @@ class Mirror:
         self._journal = journal
         self._ids: dict[int, EntityId] = {}  # By the identity of the game's object.
         self._handles: dict[EntityId, EntityId] = {}  # By the game's object, where that is a bare number or name.
+        self._guises = Guises()
         self._versions = itertools.count(1)
         self._outsider: Entity | None = None
 
@@ -49,6 +51,10 @@ class Mirror:
         entity = Entity(id, obj, kind)
         entity.needs_pos = needs_pos
         entity.outermost = self.containment.outermost if kind.contained else None
+        if not kind.is_event and self.model.ontology.kind_of(obj) is None:
+            self._guises.note(obj, kind)
+        if entity.outermost and needs_pos and entity.pos is None:  # It may only just have been put in something.
+            self.containment.outdate()
         if (twin := self.entities.get(id)) and twin.obj is obj:
             entity.claimed_by, entity.memos = twin.claimed_by, {key: dict(memo) for key, memo in twin.memos.items()}
         outer, self._outsider = self._outsider, entity
@@ -84,13 +90,21 @@ class Mirror:
             del self.containment.holders[entity]
             self.containment.outdate()
         self.commanders.pop(entity.id, None)
-        self.views.pop(entity.id, None)
+        if view := self.views.pop(entity.id, None):
+            self.dismiss(view)
         self.ground.remove(entity)
         self.version = next(self._versions)
         self._journal.note("removed", entity.id)
 
+    def dismiss(self, view: View) -> None:
+        """Its bodies no longer count as commanded by it."""
+        for id in view.bodies:
+            if self.commanders.get(id) is view:
+                del self.commanders[id]
+
     def find(self, ref: Any) -> Entity | None:
         """By id, or by the game's object."""
+        ref = native(ref)
         return (self.entities.get(ref) if is_id(ref) else None) or self.holding(ref)
 
     def holding(self, obj: Any) -> Entity | None:
@@ -99,12 +113,18 @@ class Mirror:
 
     def id_of(self, obj: Any) -> EntityId | None:
         """How a reference travels. An object that has left the world, or not yet come, keeps its own id."""
-        return self._ids[id(obj)] if id(obj) in self._ids else self.model.ontology.own_id(obj)
+        found = self.stand_in(obj)
+        return None if found is NOBODY else found
 
     def stand_in(self, obj: Any) -> Any:
         """For `plain`. An entity with no id to travel by must not be copied out, private fields and all."""
-        id = self.id_of(obj)
-        return NOBODY if id is None and self.model.ontology.kind_of(obj) else id
+        if id(obj) in self._ids:
+            return self._ids[id(obj)]
+        ontology = self.model.ontology
+        if (kind := ontology.kind_of(obj) or self._guises.kind_of(obj)) is None:
+            return None
+        own = ontology.own_id(obj, kind)
+        return NOBODY if own is None else own
 
     def touch(self) -> None:
         """Make every view look again."""
@@ -115,6 +135,7 @@ class Mirror:
         for entity in list(self.entities.values()):
             if not entity.gone:  # A listener may have removed it.
                 self._refresh(entity)
+        self.containment.check()
         self.settle()
 
     def settle(self) -> None:
@@ -204,11 +225,14 @@ class Mirror:
 
     def _checked(self, entity: Entity, name: str, raw: Any) -> Any:
         if name == "facing" and direction(raw) is None and any(s.cone for s in entity.kind.senses.values()):
+            if to_point(raw) and name in entity.values:  # A heading is zero while it stands still.
+                return entity.values[name]
             raise ContractError(f"{entity} has facing {raw!r}; a cone needs degrees, or a vector that is not zero")
         try:
             return plain(raw, self.stand_in, frozen=True)
         except TypeError as error:
-            raise ContractError(f"{entity} cannot expose {name}: {error}; or use contract.derive") from None
+            mend = "or pick out a part of it, with a path, get= or contract.derive"
+            raise ContractError(f"{entity} cannot expose {name}: {error}; {mend}") from None
 
     # The scope for conditions.
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from pineal.contract.kinds import KNOWN
+from pineal.contract.kinds import INSIDE, KNOWN
 from pineal.contract.values import EntityId
 from pineal.protocol.deliveries import Ending
 from pineal.protocol.requests import Believe, Forget, Look, Subscribe
@@ -60,7 +60,7 @@ class Perception:
             known = view.entry(request.entity, self._mirror.model.ontology.kinds[request.kind])
             known.values.update(request.values)
             known.version = 0
-            if "pos" in request.values:
+            if "pos" in request.values or INSIDE in request.values:
                 known.missing = known.seen_leaving = known.elsewhere = False
             if known.pos and (blocks := believed_to_block(self._mirror, request.entity, known)) is not None:
                 view.note_obstacle(request.entity, self._mirror.ground.cell(known.pos) if blocks else None)
@@ -75,12 +75,13 @@ class Perception:
         if self.level_changed:
             self.level_changed = False
             for view in mirror.views.values():
+                self.board.leave_behind(view, before)
                 absence.change_level(mirror, view, before)
         for view in views:
             if view.subscriptions.lapse(self._clock.time):
                 _compare_afresh(view)
         polled = self._polled or mirror.ground.sight is not None
-        for view in views:
+        for view in mirror.views.values() if self.events else views:
             if view.body.kind.commands and (polled or view.version != mirror.version):
                 self._muster(view)
         self.board.update(before)
@@ -88,7 +89,7 @@ class Perception:
             senses = Senses(mirror, due)
             for view, sensed in senses.sweep(list(mirror.entities.values())).items():
                 view.sensed = sensed
-                self._update(view, before)
+                self._update(view, senses, before)
                 absence.find_missing(mirror, view, senses)
                 absence.clear_obstacles(mirror, view, senses)
                 view.version = mirror.version
@@ -99,9 +100,7 @@ class Perception:
     def _muster(self, view: View) -> None:
         mirror, rule = self._mirror, view.body.kind.commands
         assert rule
-        for id in view.bodies:
-            if mirror.commanders.get(id) is view:
-                del mirror.commanders[id]
+        mirror.dismiss(view)
         others = [entity for entity in mirror.entities.values() if entity is not view.body]
         view.bodies = {entity.id: entity for entity in others if mirror.holds_of(rule, view.id, entity)}
         mirror.commanders.update(dict.fromkeys(view.bodies, view))
@@ -115,7 +114,7 @@ class Perception:
                     held.append(subscription.props)
         return view.subscriptions.wanted(entity.id, entity.kind, held)
 
-    def _update(self, view: View, before: float) -> None:
+    def _update(self, view: View, senses: Senses, before: float) -> None:
         now, watched = self._clock.time, {view.id, *view.bodies}
         for body in (view.body, *view.bodies.values()):
             known = view.known.get(body.id)
@@ -134,19 +133,19 @@ class Perception:
                 view.watch(entity, wanted, "perceived", sense, now)
                 watched.add(id)
         for id in [id for id, known in view.known.items() if known.live is not None and id not in watched]:
-            absence.watch_leave(self._mirror, view, id, before)
+            absence.watch_leave(self._mirror, view, senses, id, before)
         if view.memos:
             view.memos = {key: memo for key, memo in view.memos.items() if view.perceives(key[1])}
 
     def _answer_looks(self) -> None:
         looks, self._looks = self._looks, []
         for view, look in looks:
-            listed = (self._mirror.entities.get(id) for id in view.shared if view.lists(id))
-            found = []
-            for id, (entity, sense) in ({e.id: (e, KNOWN) for e in listed if e} | view.sensed).items():
-                if id == look.entity or (look.kind and entity.kind.is_a((look.kind,))):
+            listed = {e.id: (e, KNOWN) for e in self.board.entities if _is_sought(look, e) and self.board.fits(view, e)}
+            found = [id for id, body in view.bodies.items() if _is_sought(look, body)]
+            for id, (entity, sense) in (listed | view.sensed).items():
+                if _is_sought(look, entity):
                     values = entity.public(on_request=True)
-                    values = {n: v for n, v in values.items() if not look.props or n in (*look.props, "pos")}
+                    values = {n: v for n, v in values.items() if not look.props or n in (*look.props, "pos", INSIDE)}
                     view.glimpse(entity, values, "perceived", sense, self._clock.time)
                     found.append(id)
             view.end(Ending(look.number, "succeeded", value=found))
@@ -154,7 +153,7 @@ class Perception:
     def _witness(self) -> None:
         events, self.events = self.events, []
         witnesses: dict[Entity, list[EntityId]] = {event: [] for event in events}
-        for view, sensed in Senses(self._mirror, self._mirror.views.values()).sweep(events).items():
+        for view, sensed in Senses(self._mirror, self._mirror.views.values()).witness(events).items():
             known = {event.id: (event, KNOWN) for event in events if self.board.fits(view, event)}
             for event, sense in (known | sensed).values():
                 if wanted := self._wanted(view, event):
@@ -163,6 +162,10 @@ class Perception:
                     witnesses[event].append(view.id)
         for event, ids in witnesses.items():
             self._journal.note("event", event.id, **{"class": event.kind.name}, values=event.values, witnesses=ids)
+
+
+def _is_sought(look: Look, entity: Entity) -> bool:
+    return entity.id == look.entity or (look.kind is not None and entity.kind.is_a((look.kind,)))
 
 
 def _compare_afresh(view: View) -> None:

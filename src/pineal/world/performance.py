@@ -6,15 +6,15 @@ from typing import Any
 from pineal.contract.actions import Action, bind, check_kind
 from pineal.contract.conditions import UNKNOWN, Expression, Reading
 from pineal.contract.errors import ActionFailed
-from pineal.contract.kinds import INSIDE, PLACE
+from pineal.contract.kinds import PLACE
 from pineal.contract.values import EPSILON, EntityId, a_or_an, plain, show
 from pineal.protocol.faults import Faults
+from pineal.world.absence import is_stowed
 from pineal.world.clock import Clock
 from pineal.world.entity import Entity
 from pineal.world.mirror import Mirror
 from pineal.world.pace import Lasting, Pace
 from pineal.world.routes import Place, believed_spot, in_reach, to_place, to_places
-from pineal.world.senses import Senses
 from pineal.world.travel import Traveller
 from pineal.world.view import View
 
@@ -149,14 +149,18 @@ class Performance:
     def _out_of_reach(self) -> ActionFailed:
         place = self._place
         about = None if isinstance(place, tuple) else place
-        reason = f"{show(place) if about is None else about} is out of {self._body.id}'s reach of {show(self._reach())}"
+        reason = f"{show(place) if about is None else about} is out of {self._body.id}'s reach"
+        readings: list[Reading] = []
+        if (reach := self.action.reach) and not reach.opaque:
+            reach.value(self._mirror, self._bound, None, readings)
+            reason += f" of {show(self._reach())}" if all(map(self._may_tell, readings)) else ""
         return ActionFailed(reason, code="out_of_reach", about=about)
 
     def _check_here(self) -> None:
         self._check_present()
         if (place := self._place) is not None:
             target = None if isinstance(place, tuple) else self._mirror.entities[place]
-            if target and self._is_stowed(target):
+            if target and is_stowed(self._mirror, self._view, target):
                 raise self._gone(place)
             there = self._mirror.containment.spot(target) if target else place
             if not in_reach(self._mirror.ground, self._traveller.spot, there, self._reach()):
@@ -165,14 +169,6 @@ class Performance:
                 raise self._out_of_reach()
         if self.action.needs:
             self._require(self.action.needs)
-
-    def _is_stowed(self, target: Entity) -> bool:
-        """Whether it has been put somewhere that the agent neither knows of nor can see into."""
-        inside = self._mirror.read(target.id, INSIDE) if target.kind.contained else None
-        known = self._view.belief(target.id)
-        if inside is None or (known and known.inside == inside) or self._view.lists(target.id):
-            return False
-        return not Senses(self._mirror, [self._view]).sees_into(self._view, inside, target)
 
     def _check_present(self) -> None:
         for name, id in self._targets().items():
@@ -183,7 +179,8 @@ class Performance:
             self._entities[name] = entity
 
     def _gone(self, id: EntityId) -> ActionFailed:
-        if id == self._place:
+        known = self._view.belief(id)
+        if id == self._place or (known and not known.placed):  # It has no other way to find that out.
             self._view.miss(id, self._clock.time)
         return ActionFailed(f"{id} is no longer there", code="missing", about=id)
 

@@ -4,12 +4,10 @@ from collections.abc import Iterable
 from types import SimpleNamespace
 from typing import Any
 
-import numpy as np
-
 from pineal.contract.errors import ContractError, suggest
 from pineal.contract.kinds import INSIDE, Kind
 from pineal.contract.ontology import KindRef
-from pineal.contract.values import EntityId, Reference, a_or_an, is_id
+from pineal.contract.values import EntityId, Reference, a_or_an, is_id, native
 from pineal.world.entity import Entity
 from pineal.world.mirror import Mirror
 from pineal.world.perception import Perception
@@ -28,25 +26,27 @@ class Population:
         """Check and read an object. Changes nothing."""
         if isinstance(obj, type):
             raise ContractError(f"{obj.__name__} is a class; add one of its objects, {obj.__name__}(...)")
-        obj = int(obj) if isinstance(obj, np.integer) else obj
+        obj = native(obj)
         found = self._ontology.kind_of(obj) if kind is None else self._ontology.kind(kind)
         if found is None and type(obj) in (int, str, dict):
             raise ContractError(f"{a_or_an(type(obj).__name__)} does not say what it is; pass kind= as well")
         found = found or self._ontology.kind(type(obj))
         if found.is_event:
             raise ContractError(f"{found.name} is an event, so pass it to world.emit")
-        id = self._own_id(obj, found) if id is None else id
-        id = int(id) if isinstance(id, np.integer) else id
+        id = native(self._own_id(obj, found) if id is None else id)
         if id is None or not is_id(id):
             has = "no id" if id is None else f"the id {id!r}"
             raise ContractError(f"this {found.name} has {has}; give it text or a whole number as `id`, or pass id=")
         return self._mirror.describe(obj, id, found, needs_pos=_needs_pos(found, agent=agent))
 
     def _own_id(self, obj: Any, kind: Kind) -> Any:
+        source = kind.sources["id"]
         try:
-            return kind.sources["id"].get(obj)
-        except AttributeError:
-            return obj if is_id(obj) else None
+            return source.get(obj)
+        except Exception as error:
+            if isinstance(error, AttributeError) and source.is_absent(error):
+                return obj if is_id(obj) else None
+            raise ContractError(f"reading the id of this {kind.name} raised {type(error).__name__}: {error}") from error
 
     def afresh(self, entity: Entity) -> Entity:
         """A new record of the same object, as it now is."""
@@ -97,7 +97,8 @@ class Population:
                 names = {*kind.properties, *paths} - {"id"}
                 for name in fields.keys() - names:
                     raise ContractError(f"{kind.name} has no property {name!r}; {suggest(name, names)}")
-                fields = dict.fromkeys(kind.sources[INSIDE].paths if kind.contained else ()) | fields
+                optional = kind.sources[INSIDE].paths if kind.contained else ()
+                fields = {path.partition(".")[0]: None for path in optional} | fields
             event = (kind.cls or SimpleNamespace)(**fields)
         elif fields:
             raise TypeError("give emit either an event object, or a class or name with its properties")

@@ -49,7 +49,8 @@ def in_reach(ground: Ground, here: Spot, there: Spot, reach: float) -> bool:
     """Where there is no geometry, all that is in the same room is in reach."""
     if isinstance(here, Entity) or isinstance(there, Entity):
         return here is there
-    return distance(here, there) <= reach + _CLOSE * ground.scale and ground.clear(here, there)
+    apart = distance(here, there) - _CLOSE * ground.scale
+    return apart <= 0 or (apart <= reach and ground.clear(here, there))
 
 
 def believed_spot(mirror: Mirror, view: View, place: Place, passed: tuple[EntityId, ...] = ()) -> Spot:
@@ -72,12 +73,20 @@ def believed_spot(mirror: Mirror, view: View, place: Place, passed: tuple[Entity
         raise ActionFailed(f"{place} is on another level", code="unreachable", about=place)
     elif known and known.missing:
         raise missing(view, place)
+    elif known and known.pos and view.lists(place):  # That is fresher than any news of what it is in.
+        return known.pos
     else:
         inside = known.inside if known else None
     if inside is not None and inside not in passed:
         holder = mirror.entities.get(inside)
         if view.belief(inside) or (holder and holder.kind.is_room):
-            return believed_spot(mirror, view, inside, (*passed, place))
+            try:
+                return believed_spot(mirror, view, inside, (*passed, place))
+            except ActionFailed as failure:
+                if failure.code != "missing":
+                    raise
+            view.miss(place, mirror.now)  # Or else its goals would be tried for ever.
+            raise missing(view, place)
     if known and known.pos:
         return known.pos
     if entity and view.perceives(place) and mirror.containment.spot(entity) is entity:

@@ -25,6 +25,9 @@ class Eye(NamedTuple):
     row: tuple[float, ...] | None  # For `space.sight`. None if the body has no position.
 
 
+Via = Eye | str  # A sense; or HELD or KNOWN, which need none.
+
+
 class Senses:
     """All open senses at one moment."""
 
@@ -39,6 +42,7 @@ class Senses:
             ]
             for view in list(views)
         }
+        self._reached: dict[View, dict[Entity, list[Via]]] = {}  # By `sweep`: containers that may show, and how.
 
     def _eye(self, body: Entity, sense: Sense) -> Eye | None:
         mirror, bound = self._mirror, {"me": body.id}
@@ -62,30 +66,60 @@ class Senses:
         return when is None or "it" not in when.names or self._mirror.holds_of(when, eye.body.id, entity)
 
     def sweep(self, entities: list[Entity]) -> dict[View, Sensed]:
-        """What each view senses, and by which sense. These are either all the world's entities, or events."""
+        """What each view senses of all the world's entities, and by which sense."""
         sensed: dict[View, Sensed] = {view: {} for view in self.eyes}
+        self._reached = {view: {} for view in self.eyes}
         loose: list[Entity] = []
         contents: dict[EntityId, list[Entity]] = {}
         for entity in entities:
-            inside = entity.values[INSIDE] if entity.kind.contained else None
-            if inside is not None:
+            if entity.kind.contained and (inside := entity.values[INSIDE]) is not None:
                 contents.setdefault(inside, []).append(entity)
-            if entity.values["pos"] is not None and (inside is None or entity.kind.is_event):
+            elif entity.values["pos"] is not None:
                 loose.append(entity)
         for view, eye, entity in self._in_range(loose):
             if self._picks_up(eye, entity):
                 sensed[view].setdefault(entity.id, (entity, eye.sense.name))
+                if entity.kind.shows:
+                    self._reached[view].setdefault(entity, []).append(eye)
         if contents:
-            events = entities[0].kind.is_event
-            showing = [] if events else [e for id in contents if (e := self._mirror.entities.get(id)) and e.kind.shows]
+            boxes = (self._mirror.entities.get(id) for id in contents)
+            posted = [box for box in boxes if box and box.kind.shows and box.kind.known_to]
             for view, found in sensed.items():
-                self._look_around(view, found, contents, events=events)
-                if not events:
-                    self._look_into(view, found, contents, showing)
+                self._look_around(view, found, contents)
+                self._look_into(view, found, contents, posted)
         for view, found in sensed.items():
             for id in (view.id, *view.bodies):
                 found.pop(id, None)
         return sensed
+
+    def witness(self, events: list[Entity]) -> dict[View, Sensed]:
+        """The same for events. One inside something gets out if that shows it, or if the sense passes walls."""
+        sensed: dict[View, Sensed] = {view: {} for view in self.eyes}
+        spread = {(event, walls): self._spread(event, walls=walls) for event in events for walls in (True, False)}
+        for view, eye, event in self._in_range([event for event in events if event.values["pos"] is not None]):
+            if None in spread[event, eye.sense.walls] and self._picks_up(eye, event):
+                sensed[view].setdefault(event.id, (event, eye.sense.name))
+        if indoors := [event for event in events if spread[event, False] != {None}]:
+            for view, eyes in self.eyes.items():
+                for eye in eyes:
+                    around = [eye.body, *self._surroundings(eye)]
+                    for event in indoors:
+                        if not spread[event, eye.sense.walls].isdisjoint(around) and self._picks_up(eye, event):
+                            sensed[view].setdefault(event.id, (event, eye.sense.name))
+        return sensed
+
+    def _spread(self, event: Entity, *, walls: bool) -> set[Entity | None]:
+        """The containers that an event fills. None stands for the open."""
+        filled: set[Entity | None] = set()
+        inner = event
+        for outer in self._mirror.containment.containers(event):
+            if outer is None:
+                return filled
+            filled.add(outer)
+            if walls and not self._shows(outer, inner):
+                return filled
+            inner = outer
+        return filled | {None}
 
     def _in_range(self, entities: list[Entity]) -> Iterator[tuple[View, Eye, Entity]]:
         ground, positions = self._mirror.ground, self._mirror.positions(entities)
@@ -111,42 +145,58 @@ class Senses:
             around[-1:] = containment.ways(around[-1], eye.reach)
         return around
 
-    def _look_around(self, view: View, found: Sensed, contents: dict[EntityId, list[Entity]], *, events: bool) -> None:
+    def _note(self, view: View, found: Sensed, entity: Entity, via: Via) -> bool:
+        """True if this is a new way to a container that may show its contents."""
+        found.setdefault(entity.id, (entity, via if isinstance(via, str) else via.sense.name))
+        if not entity.kind.shows or via in (ways := self._reached[view].setdefault(entity, [])):
+            return False
+        ways.append(via)
+        return True
+
+    def _look_around(self, view: View, found: Sensed, contents: dict[EntityId, list[Entity]]) -> None:
+        """Add what its bodies hold, what they are in, and what else is there."""
+        for id in (view.id, *view.bodies):
+            for entity in contents.get(id, ()):
+                self._note(view, found, entity, HELD)
         for eye in self.eyes[view]:
             for place in self._surroundings(eye):
-                for entity in contents.get(place.id, ()) if events else (place, *contents.get(place.id, ())):
-                    if entity.id not in found and self._picks_up(eye, entity):
-                        found[entity.id] = entity, eye.sense.name
+                for entity in (place, *contents.get(place.id, ())):
+                    if self._picks_up(eye, entity):
+                        self._note(view, found, entity, eye)
 
     def _look_into(
-        self, view: View, found: Sensed, contents: dict[EntityId, list[Entity]], showing: list[Entity]
+        self, view: View, found: Sensed, contents: dict[EntityId, list[Entity]], posted: list[Entity]
     ) -> None:
-        """Add what its bodies hold, and what each perceived container shows."""
-        for id in (view.id, *view.bodies):
-            found.update((entity.id, (entity, HELD)) for entity in contents.get(id, ()))
-        waiting = [box for box in showing if box.id in found or view.lists(box.id)]
+        """Add what each perceived container shows. `posted` are those that may be on the board."""
+        waiting = [(box, via) for box, ways in self._reached[view].items() for via in ways]
+        waiting += [(box, KNOWN) for box in posted if view.lists(box.id)]
         while waiting:
-            box = waiting.pop()
-            via = found[box.id][1] if box.id in found else KNOWN
-            eyes = [eye for eye in self.eyes[view] if eye.sense.name == via]
+            box, via = waiting.pop()
             for entity in contents.get(box.id, ()):
-                sensed = via in (HELD, KNOWN) or any(self._picks_up(eye, entity) for eye in eyes)
-                if entity.id not in found and sensed and self._shows(box, entity):
-                    found[entity.id] = entity, via
-                    waiting += [entity] if entity.kind.shows else []
+                shown = (isinstance(via, str) or self._picks_up(via, entity)) and self._shows(box, entity)
+                if shown and self._note(view, found, entity, via):
+                    waiting.append((entity, via))
 
     def _shows(self, box: Entity, entity: Entity) -> bool:
         return box.kind.shows is not None and self._mirror.holds_of(box.kind.shows, box.id, entity)
 
     def sees_into(self, view: View, container: EntityId, thing: Entity) -> bool:
-        """Whether the view would perceive a thing, if it were in that container."""
+        """Whether the view would perceive a thing, if it were in that container. Call `sweep` first."""
         if container == view.id or container in view.bodies:
             return True
         eyes = [eye for eye in self.eyes[view] if eye.sense.name in (thing.kind.sensed_by or ())]
         if any(place.id == container for eye in eyes for place in self._surroundings(eye)):
             return True
-        box = self._mirror.entities.get(container)
-        return box is not None and view.perceives(container) and self._shows(box, thing)
+        if (box := self._mirror.entities.get(container)) is None:
+            return False
+        ways = self._reached[view].get(box, ())
+        reached = view.lists(container) or any(isinstance(via, str) or via in eyes for via in ways)
+        return reached and self._shows(box, thing)
+
+    def sense_in(self, view: View, room: Entity, thing: Entity) -> str | None:
+        """The sense that would pick a thing up, as it now is, if it were in that room."""
+        eyes = (eye for eye in self.eyes[view] if room in self._surroundings(eye) and self._picks_up(eye, thing))
+        return next((eye.sense.name for eye in eyes), None)
 
     def in_view(self, view: View, places: Sequence[tuple[Point, tuple[str, ...] | None]]) -> set[int]:
         """The indexes of the places that lie within one of the senses named beside them."""

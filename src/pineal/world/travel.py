@@ -6,7 +6,8 @@ import math
 from pineal.contract.actions import Action
 from pineal.contract.errors import ActionFailed, ContractError
 from pineal.contract.kinds import INSIDE
-from pineal.contract.values import EPSILON, is_id
+from pineal.contract.values import EPSILON, EntityId, is_id
+from pineal.world.absence import is_stowed
 from pineal.world.containment import Spot
 from pineal.world.entity import Entity
 from pineal.world.mirror import Mirror
@@ -116,13 +117,23 @@ class Traveller:
             self._mirror.ground.place(self._body)
         return finished
 
+    def _outside(self, id: EntityId) -> EntityId:
+        """All that arriving can show of a thing that is believed to be shut in: the container."""
+        passed = {id}
+        while not self._view.perceives(id) and (known := self._view.belief(id)) and known.inside is not None:
+            outer = self._mirror.entities.get(known.inside)
+            if known.inside in passed or (outer and outer.kind.is_room):
+                break
+            passed.add(id := known.inside)
+        return id
+
     def _look_for(self, place: Place, goal: Spot) -> None:
         mirror, view = self._mirror, self._view
         known = None if isinstance(place, tuple) else view.belief(place)
         if isinstance(place, tuple) or place == self._body.id or (known and known.kind.is_event):
             return
-        entity = mirror.entities.get(place)
-        there = mirror.containment.spot(entity) if entity else None
+        entity = mirror.entities.get(self._outside(place))
+        there = mirror.containment.spot(entity) if entity and not is_stowed(mirror, view, entity) else None
         if isinstance(there, tuple) and isinstance(goal, tuple):
             found = math.dist(there[:2], goal[:2]) <= _THERE * mirror.ground.scale
         else:

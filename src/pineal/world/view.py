@@ -34,6 +34,10 @@ class Known:
     def inside(self) -> EntityId | None:
         return self.values.get(INSIDE) if self.kind.contained else None
 
+    @property
+    def placed(self) -> bool:
+        return self.pos is not None or self.inside is not None or bool(self.kind.is_room)
+
     def copy(self) -> "Known":
         other = Known(self.kind)
         other.values, other.time, other.live, other.missing = dict(self.values), self.time, self.live, self.missing

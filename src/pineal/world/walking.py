@@ -63,7 +63,7 @@ class Walker:
 
     def _footing(self) -> Point:
         body = self._body
-        if body.outermost and (outer := body.outermost(body)) is not body:
+        for outer in self._mirror.containment.containers(body):
             reason = f"{body.id} cannot walk while it is inside {outer.id if outer else 'something'}"
             raise ActionFailed(reason, code="unreachable", about=outer.id if outer else None)
         if (here := body.footing) is None:
@@ -129,7 +129,9 @@ class Walker:
             length, pace.spare = speed * pace.spare, 0.0
         else:
             pace.spare -= length / speed
-        there = (*toward(here, point, length), *here[2:])
+        # A hair short of a whole number would be a whole unit short in a game that cuts off fractions.
+        short = math.dist(here[:2], point) - length > _CLOSE * ground.scale
+        there = (*(toward(here, point, length) if short else point), *here[2:])
         if there[:2] == point:
             self._ahead.pop()
         body.face(here, point)
