@@ -16,6 +16,7 @@ from pineal.contract.errors import ActionFailed
 from pineal.mind.foreign import as_exception
 from pineal.mind.runtime import Runtime
 from pineal.mind.tasks import Future
+from pineal.mind.thinking import Work
 
 if TYPE_CHECKING:
     import asyncio
@@ -25,9 +26,7 @@ MOST_HUNG = 256  # Functions that are no longer waited for, and have not returne
 
 
 class _Job:
-    def __init__(
-        self, runtime: Runtime, work: Callable[[], Any], name: str, timeout: float | None, outcome: Future
-    ) -> None:
+    def __init__(self, runtime: Runtime, work: Any, name: str, timeout: float | None, outcome: Future) -> None:
         self.runtime, self.work, self.outcome = runtime, work, outcome
         self.deadline = None if timeout is None else time.monotonic() + timeout
         self.late = f"{name} did not return within {timeout or 0:g} s on the wall clock"
@@ -56,11 +55,13 @@ class Threads:
         self._closed = False
 
     def start(
-        self, runtime: Runtime, work: Callable[[], Any], name: str, timeout: float | None, outcome: Future
+        self, runtime: Runtime, work: Work, name: str, timeout: float | None, outcome: Future
     ) -> Callable[[], object]:
         job = _Job(runtime, work, name, timeout, outcome)
         with self._lock:
-            if self._hung >= MOST_HUNG:
+            if inspect.iscoroutine(work):  # It needs no thread, so it never waits for one.
+                job.cancel = self._await(job, work)
+            elif self._hung >= MOST_HUNG:
                 reason = (
                     f"{self._hung} earlier calls of me.think have never returned; give them a time-out of their own"
                 )
@@ -95,11 +96,14 @@ class Threads:
                 self._loop = None
 
     def _hire(self) -> None:
-        if self._queue and self._working < MOST_AT_ONCE:
-            self._working += 1
+        while self._queue and self._working < MOST_AT_ONCE and not self._closed:
             job = self._queue.popleft()
-            job.on_thread = True
-            threading.Thread(target=self._run, args=(job,), name="pineal-think", daemon=True).start()
+            try:
+                threading.Thread(target=self._run, args=(job,), name="pineal-think", daemon=True).start()
+            except RuntimeError as error:
+                job.finish(None, ActionFailed(f"no thread can be had for me.think: {error}", code="overloaded"))
+            else:
+                self._working, job.on_thread = self._working + 1, True
 
     def _abandon(self, job: _Job) -> None:
         self._jobs.pop(job, None)

@@ -1,18 +1,17 @@
 """Turns what a plan asks for into a request for an action, or for a claim."""
 
-from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from pineal.contract.actions import bind
 from pineal.contract.errors import ActionFailed
-from pineal.contract.values import check_seconds, is_number
+from pineal.contract.values import check_seconds, is_id, is_number
 from pineal.mind.arguments import check_entities
 from pineal.mind.calls import Order
 from pineal.mind.goals import Goal
 from pineal.mind.link import Handle, Hold, value_of
 from pineal.mind.memory import Belief
-from pineal.mind.options import in_order, read_choice
+from pineal.mind.options import check_tame, in_order, read_choice
 from pineal.protocol.deliveries import Ending, Route
 from pineal.protocol.requests import After, Claim
 
@@ -31,6 +30,7 @@ def read_request(
     """
     if isinstance(action, Goal):
         raise TypeError(f"{action.__name__} is a goal, not an action; write `await {action.__name__}(me, ...)`")
+    check_tame((action, args, keywords), finite=False)
     name, named = read_choice(action) if isinstance(action, Mapping) else (runtime.model.action_name(action), {})
     declared = runtime.model.actions.get(name)
     own = () if declared is None or isinstance(action, Mapping) else [p.name for p in declared.parameters[len(args) :]]
@@ -48,7 +48,7 @@ def check_mate(runtime: "Runtime", name: str, args: tuple[Any, ...]) -> None:
     """A chosen joint action is proposed, so its arguments are judged here. Raises ActionFailed."""
     parameters = runtime.model.actions[name].parameters
     check_entities(runtime.memory, name, parameters, bind(name, parameters, args))
-    if args[0] == runtime.id:
+    if not args or not is_id(args[0]) or args[0] == runtime.id:
         raise ActionFailed(f"{name} is joint, so it needs another agent as its mate", code="bad_arguments")
 
 
@@ -95,14 +95,26 @@ def _follows(runtime: "Runtime", after: Any) -> After | None:
     return None
 
 
-@asynccontextmanager
-async def claim(runtime: "Runtime", entity: Any) -> AsyncIterator[Belief]:
-    await runtime.agent._awake()
-    id, pursuit = runtime.id_of(entity), runtime.pursuit()
-    slot = pursuit.ledger.slot(None, "claim", id)  # No `once` keeps a claim, since a pre-emption must give it back.
-    hold = slot.take(lambda: Hold(runtime.link, runtime.link.post(Claim, id).number))
-    try:
-        value_of(await runtime.scheduler.wait(hold.ended, f"claiming {id}"))
-        yield Belief(runtime.memory, id)
-    finally:
-        hold.drop()
+class Claiming:
+    """Not an async generator, since a game's asyncio loop would adopt one, and close it when the loop ends."""
+
+    def __init__(self, runtime: "Runtime", entity: Any) -> None:
+        self._runtime, self._entity = runtime, entity
+        self._holds: list[Hold] = []
+
+    async def __aenter__(self) -> Belief:
+        runtime = self._runtime
+        await runtime.agent._awake()
+        id, pursuit = runtime.id_of(self._entity), runtime.pursuit()
+        slot = pursuit.ledger.slot(None, "claim", id)  # No `once` keeps a claim: a pre-emption must give it back.
+        hold = slot.take(lambda: Hold(runtime.link, runtime.link.post(Claim, id).number))
+        try:
+            value_of(await runtime.scheduler.wait(hold.ended, f"claiming {id}"))
+        except BaseException:
+            hold.drop()
+            raise
+        self._holds.append(hold)
+        return Belief(runtime.memory, id)
+
+    async def __aexit__(self, *_: object) -> None:
+        self._holds.pop().drop()

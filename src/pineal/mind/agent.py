@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_PROPOSAL = 10.0  # Seconds that a mate has to accept, unless the plan says otherwise.
+
 
 class Agent:
     """One character's side of a mind. Wherever a method takes a class, action or entity, a name or id will do.
@@ -149,13 +151,14 @@ class Agent:
         try:
             name, args, terms = acting.read_request(runtime, action, args, keywords)
             declared = runtime.model.actions.get(name)
-            if joint := declared is not None and declared.joint and isinstance(action, Mapping):
+            own = terms.get("body") in (None, self.id)
+            if joint := declared is not None and declared.joint and own and isinstance(action, Mapping):
                 acting.check_mate(runtime, name, args)
         except ActionFailed as failure:
             await ready(failure)
         check_seconds(timeout := terms.pop("timeout", None), "timeout", optional=True)
         if joint:
-            return await self.propose(name, *args)
+            return await self.propose(name, *args, timeout=_PROPOSAL if timeout is None else timeout)
         return await acting.start(runtime, name, args, **terms).wait(timeout)
 
     def options(self, body: Any = None) -> list[Option]:
@@ -167,7 +170,7 @@ class Agent:
 
     def claim(self, entity: Any) -> AbstractAsyncContextManager[Any]:
         """`async with me.claim(job):` keeps others from claiming it, or raises ActionFailed if one has."""
-        return acting.claim(self._runtime, entity)
+        return acting.Claiming(self._runtime, entity)
 
     async def once(self, key: Any, steps: Callable[[], Any]) -> Any:
         """Call `steps` and await what it returns, without repeating any request when the plan is re-entered.
@@ -188,7 +191,12 @@ class Agent:
         """
         if not (callable(function) or (inspect.iscoroutine(function) and not args)):
             raise TypeError(f"think takes a function and its arguments, as in me.think(solve, maze), not {function!r}")
-        await self._awake(timeout)
+        try:
+            await self._awake(timeout)
+        except BaseException:
+            if inspect.iscoroutine(function):
+                function.close()
+            raise
         return await thinking.think(self._runtime, function, args, timeout)
 
     async def route(self, place: Any, *, reach: float = 0.0, avoid: Any = ()) -> Route | None:
@@ -376,7 +384,7 @@ class Agent:
         return await call.wait(call.result) if wait else Order(call)
 
     async def propose(
-        self, action: ActionRef, mate: Any, /, *args: Any, channel: str = VOICE, timeout: float = 10.0
+        self, action: ActionRef, mate: Any, /, *args: Any, channel: str = VOICE, timeout: float = _PROPOSAL
     ) -> Any:
         """Agree on a joint action with a mate, do it, and return its result. A refusal raises ActionFailed.
 

@@ -4,6 +4,7 @@ import inspect
 import itertools
 import json
 import math
+import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from pineal.mind.runtime import Runtime
 
 _MOST_COMBINATIONS = 10_000  # Of arguments that one part of `needs` ties together. Beyond this it is not tried.
+_DEEPEST = 32
 _POINT = {"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 3}
 _SCHEMAS: dict[str, dict[str, Any]] = {
     "any": {},
@@ -52,7 +54,7 @@ class Option(dict[str, Any]):
 def options(runtime: "Runtime", body: EntityId | None) -> list[Option]:
     memory = runtime.memory
     body = memory.me if body is None else body
-    if body != memory.me and not (body in memory.records and memory.records[body].commanded):
+    if body not in memory.records or not (body == memory.me or memory.records[body].commanded):
         return []
     kind = memory.records[body].kind
     with memory.unnoted():
@@ -117,8 +119,8 @@ def _choices(memory: Memory, body: EntityId, action: Action, parameter: Paramete
     ids = [id for id in memory.others(wanted.kinds) if not memory.records[id].kind.is_event and id != body]
     if action.reach and index == action.target:
         ids = [id for id in ids if _can_reach(memory, body, action, parameter.name, id)]
-    elif not (action.joint and index == 0) and memory.records[memory.me].kind.is_a(wanted.kinds):
-        ids.append(memory.me)
+    elif not (action.joint and index == 0):
+        ids += [id for id in dict.fromkeys((body, memory.me)) if memory.records[id].kind.is_a(wanted.kinds)]
     return [*ids, *[None] * wanted.optional]
 
 
@@ -161,6 +163,20 @@ def _schema(parameter: Parameter, choices: list[Any] | None) -> dict[str, Any]:
     return {"anyOf": [schema, {"type": "null"}]} if wanted.optional and schema else schema
 
 
+def check_tame(value: Any, *, finite: bool, depth: int = 0) -> None:
+    """Raises ActionFailed for data that could not even be quoted, or reckoned with."""
+    fault = None
+    if depth > _DEEPEST:
+        fault = f"is nested over {_DEEPEST} deep"
+    elif finite and isinstance(value, int | float) and not abs(value) <= sys.float_info.max:
+        fault = "holds a number that is not finite, or is too large"
+    elif isinstance(value, dict | list | tuple):
+        for part in value.values() if isinstance(value, dict) else value:
+            check_tame(part, finite=finite, depth=depth + 1)
+    if fault:
+        raise ActionFailed(f"the choice {fault}", code="bad_arguments")
+
+
 def read_choice(choice: Mapping[Any, Any]) -> tuple[str, Mapping[Any, Any]]:
     """`{"name": ..., "arguments": {...}}`, where the arguments may still be JSON text. Raises ActionFailed."""
     name, arguments = choice.get("name"), choice.get("arguments")
@@ -173,6 +189,7 @@ def read_choice(choice: Mapping[Any, Any]) -> tuple[str, Mapping[Any, Any]]:
             arguments = json.loads(arguments or "{}")
         except (ValueError, RecursionError):
             raise ActionFailed(f"{name}'s arguments are not JSON: {show(arguments)}", code="bad_arguments") from None
+    check_tame(arguments, finite=True)
     if not isinstance(arguments, Mapping | None):
         raise ActionFailed(f"{name}'s arguments must be given by name, not as {show(arguments)}", code="bad_arguments")
     return name, arguments or {}
@@ -181,9 +198,11 @@ def read_choice(choice: Mapping[Any, Any]) -> tuple[str, Mapping[Any, Any]]:
 def in_order(action: Action, args: tuple[Any, ...], named: Mapping[Any, Any]) -> tuple[Any, ...]:
     """All arguments by position. Raises ActionFailed."""
     rest = action.parameters[len(args) :]
-    for name in named.keys() - {parameter.name for parameter in rest}:
-        hint = suggest(name, [parameter.name for parameter in rest])
-        raise ActionFailed(f"{action.name} has no further parameter {show(name)}; {hint}", code="bad_arguments")
+    names = [parameter.name for parameter in rest]
+    for name in named:
+        if name not in names:
+            reason = f"{action.name} has no further parameter {show(name)}; {suggest(name, names)}"
+            raise ActionFailed(reason, code="bad_arguments")
     while rest and rest[-1].name not in named and not rest[-1].required:
         rest = rest[:-1]
     for parameter in rest:
