@@ -1,6 +1,5 @@
 """The public World: it wires the game's side to a host."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from types import ModuleType
@@ -18,7 +17,7 @@ from pineal.hosts.inline import Inline, InlineHost
 from pineal.mind.foreign import as_exception
 from pineal.mind.goals import Goal
 from pineal.mind.mind import Mind
-from pineal.mind.viewpoint import Viewpoint
+from pineal.mind.viewpoint import Viewpoint, preview
 from pineal.mind.why_not import why_not
 from pineal.protocol.explanation import Explanation
 from pineal.protocol.faults import Faults
@@ -86,8 +85,12 @@ class World:
         if not self._closed:
             self._check_idle("close")
             with self._working():
-                self._assembly.close("the world was closed")
+                self._shut("the world was closed")
                 self._closed = True  # Not sooner: a `finally` may still add and remove.
+
+    def _shut(self, reason: str) -> None:
+        self._assembly.close(reason)
+        self._simulation.close(reason)  # Again, for what a plan's `finally` has asked of the world meanwhile.
 
     @contextmanager
     def _working(self) -> Iterator[None]:
@@ -137,7 +140,7 @@ class World:
             raise ValueError("params= is for an agent; pass mind= as well")
         params = plain({} if params is None else params, self._simulation.mirror.stand_in)
         entity = self._simulation.population.describe(obj, id, kind, agent=mind is not None)
-        with self._working():
+        with self._working(), self._simulation.journal.held():
             self._simulation.population.add(entity, watched=bool(mind or knows), knows=knows)
             if mind and not entity.gone:
                 self._host.add(entity.id, mind, params)
@@ -163,6 +166,7 @@ class World:
         """Take an object, or the one with this id, out of the world. Safe at any moment, in a handler too."""
         entity = self._entity(obj)
         with self._working():
+            self._simulation.take_last_reports(entity.id)
             self._host.remove(entity.id)
             self._simulation.remove(entity)
 
@@ -217,6 +221,8 @@ class World:
         if view.id not in view.known and not self._busy:
             with self._working():
                 simulation.first_look(view)
+            if entity.gone:  # A listener has removed it meanwhile.
+                raise ContractError(f"{entity.id!r} has left the world")
         return view
 
     def request(self, id: Any, action: ActionRef, /, *args: Any) -> Deed:
@@ -232,8 +238,9 @@ class World:
 
     def view(self, id: Any) -> Viewpoint:
         """What a body perceives and remembers. It has the queries of `me.beliefs`, and stays current."""
-        body = self._view(id).body
-        return Viewpoint(lambda: self._host.runtime(body.id), self._id, has_mind=self._assembly.has_mind(body))
+        view = self._view(id)
+        preview(self._host.runtime(view.id), view.news.percepts)
+        return Viewpoint(lambda: self._host.runtime(view.id), self._id, has_mind=self._assembly.has_mind(view.body))
 
     def adopt(self, id: Any, goal: Goal | str, /, *args: Any, priority: float | None = None) -> Deed:
         """Give an agent one of its mind's goals. It wins ties, and lasts until achieved, dropped or cancelled."""
@@ -244,10 +251,12 @@ class World:
         if priority is not None and not (is_number(priority) and priority == priority):
             raise ValueError(f"priority must be a number, not {priority!r}")
         view = self._view(entity.id)
-        deed, strangers = simulation.control.adopt(view, found._name, found._parameters, args, priority)
-        for stranger in strangers:
+
+        def brief(stranger: Entity) -> None:
             simulation.perception.brief(view, simulation.population.afresh(stranger))
-        return deed
+
+        rank = None if priority is None else float(priority)
+        return simulation.control.adopt(view, found._name, found._parameters, args, rank, brief)
 
     def interrupt(self, id: Any, seconds: float = 0.0) -> None:
         """Cut a body's actions short, and have its plan start again. With `seconds`, suspend it for that long."""
@@ -260,7 +269,7 @@ class World:
         """Stop a mind's plans until `resume`. It still perceives, and `request` and `say` still work on its body."""
         entity = self._entity(id)
         with self._working():
-            self._simulation.control.suspend(entity, math.inf)
+            self._simulation.control.suspend(entity)
 
     def resume(self, id: Any) -> None:
         """End a suspension or a stun; or if there is none, let an agent that takes turns live by steps again."""
@@ -323,7 +332,7 @@ class World:
             raise saves.unloadable(source, error) from error.__cause__
         with self._working():
             cast = list(old.simulation.mirror.entities.values())
-            old.close("a save was loaded")
+            self._shut("a save was loaded")
             if cast != list(old.simulation.mirror.entities.values()):  # A `finally` has added or removed one.
                 new = old.loaded(tree)
             old.hand_over(new)
@@ -376,7 +385,8 @@ class World:
         """What an agent is doing, or was at the time `at`, and why."""
         if at is not None and not (is_number(at) and at <= self.time + EPSILON):
             raise ValueError(f"at must be a game time no later than now ({self.time:.1f} s), not {at!r}")
-        return self._host.why(self._minded(self._id(id)), at)
+        why = self._host.why(self._minded(self._id(id)), at)
+        return self._simulation.control.amend(why) if at is None and not self._closed else why
 
     def why_not(self, id: Any, goal: Goal | str) -> Explanation:
         """What keeps an agent from a goal now. Name the goal by itself, its function's name, or its text."""

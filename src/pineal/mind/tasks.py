@@ -1,6 +1,7 @@
 """The one scheduler: coroutines, the things that they wait for, and timers on game time."""
 
 import heapq
+import inspect
 from collections import deque
 from collections.abc import Callable, Coroutine, Generator
 from dataclasses import dataclass
@@ -185,7 +186,8 @@ class Scheduler:
 
     def cancel(self, task: Task) -> Exception | None:
         """Unwind a task now: each await in it raises at once. Returns what it raised instead, if anything."""
-        if task.over:
+        # When a world is discarded unclosed, Python closes its plans in any order.
+        if task.over or inspect.getcoroutinestate(task.coroutine) == inspect.CORO_CLOSED:
             return None
         task.cancelled = task.over = self.ran = True
         outer, self.current = self.current, task

@@ -1,6 +1,6 @@
 """`world.view(id)`: the world as one body knows it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from pineal.contract.errors import ContractError
@@ -9,9 +9,17 @@ from pineal.mind.beliefs import Recollection
 from pineal.mind.memory import Belief
 from pineal.mind.options import Option, options
 from pineal.protocol.acl import Message
+from pineal.protocol.deliveries import Percept
 
 if TYPE_CHECKING:
     from pineal.mind.runtime import Runtime
+
+
+def preview(runtime: "Runtime", percepts: Iterable[Percept]) -> None:
+    """Fill the beliefs of an agent that has not yet woken. Getting the same percepts again then does no harm."""
+    if runtime.id not in runtime.memory.records:
+        for percept in percepts:
+            runtime.memory.perceive(percept)
 
 
 class Viewpoint(Recollection):

@@ -19,7 +19,7 @@ class Faults:
 
         With `again`, it is logged even if it has been before.
         """
-        place = where if who is None else f"{where}, run for {who},"
+        place = where if who is None else f"{where.removesuffix(',')}, run for {who},"
         if self._strict and self._due is None:
             error.add_note(f"Raised because the world is strict: {place} crashed.")
             self._due = error

@@ -51,6 +51,9 @@ class ActionQueue:
         if ticket.pair_by is not None and self._takes_body(ticket):
             self._bodies[ticket.body] = ticket
 
+    def holder(self, body: Entity) -> Ticket | None:
+        return self._bodies.get(body)
+
     def submit(self, view: View, request: Act, barred: Callable[[Ticket], Ending | None]) -> None:
         """`barred` gives the ending of a request that the game does not allow just now."""
         ticket = self.enter(view, request, follows=request.after is not None)
@@ -70,7 +73,7 @@ class ActionQueue:
     def interrupt(self, which: Callable[[Ticket], bool], reason: str) -> None:
         for ticket in [ticket for ticket in self.live.values() if which(ticket) and not ticket.committed]:
             if ticket.run and ticket.run is self._executing:
-                ticket.run.cut_short = reason
+                ticket.run.cut_short = ticket, reason
             else:
                 self._end(ticket, "cancelled", INTERRUPTED, reason)
 
@@ -97,9 +100,13 @@ class ActionQueue:
         return [t for t in self.live.values() if (t.view is view if view else t.view.last_turn is None)]
 
     def prepare(self, view: View | None) -> None:
-        """Before any new request: take the endings that the game has reported, and restart what a save caught."""
-        for ticket in self._of(view):
-            if ticket.saved and not ticket.ended and ticket.pair_by is None:
+        """Before any new request: take the endings that the game has reported, and restart what a save caught.
+
+        A report is taken whoever's turn it is, since the game may wait for that deed before it gives another turn.
+        """
+        due = set(self._of(view))
+        for ticket in list(self.live.values()):
+            if ticket.saved and ticket in due and not ticket.ended and ticket.pair_by is None:
                 self._start(ticket)
             elif ticket.run and ticket.run.performance.reported:
                 self._advance(ticket.run, 0.0)
@@ -110,7 +117,8 @@ class ActionQueue:
             if not ready[id(request)].ended:
                 self._start(ready[id(request)])
         for run in dict.fromkeys(ticket.run for ticket in self._of(None) if ticket.run):
-            self._advance(run, self._clock.dt)
+            if run.tickets[0].view.last_turn is None:  # A joint action goes at its lead's pace.
+                self._advance(run, self._clock.dt)
 
     def begin_turn(self, view: View) -> list[Ticket]:
         """Start the agent's newest request for each body. Returns those that take up the turn."""
@@ -174,6 +182,8 @@ class ActionQueue:
     def _start(self, ticket: Ticket) -> None:
         if self._must_wait(ticket):
             return
+        if self._next.get(ticket.body) is ticket:
+            del self._next[ticket.body]
         tickets = [ticket]
         try:
             try:
@@ -264,7 +274,7 @@ class ActionQueue:
                 if body.gone:
                     self.body_removed(body)
         if run.cut_short:
-            self._end(lead, "cancelled", INTERRUPTED, run.cut_short)
+            self._end(run.cut_short[0], "cancelled", INTERRUPTED, run.cut_short[1])
 
     def _end(self, ticket: Ticket, state: State, code: str, reason: str) -> None:
         """End one request. A mate's half, paired or still waiting, cannot go on without it."""

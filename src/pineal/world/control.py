@@ -4,14 +4,17 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from pineal.contract.actions import bind
 from pineal.contract.errors import ActionFailed, ContractError
 from pineal.contract.kinds import INSIDE
 from pineal.contract.model import ActionRef
 from pineal.contract.types import Parameter
-from pineal.contract.values import EntityId, Reference, id_order, is_id, plain
+from pineal.contract.values import EntityId, Reference, id_order, is_id, plain, show_call
 from pineal.protocol.acl import Message, Report
 from pineal.protocol.deliveries import INTERRUPTED, Adopt, Ending, Interrupt, Route, Suspend, Withdraw
+from pineal.protocol.explanation import Explanation
 from pineal.protocol.requests import Act, Cancel, Request, Say
 from pineal.world.actions import ActionQueue
 from pineal.world.claims import Claims
@@ -39,8 +42,20 @@ class Control:
 
     def deed(self, view: View, number: int, action: str, args: tuple[Any, ...]) -> Deed:
         if number not in view.deeds:
-            view.deeds[number] = Deed(action, args, lambda: self._post(view, lambda n: Cancel(view.id, n, number)))
+            view.deeds[number] = Deed(action, args, lambda: self._cancel(view, number))
         return view.deeds[number]
+
+    def _cancel(self, view: View, number: int) -> None:
+        if not self._take_back(view, lambda request: request.number == number, "cancelled", "the game gave it up"):
+            self._post(view, lambda n: Cancel(view.id, n, number))
+
+    def _take_back(self, view: View, which: Callable[[Request], bool], code: str, reason: str) -> bool:
+        """End requests that the world has not yet taken. False if there are none."""
+        found = list(filter(which, self.asked.get(view, ())))
+        for request in found:
+            self.asked[view].remove(request)
+            view.end(Ending(request.number, "cancelled", code, reason))
+        return bool(found)
 
     def _bind(self, name: str, parameters: tuple[Parameter, ...], args: tuple[Any, ...]) -> tuple[Any, ...]:
         """The game's arguments as they travel. One that cannot fit is the game's mistake, and is raised."""
@@ -94,12 +109,29 @@ class Control:
         for view in [view for view in self.asked if (view is only if only else view.last_turn is None)]:
             yield from ((view, request) for request in self.asked.pop(view, ()) if not view.body.gone)
 
+    def must_look(self) -> list[View]:
+        """Those whose request would be refused only because they have had no chance to perceive what it names."""
+
+        def behind(view: View, request: Request) -> bool:
+            named = filter(is_id, request.args) if isinstance(request, Act) else ()
+            strange = any(id in self._mirror.entities and not view.belief(id) for id in named)
+            return strange or view.id not in view.known
+
+        stepping = ((view, requests) for view, requests in self.asked.items() if view.last_turn is None)
+        return [view for view, requests in stepping if any(behind(view, request) for request in requests)]
+
     # Orders.
 
     def adopt(
-        self, view: View, goal: str, parameters: tuple[Parameter, ...], args: tuple[Any, ...], priority: float | None
-    ) -> tuple[Deed, list[Entity]]:
-        """Also returns the entities that it names, and that the agent must first be told of."""
+        self,
+        view: View,
+        goal: str,
+        parameters: tuple[Parameter, ...],
+        args: tuple[Any, ...],
+        priority: float | None,
+        brief: Callable[[Entity], object],
+    ) -> Deed:
+        """`brief` tells the agent of an entity that the order names, and that it does not know or has lost."""
         sent = self._bind(goal, parameters, args)
         strangers = []
         for parameter, id in zip(parameters, sent, strict=False):
@@ -111,32 +143,37 @@ class Control:
                     raise ContractError(f"{goal}'s {parameter.name} must be {parameter.type}, but {id!r} {found}")
                 if entity and entity is not view.body and (known is None or known.missing or known.elsewhere):
                     strangers.append(entity)
+        for stranger in strangers:
+            brief(stranger)
         view.last_given = number = view.last_given - 1
         view.news.commands.append(Adopt(number, goal, sent, priority))
         view.deeds[number] = Deed(goal, sent, lambda: view.news.commands.append(Withdraw(number)))
-        return view.deeds[number], strangers
+        return view.deeds[number]
 
     # Stuns and cutscenes.
 
     def interrupt(self, body: Entity, seconds: float) -> None:
         reason = f"{body.id} was interrupted"
-        self._actions.interrupt(lambda ticket: ticket.body is body, reason)
-        self.interrupted[body] = None
-        if view := self._mirror.views.get(body.id):
-            view.news.commands.append(Interrupt())
-            for request in [request for request in self.asked.get(view, ()) if isinstance(request, Act)]:
-                self.asked[view].remove(request)
-                view.end(Ending(request.number, "cancelled", INTERRUPTED, reason))
+        view, holder = self._mirror.views.get(body.id), self._actions.holder(body)
+        # A plan that was started again would ask a second time for what cannot be interrupted.
+        if not (holder and holder.committed and holder.view is view and holder.request.number > 0):
+            self.interrupted[body] = None
+            if view:
+                view.news.commands.append(Interrupt())
+        if view:
+            self._take_back(view, lambda request: isinstance(request, Act), INTERRUPTED, reason)
         if seconds:
-            self.suspend(body, self._clock.time + seconds)
+            self._hold(body, self._clock.time + seconds)
+        self._actions.interrupt(lambda t: t.body is body or (seconds > 0 and _is_minds(t, body)), reason)
 
-    def suspend(self, body: Entity, until: float = math.inf) -> None:
+    def suspend(self, body: Entity) -> None:
+        self._hold(body, math.inf)
+        self._actions.interrupt(lambda ticket: _is_minds(ticket, body), f"{body.id} was suspended")
+
+    def _hold(self, body: Entity, until: float) -> None:
+        """Call this before ending any action: that runs the game's code, which may resume or remove the body."""
         self.suspended[body] = max(until, self.suspended.get(body, until))
         self.interrupted[body] = None
-        self._actions.interrupt(
-            lambda ticket: ticket.request.number > 0 and (body is ticket.body or body is ticket.view.body),
-            f"{body.id} was suspended",
-        )
         if view := self._mirror.views.get(body.id):
             view.news.commands.append(Suspend(True))
             self._claims.release_all(view)
@@ -158,6 +195,22 @@ class Control:
                 return Ending(0, "refused", "suspended", f"{body.id} is suspended")
         return None
 
+    def amend(self, why: Explanation) -> Explanation:
+        """A mind's account of the present, with what it has not heard yet, and what its body does in spite of it."""
+        if (body := self._mirror.entities.get(why.agent)) is None:
+            return why
+        suspended = f"{body.id} is suspended by the game."
+        blank = replace(why, goal=None, action=None, args=(), chain=(), waiting=None, body=None)
+        if (ticket := self._actions.holder(body)) and ticket.run and ticket.view.body is body:
+            action, args, given = ticket.request.action, ticket.request.own_args, ticket.request.number < 0
+            if given or (ticket.committed and (body in self.suspended or (why.action, why.args) != (action, args))):
+                cause = "the game asked for it" if given else "that cannot be interrupted"
+                verdict = f'{body.id} is doing "{show_call(action, args)}", since {cause}.'
+                return replace(blank, action=action, args=args, verdict=verdict)
+        if body in self.suspended:
+            return replace(blank, background=(), verdict=suspended)
+        return replace(why, verdict=f"{body.id} has just been resumed.") if why.verdict == suspended else why
+
     def drop(self, body: Entity, view: View | None, code: str, reason: str) -> None:
         """The body has left the world, or the world has closed."""
         self.suspended.pop(body, None)
@@ -167,3 +220,8 @@ class Control:
             self._claims.release_all(view)
             for number in [number for number in view.deeds if (view, number) not in self._actions.live]:
                 view.end(Ending(number, "cancelled", code, reason))
+
+
+def _is_minds(ticket: Ticket, body: Entity) -> bool:
+    """Whether a mind asked for it, either this body's own or one that commands it."""
+    return ticket.request.number > 0 and (body is ticket.body or body is ticket.view.body)

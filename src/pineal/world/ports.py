@@ -1,7 +1,8 @@
 """The small interfaces through which the world reaches what lies outside it."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, Protocol
 
 from pineal.contract.values import EntityId
@@ -42,6 +43,19 @@ class Journal:
         if not self.listeners:
             return
         self._untold.append(Happening(self._clock.time, kind, who, data))
+        self._catch_up()
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Listeners hear of a change in several parts only when it is whole."""
+        outer, self._telling = self._telling, True
+        try:
+            yield
+        finally:
+            self._telling = outer
+            self._catch_up()
+
+    def _catch_up(self) -> None:
         if not self._telling:
             self._telling = True
             try:

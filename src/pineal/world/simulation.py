@@ -7,7 +7,7 @@ from typing import Literal
 from pineal.contract.errors import ActionFailed
 from pineal.contract.model import Model
 from pineal.contract.values import EntityId, id_order
-from pineal.protocol.deliveries import Batch, Delivery, Ending, Interrupt
+from pineal.protocol.deliveries import INTERRUPTED, Batch, Delivery, Ending, Interrupt
 from pineal.protocol.faults import Faults
 from pineal.protocol.requests import (
     Act,
@@ -59,6 +59,9 @@ class Simulation:
 
     def step(self, dt: float) -> None:
         self._begin(dt, None)
+        if behind := self.control.must_look():
+            self.mirror.refresh()
+            self.perception.update([view for view in behind if not view.body.gone], self.clock.time - self.clock.dt)
         self._take_requests(None)
         self.actions.step()
         self.speech.step()
@@ -75,7 +78,8 @@ class Simulation:
         gap = 0.0 if view.last_turn is None else max(view.last_turn + dt - self.clock.time, 0.0)
         view.last_turn = self.clock.time + gap
         self._begin(gap, view)
-        if any(isinstance(request, Act) for request in self._take_requests(view)):
+        # The game's requests are left until the mind has made its own, which they must pre-empt.
+        if any(isinstance(request, Act) for request in self._take_requests(view, from_game=False)):
             # It chose these in a step, on what may no longer be true.
             self.actions.interrupt(lambda t: t.view is view and t.request.number > 0 and not t.run, "its turn came")
             view.news.commands.append(Interrupt())
@@ -100,6 +104,7 @@ class Simulation:
     def _deed(self, ticket: Ticket) -> Deed:
         request = ticket.request
         deed = ticket.deed or self.control.deed(ticket.view, request.number, request.action, request.own_args)
+        ticket.deed = deed
         if ticket.ending:
             deed._ending = ticket.ending
             ticket.view.deeds.pop(request.number, None)
@@ -163,8 +168,10 @@ class Simulation:
                 self.actions.submit(view, request, self.control.barred)
             case Cancel():
                 self.actions.cancel(view, request.target)
-            case Say() if request.number > 0 and view.body in self.control.suspended:
-                view.end(Ending(request.number, "refused", "suspended", f"{view.id} is suspended"))
+            case Say() | Claim() if (
+                request.number > 0 and view.body in self.control.suspended and view not in self.seats
+            ):
+                view.end(Ending(request.number, "cancelled", INTERRUPTED, f"{view.id} was suspended"))
             case Say():
                 self.speech.submit(view, request)
             case Subscribe() | Look() | Believe() | Forget():
@@ -184,10 +191,18 @@ class Simulation:
         except ActionFailed as failure:
             return Ending(request.number, "refused", failure.code, failure.reason, about=failure.about)
 
+    def take_last_reports(self, id: EntityId | None) -> None:
+        """A mind, or with None every mind, is about to go. An order that it has just carried out still counts."""
+        for request in self._host.take(id):
+            if isinstance(request, Conclude) and (view := self.mirror.views.get(request.agent)):
+                view.end(request.ending)
+
     def remove(self, entity: Entity) -> None:
         if entity.gone:  # Its own plan's `finally` has removed it meanwhile.
             return
         view = self.mirror.views.get(entity.id)
+        if view:  # First, so that a listener who hears of the removal finds them free.
+            self.claims.release_all(view)
         self.mirror.remove(entity)
         if view:
             self.seats.pop(view, None)
@@ -208,6 +223,7 @@ class Simulation:
         self.actions.interrupt(lambda t: t.run is not None and t.run.performance.walking, "the level changed")
 
     def close(self, reason: str) -> None:
+        self.take_last_reports(None)
         self.actions.close(reason)
         for view in list(self.mirror.views.values()):
             self.control.drop(view.body, view, "closed", reason)

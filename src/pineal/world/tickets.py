@@ -54,7 +54,7 @@ class Ticket:
 class Run:
     performance: Performance
     tickets: list[Ticket]  # Two for a joint action, the lead's first.
-    cut_short: str | None = None  # Why it is to end, if its own handler has interrupted it.
+    cut_short: tuple[Ticket, str] | None = None  # Which is to end and why, if its own handler has interrupted it.
 
 
 class Outcomes:
