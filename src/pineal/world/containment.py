@@ -1,6 +1,7 @@
 """What is inside what, and the ways between rooms. All of it is read from the game's objects as they now are."""
 
 import math
+import operator
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
@@ -25,11 +26,13 @@ class Containment:
     def __init__(self, mirror: "Mirror", faults: Faults) -> None:
         self._mirror, self._faults = mirror, faults
         self.holders: dict[Entity, None] = {}  # Those that list their own contents.
-        self._held: dict[object, EntityId] | None = None
+        self._held: dict[object, EntityId] = {}
+        self._contents: dict[Entity, list[Any]] = {}  # As each holder last listed them.
+        self._outdated = True
 
     def outdate(self) -> None:
         """Call when the game's code may have changed what any holder lists."""
-        self._held = None
+        self._outdated = True
 
     def inside(self, entity: Entity) -> EntityId | None:
         if (source := entity.kind.sources.get(INSIDE)) and (container := native(source.get(entity.obj))) is not None:
@@ -47,14 +50,30 @@ class Containment:
 
     def check(self) -> None:
         """Report whatever is wrong with the holders' lists, even if nothing has had to consult them."""
+        self._contents, self._outdated = {}, True
         self._listed()
 
     def _listed(self) -> dict[object, EntityId]:
-        if self._held is None:
-            self._held = {_key(thing): holder.id for holder in self.holders for thing in self._contents(holder)}
+        """Every handler outdates this, so a list that has not changed is not read again."""
+        if self._outdated:
+            self._outdated = False
+            changed = {holder: self._read(holder) for holder in self.holders if not self._is_unchanged(holder)}
+            if changed or self._contents.keys() != self.holders.keys() or not self.holders:
+                self._contents = {
+                    holder: changed.get(holder, self._contents.get(holder, [])) for holder in self.holders
+                }
+                self._held = {_key(thing): holder.id for holder, things in self._contents.items() for thing in things}
         return self._held
 
-    def _contents(self, holder: Entity) -> list[Any]:
+    def _is_unchanged(self, holder: Entity) -> bool:
+        assert holder.kind.holds
+        try:
+            now, before = holder.kind.holds.get(holder.obj), self._contents[holder]
+            return type(now) in (list, tuple, set) and len(now) == len(before) and all(map(operator.is_, now, before))
+        except Exception:  # `_read` reports it.
+            return False
+
+    def _read(self, holder: Entity) -> list[Any]:
         assert holder.kind.holds
         try:
             things = list(self._flatten(holder.kind.holds.get(holder.obj)))

@@ -113,8 +113,11 @@ class Entity:
                 mend = "give the property a setter, do not freeze the class, or give expose a move="
                 raise ContractError(f"{self} has a speed, but its pos cannot be set ({error}); {mend}") from None
         stored = self.pos
-        self.walked = (stored, point) if stored and _is_rounded(point, stored, scale) else None
-        return self.walked is not None
+        rounded = stored is not None and _is_rounded(point, stored, scale)
+        # A body that slides along a wall keeps its fraction on the axis that is free.
+        kept = (a if rounded or _is_cut(a, b) else b for a, b in zip(point, stored or (), strict=False))
+        self.walked = (stored, tuple(kept)) if stored else None
+        return rounded
 
     def face(self, here: Point, there: Point) -> None:
         prop = self.kind.properties.get("facing")
@@ -130,10 +133,14 @@ class Entity:
                 source.set(self.obj, _like(old, (dx / length, dy / length, 0.0)[: len(old)]))
 
 
+def _is_cut(exact: float, stored: float) -> bool:
+    return exact == stored or (stored % 1 == 0 and abs(exact - stored) < 1)
+
+
 def _is_rounded(point: Point, stored: Point, scale: float) -> bool:
     """Whether the game has only cut a position to whole units, or snapped it to a cell, rather than overruled it."""
     off = max(abs(a - b) for a, b in zip(point, stored, strict=False))
-    if off < 1 and all(a == b or b % 1 == 0 for a, b in zip(point, stored, strict=False)):
+    if all(map(_is_cut, point, stored)):
         return True
     if all(part % scale == scale / 2 for part in stored[:2]):  # A cell's centre.
         return off <= scale / 2 * (1 + _BLUR)

@@ -82,7 +82,8 @@ class Performance:
         try:
             next(self._script)
         finally:
-            self._mirror.containment.outdate()
+            if self._left == 0:  # Until then, no handler has run.
+                self._mirror.containment.outdate()
 
     def stop(self) -> None:
         self._script.close()
