@@ -1,6 +1,6 @@
 """The public World: it wires the game's side to a host."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from types import ModuleType
 from typing import Any, Self, TypeVar
@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 from pineal.contract.accessors import check_takes
 from pineal.contract.channels import VOICE
 from pineal.contract.contract import Contract, model_of
-from pineal.contract.errors import ContractError, SaveError
+from pineal.contract.errors import ActionFailed, ContractError, SaveError
 from pineal.contract.model import ActionRef
 from pineal.contract.ontology import KindRef
 from pineal.contract.values import EPSILON, EntityId, Reference, check_seconds, is_id, is_number, plain
@@ -17,6 +17,7 @@ from pineal.hosts.inline import Inline, InlineHost
 from pineal.mind.foreign import as_exception
 from pineal.mind.goals import Goal
 from pineal.mind.mind import Mind
+from pineal.mind.options import in_order, read_choice
 from pineal.mind.viewpoint import Viewpoint, preview
 from pineal.mind.why_not import why_not
 from pineal.protocol.explanation import Explanation
@@ -133,7 +134,8 @@ class World:
         `knows` briefs it once about entities, ids or whole classes. `params` is its own plain data.
         """
         self._check_open()
-        knows = list(knows) if isinstance(knows, Iterable) and not isinstance(knows, str | type) else [knows]
+        one = isinstance(knows, str | type) or self._simulation.mirror.stand_in(knows) is not None
+        knows = list(knows) if isinstance(knows, Iterable) and not one else [knows]
         if mind is not None:
             mind = self._latest(mind)
         elif params is not None:
@@ -225,9 +227,15 @@ class World:
                 raise ContractError(f"{entity.id!r} has left the world")
         return view
 
-    def request(self, id: Any, action: ActionRef, /, *args: Any) -> Deed:
+    def request(self, id: Any, action: ActionRef | Mapping[str, Any], /, *args: Any) -> Deed:
         """Have a body do an action, by the rules that hold for any mind. It starts in the next step, or its turn."""
         view = self._view(id)
+        if isinstance(action, Mapping):  # A choice among the view's options.
+            try:
+                action, named = read_choice(action)
+                args = in_order(self._model.action(action), args, named)
+            except ActionFailed as failure:
+                raise ContractError(failure.reason) from None
         return self._simulation.control.request(view, action, args)
 
     def say(self, id: Any, content: Any, to: Any = None, *, channel: str = VOICE) -> Deed:
@@ -367,17 +375,13 @@ class World:
         """Also of an entity that has left the world."""
         if entity := self._simulation.mirror.find(ref):
             return entity.id
-        id: EntityId | None = (
-            ref.id if isinstance(ref, Reference) else ref if is_id(ref) else self._simulation.mirror.id_of(ref)
-        )
+        if isinstance(ref, Reference):
+            return ref.id
+        id: EntityId | None = ref if is_id(ref) else self._simulation.mirror.id_of(ref)
         return self._simulation.population.entity(ref).id if id is None else id
 
     def _minded(self, id: EntityId) -> EntityId:
-        if (
-            (entity := self._simulation.mirror.entities.get(id))
-            and id in self._host.agents
-            and not self._assembly.has_mind(entity)
-        ):
+        if self._simulation.mirror.views.get(id) in self._simulation.seats:
             raise ContractError(f"{id!r} is not an entity with a mind; the game moves it")
         return id
 

@@ -53,6 +53,15 @@ def test_it_is_once_for_each_key(market, mind):
     assert chain(open_up(market, mind), 15)["ann"].coins == 4
 
 
+def test_a_key_does_not_depend_on_the_order_of_a_dict(market, mind):
+    @mind.goal(when=True, every=None)
+    async def shop(me):
+        for key in ({"a": 1, "b": 2}, {"b": 2, "a": 1}):
+            await me.once(key, lambda: pay(me))
+
+    assert open_up(market, mind).step(5)["ann"].coins == 9
+
+
 def test_it_is_once_for_each_instance_of_the_goal(market, mind):
     @mind.goal(when="me.coins > 4", every=0.2)
     async def shop(me, stall: Stall):

@@ -116,8 +116,7 @@ def test_saved_at_every_step_and_each_save_played_out(way):
 
 @pytest.mark.parametrize("way", WAYS)
 def test_moved_to_a_new_world_after_every_step(way):
-    # A generator that is started afresh needs a second step to get anywhere.
-    assert result(chain(shopping(way), 2 * STEPS, 2 if way == "count_out" else 1)) == ONCE
+    assert result(chain(shopping(way), 2 * STEPS)) == ONCE
 
 
 @pytest.mark.parametrize("way", TALK[1:])
@@ -163,6 +162,14 @@ def test_cut_short_at_every_step(way, trouble, steps, saved):
 def test_cut_short_at_every_step_while_messages_are_lost(way, trouble, steps):
     results = [result(upset(shopping(way, at, **PATCHY), trouble, at, steps).step(80)) for at in range(10)]
     assert results == [ONCE] * 10
+
+
+@pytest.mark.parametrize("way", ["pay_firmly", "pay_later"])
+def test_an_interrupt_straight_after_a_load_does_what_it_would_have_done_before(way):
+    for moment in range(10):
+        market = shopping(way).step(moment)
+        ends = [result(upset(each, interrupt, 0, 3)) for each in (market.fork(), market)]
+        assert ends[0] == ends[1], moment
 
 
 @pytest.mark.parametrize("way", ["request", "request goal"])

@@ -147,6 +147,15 @@ def test_an_action_of_a_commanded_body_that_was_not_put_back_does_not_pass_to_it
     assert (twin.step(15)["ann"].diary, market.step(15)["bob"].diary) == ([], ["worked"])
 
 
+def test_a_change_of_level_straight_after_a_load_interrupts_a_walk():
+    market = Market(make_contract())
+    market.add(Person("you"))
+    market.world.request("you", "goto", (9, 0.5))
+    loaded = market.step(3).fork()
+    loaded.world.set_level(None)
+    assert loaded.step(3)["you"].pos == market["you"].pos
+
+
 def test_why_answers_straight_after_a_load_but_not_for_earlier_times():
     market, _ = begin("the_second_plan")
     loaded = market.step(6).fork().world

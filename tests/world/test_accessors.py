@@ -285,3 +285,9 @@ def test_a_bare_number_says_how_to_read_it():
     world = Stage(mobs())
     with pytest.raises(pineal.ContractError, match=r"bare id.*pos=function"):
         world.add(3, kind="mob")
+
+
+def test_knows_takes_one_entity_that_is_a_dict():
+    world = Stage(mobs())
+    bob = world.add(mob("bob", pos=(50, 0)), kind="mob")
+    assert world.actor(mob("ann"), kind="mob", knows=bob).believes("bob", "pos") == (50, 0)

@@ -271,3 +271,13 @@ def test_holding_what_cannot_move_is_an_error():
 def test_being_inside_what_is_no_entity_is_an_error():
     with pytest.raises(pineal.ContractError, match="'coin' is inside a list, which is no entity"):
         Home().add(Coin("coin", holder=[]))
+
+
+def test_being_told_only_what_a_missing_thing_is_in_finds_it_again():
+    world = Home()
+    coin, ann = world.add(Coin("coin", (2, 2))), world.thief()
+    put(coin, world.chest)
+    run(world, 0.2)
+    bob = world.thief("bob", knows=["coin"])
+    bob.call(lambda me: me.tell("ann", me.beliefs.report("coin", "inside")))
+    assert (ann.beliefs.missing("coin"), ann.do("take", "coin")) == (False, None)

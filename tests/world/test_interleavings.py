@@ -138,6 +138,6 @@ def check_story(story):
         if happening.kind == "started" and key[2] == "chant":
             chanting[key] = happening.time
         elif happening.kind == "ended" and key in chanting:
-            vetoed = chanting.pop(key) == happening.time and happening.data["code"] == "interrupted"  # By a listener.
-            assert vetoed or happening.data["code"] in ("ok", "removed", "closed")
+            del chanting[key]
+            assert happening.data["code"] in ("ok", "removed", "closed")
     assert asked == ended

@@ -118,3 +118,12 @@ def test_a_bad_level_changes_nothing():
         world.set_level("...")
     run(world, 3)
     assert walk.state == "succeeded"
+
+
+def test_a_walk_asked_for_on_the_old_level_does_not_start_on_the_new():
+    world = Stage(cast())
+    ann = world.actor(Person("ann"))
+    walk = ann.start("goto", (4.5, 0.5))
+    world.set_level(pineal.Level.from_text("......"))
+    run(world, 1)
+    assert (walk.code, ann.body.pos) == ("interrupted", (0.5, 0.5))

@@ -22,13 +22,15 @@ class ValueType:
     kinds: tuple[str, ...] = ()  # For an entity: the classes allowed. Empty allows all.
     choices: tuple[Any, ...] = ()  # The only values allowed, if there is such a list.
     optional: bool = False
+    container: type | None = None  # For a collection: list, tuple, set, frozenset or dict, if it says.
+    items: "ValueType | None" = None  # Its items, or a dict's values.
 
     def __str__(self) -> str:
         if self.choices:
             return "one of " + ", ".join(map(show, self.choices))
         if self.form == "entity":
             return " or ".join(map(a_or_an, self.kinds)) or "an entity"
-        return _WORDS[self.form]
+        return f"a {self.container.__name__}" if self.container else _WORDS[self.form]
 
     def accept(self, value: Any) -> Any:
         """The value in this type's form, or ValueError. An entity's class is left to the caller."""
@@ -41,9 +43,42 @@ class ValueType:
         elif self.form == "point":
             if (point := to_point(value)) is not None:
                 return point
+        elif self.container:
+            if _TESTS["collection"](value) and isinstance(value, Mapping) == (self.container is dict):
+                return self._accept_items(self.container, value)
         elif _TESTS[self.form](value):
             return int(value) if self.form == "int" else value
         raise ValueError(f"must be {self}, not {show(value)}")
+
+    def _accept_items(self, container: type, value: Any) -> Any:
+        try:
+            return _remake(container, value, (self.items or ANY).accept)
+        except ValueError as error:
+            raise ValueError(f"has an item that {error}") from None
+        except TypeError:
+            raise ValueError(f"has an item that {self} cannot hold: {show(value)}") from None
+
+    def entities(self, value: Any) -> "list[tuple[ValueType, Any]]":
+        """The ids in an accepted value, each with the type that it should have."""
+        if value is None or self.items is None:
+            return [(self, value)] if self.form == "entity" and value is not None else []
+        return [
+            pair
+            for item in (value.values() if isinstance(value, dict) else value)
+            for pair in self.items.entities(item)
+        ]
+
+    def with_entities(self, value: Any, swap: Callable[[Any], Any]) -> Any:
+        """An accepted value, with something else in place of each id."""
+        if not self.entities(value):
+            return value
+        if not (self.container and (items := self.items)):
+            return swap(value)
+        return _remake(self.container, value, lambda item: items.with_entities(item, swap))
+
+
+def _remake(container: type, value: Any, change: Callable[[Any], Any]) -> Any:
+    return {key: change(item) for key, item in value.items()} if container is dict else container(map(change, value))
 
 
 ANY = ValueType()
@@ -124,7 +159,13 @@ def type_of(annotation: Any, kinds: Mapping[Any, str], namespace: Mapping[str, A
         return ValueType(choices=tuple(cls))
     if cls in _SIMPLE:
         return _SIMPLE[cls]
-    return ValueType("collection") if issubclass(cls, Collection) else None
+    if not issubclass(cls, Collection):
+        return None
+    container = next((each for each in (list, tuple, set, frozenset, dict) if issubclass(each, cls)), None)
+    if container is None or cls is Collection:
+        return ValueType("collection")
+    alike = args[-1:] if container is dict else args[:1] if len(set(args) - {...}) == 1 else ()
+    return ValueType("collection", container=container, items=type_of(alike[0], kinds, namespace) if alike else None)
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ from pineal.mind.options import Option, options
 from pineal.mind.tasks import LAST_WORDS, Cancelled, Future, ready
 from pineal.mind.trace import explain
 from pineal.protocol.acl import Message
+from pineal.protocol.codec import label
 from pineal.protocol.deliveries import Route
 from pineal.protocol.explanation import Explanation
 from pineal.protocol.requests import FindRoute, Look, Request, Subscribe
@@ -182,7 +183,7 @@ class Agent:
                 steps.close()
             raise TypeError(f"once takes a function to call, as in me.once({key!r}, lambda: me.do(...))")
         await self._awake()
-        return await self._runtime.pursuit().once(f"once {self._runtime.to_world(key)!r}", steps)
+        return await self._runtime.pursuit().once(f"once {label(self._runtime.to_world(key))}", steps)
 
     async def think(self, function: Any, /, *args: Any, timeout: float | None = 60.0) -> Any:
         """Run a slow function, or an asyncio coroutine, beside the game, and return or raise what it does.

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from pineal.contract.actions import bind
 from pineal.contract.errors import ActionFailed
 from pineal.mind.intentions import Intention
+from pineal.mind.memory import Belief
 from pineal.protocol.deliveries import Adopt, Command, Ending, Interrupt, Suspend, Withdraw
 from pineal.protocol.requests import Conclude
 
@@ -42,6 +43,9 @@ class Commands:
         except ActionFailed as failure:
             runtime.link.post(Conclude, Ending(order.number, "refused", failure.code, failure.reason))
             return None
+        for p in goal._parameters:  # A plan gets a lone entity as a belief in any case.
+            if p.type.items:
+                bound[p.name] = p.type.with_entities(bound[p.name], lambda id: Belief(runtime.memory, id))
         same = (i for i, (first, *_) in self.orders.items() if _terms(first) == _terms(order))
         if (intention := next(same, None)) is None:
             formula = None if order.priority is None else runtime.model.ontology.parse(order.priority, {}, "priority")

@@ -156,7 +156,7 @@ class Memory:
             if fact is None or (name not in record.live and time > fact.time):
                 self._learn(report.id, record, name, value, "told", teller, time)
                 accepted[name] = value
-        if "pos" in accepted:
+        if "pos" in accepted or INSIDE in accepted:
             self._found(report.id, record)
         return accepted
 

@@ -103,7 +103,7 @@ def _option(memory: Memory, body: EntityId, action: Action) -> Option | None:
             return None
     if not all(choices.values()):
         return None
-    properties = {p.name: _schema(p, choices.get(p.name)) for p in action.parameters}
+    properties = {p.name: _schema(memory, p.type, choices.get(p.name)) for p in action.parameters}
     description = inspect.getdoc(action.handler) or action.name.replace("_", " ").capitalize() + "."
     if action.gives and not action.gives.opaque:
         description += f" It gives: {action.gives.text}."
@@ -155,11 +155,18 @@ def _enum(values: list[Any]) -> dict[str, Any]:
     return {"type": types.pop(), "enum": listed} if len(types) == 1 and None not in types else {"enum": listed}
 
 
-def _schema(parameter: Parameter, choices: list[Any] | None) -> dict[str, Any]:
-    wanted: ValueType = parameter.type
-    if choices is not None:
-        return _enum(choices) | ({"description": f"The id of {wanted}."} if wanted.form == "entity" else {})
+def _schema(memory: Memory, wanted: ValueType, choices: list[Any] | None = None) -> dict[str, Any]:
+    if choices is None and wanted.form == "entity":
+        choices = [id for id in memory.others(wanted.kinds) if not memory.records[id].kind.is_event]
+    if choices is not None or wanted.choices:
+        described = {"description": f"The id of {wanted}."} if wanted.form == "entity" else {}
+        listed = list(wanted.choices) if choices is None else choices
+        return _enum(listed) | described if listed else {"not": {}}
     schema = _SCHEMAS[wanted.form]
+    if wanted.container:
+        items = _schema(memory, wanted.items) if wanted.items else {}
+        keyed = wanted.container is dict
+        schema = {"type": "object", "additionalProperties": items} if keyed else {"type": "array", "items": items}
     return {"anyOf": [schema, {"type": "null"}]} if wanted.optional and schema else schema
 
 

@@ -120,7 +120,7 @@ class Bench:
     def _checked(self, kind: Kind, name: str, value: Any) -> Any:
         value = plain(value, self._reference, frozen=True)
         try:
-            return None if value is None else kind.properties[name].type.accept(value)
+            return None if value is None else plain(kind.properties[name].type.accept(value), frozen=True)
         except ValueError as error:
             raise ContractError(f"{kind.name}.{name} {error}") from None
 

@@ -134,13 +134,13 @@ class Control:
         """`brief` tells the agent of an entity that the order names, and that it does not know or has lost."""
         sent = self._bind(goal, parameters, args)
         strangers = []
-        for parameter, id in zip(parameters, sent, strict=False):
-            if parameter.type.form == "entity" and id is not None:
+        for parameter, value in zip(parameters, sent, strict=False):
+            for wanted, id in parameter.type.entities(value):
                 entity, known = self._mirror.entities.get(id), view.belief(id)
                 believed = entity or known
-                if believed is None or not believed.kind.is_a(parameter.type.kinds):
+                if believed is None or not believed.kind.is_a(wanted.kinds):
                     found = "is not in the world" if believed is None else f"is of the class {believed.kind.name}"
-                    raise ContractError(f"{goal}'s {parameter.name} must be {parameter.type}, but {id!r} {found}")
+                    raise ContractError(f"{goal}'s {parameter.name} must be {wanted}, but {id!r} {found}")
                 if entity and entity is not view.body and (known is None or known.missing or known.elsewhere):
                     strangers.append(entity)
         for stranger in strangers:

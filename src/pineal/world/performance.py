@@ -1,12 +1,14 @@
 """One action from its checks to its result: walk, take the time, check again, call the handler."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 from pineal.contract.actions import Action, bind, check_kind
 from pineal.contract.conditions import UNKNOWN, Expression, Reading
 from pineal.contract.errors import ActionFailed
 from pineal.contract.kinds import PLACE
+from pineal.contract.types import ValueType
 from pineal.contract.values import EPSILON, EntityId, a_or_an, plain, show
 from pineal.protocol.faults import Faults
 from pineal.world.absence import is_stowed
@@ -41,9 +43,12 @@ class Performance:
         self._bound = {"me": body.id, **bind(action.name, action.parameters, args)}
         self._pace = Pace(clock)
         self._traveller = Traveller(mirror, view, body, self._pace)
-        self._entities: dict[str, Entity] = {}
+        self._entities: dict[EntityId, Entity] = {}
+        self._must_walk = True
         self._left: float | None = None  # Of what it `takes`, once the walk is over.
         self._stops = 0  # The places of a `goto` that it has been to.
+        # A generator that a load starts afresh is owed the step that the old one would have had.
+        self._owed_a_step = bool(saved and saved["left"] == 0)
         if saved:
             self._pace.banked, self._left, self._stops = saved["banked"], saved["left"], saved["stops"]
         if saved and saved["report"]:
@@ -59,7 +64,7 @@ class Performance:
     @property
     def committed(self) -> bool:
         """Nothing short of its body leaving the world can stop it now."""
-        return not self.action.interruptible and self._left is not None
+        return not self.action.interruptible and (self._left is not None or not self._must_walk)
 
     @property
     def reported(self) -> bool:
@@ -104,14 +109,13 @@ class Performance:
             for place in self._places()[self._stops :]:
                 believed_spot(self._mirror, view, place)
             return
-        for name, id in self._targets().items():
-            wanted = next(p.type for p in action.parameters if p.name == name)
+        for name, wanted, id in self._targets:
             believed = view.belief(id) or (view.sensed[id][0] if id in view.sensed else None)
             check_kind(action.name, name, wanted, id, believed.kind if believed else None, view.id)
         self._must_walk = self._is_far()
         if self._must_walk:
             # Nothing of the target can be checked from afar without giving it away, and the walk will change the rest.
-            far = self._targets().keys()
+            far = {name for name, _, _ in self._targets}
             for part in action.needs.parts if action.needs else ():
                 if part.names.isdisjoint(far) and part.props.isdisjoint(PLACE) and not (part.polled or part.indirect):
                     self._require(part)
@@ -120,9 +124,10 @@ class Performance:
         else:
             self._check_here()
 
-    def _targets(self) -> dict[str, EntityId]:
-        entities = (p.name for p in self.action.parameters if p.type.form == "entity")
-        return {name: self._bound[name] for name in entities if self._bound[name] is not None}
+    @cached_property
+    def _targets(self) -> list[tuple[str, ValueType, EntityId]]:
+        """Each entity among the arguments, with the name and the type of its parameter."""
+        return [(p.name, *pair) for p in self.action.parameters for pair in p.type.entities(self._bound[p.name])]
 
     @property
     def _place(self) -> Any:
@@ -172,12 +177,11 @@ class Performance:
             self._require(self.action.needs)
 
     def _check_present(self) -> None:
-        for name, id in self._targets().items():
-            entity = self._entities.get(name) or self._mirror.entities.get(id)
-            wanted = next(p.type for p in self.action.parameters if p.name == name)
+        for _, wanted, id in self._targets:
+            entity = self._entities.get(id) or self._mirror.entities.get(id)
             if entity is None or entity.gone or not entity.kind.is_a(wanted.kinds):
                 raise self._gone(id)
-            self._entities[name] = entity
+            self._entities[id] = entity
 
     def _gone(self, id: EntityId) -> ActionFailed:
         known = self._view.belief(id)
@@ -234,10 +238,9 @@ class Performance:
             self._check_here()
         before = action.gives.snapshot(mirror, self._bound) if action.gives else {}
         assert action.handler
-        args = (
-            self._entities[p.name].obj if p.name in self._entities else self._bound[p.name] for p in action.parameters
-        )
-        result = yield from self._pace.follow(action.handler(self._body.obj, *args), self._watch_targets)
+        args = (p.type.with_entities(self._bound[p.name], lambda id: self._entities[id].obj) for p in action.parameters)
+        begun = action.handler(self._body.obj, *args)
+        result = yield from self._pace.follow(begun, self._watch_targets, lambda: self._owed_a_step)
         mirror.containment.outdate()
         if action.gives:
             given = action.gives.value(mirror, self._bound, before=before)

@@ -165,7 +165,7 @@ class Simulation:
     def _take(self, view: View, request: Request) -> None:
         match request:
             case Act():
-                self.actions.submit(view, request, self.control.barred)
+                self.actions.submit(view, request, self._barred)
             case Cancel():
                 self.actions.cancel(view, request.target)
             case Say() | Claim() if (
@@ -184,6 +184,13 @@ class Simulation:
                 self.claims.release(view, request.target)
             case Conclude():
                 view.end(request.ending)
+
+    def _barred(self, ticket: Ticket) -> Ending | None:
+        action = self.mirror.model.actions.get(ticket.request.action)
+        walks = action is not None and (action.handler is None or action.reach is not None)
+        if walks and self.perception.level_changed and ticket.request.number > 0:
+            return Ending(0, "cancelled", INTERRUPTED, "the level changed")
+        return self.control.barred(ticket)
 
     def _find_route(self, view: View, request: FindRoute) -> Ending:
         try:
@@ -220,7 +227,7 @@ class Simulation:
         self.mirror.ground.lay(level)
         self.mirror.touch()
         self.perception.level_changed = True
-        self.actions.interrupt(lambda t: t.run is not None and t.run.performance.walking, "the level changed")
+        self.actions.interrupt(lambda ticket: ticket.walking, "the level changed")
 
     def close(self, reason: str) -> None:
         self.take_last_reports(None)

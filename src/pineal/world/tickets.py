@@ -32,7 +32,13 @@ class Ticket:
 
     @property
     def committed(self) -> bool:
+        if self.saved:  # A loaded action is not started again until the next step.
+            return bool(self.saved["committed"] or self.saved["report"])
         return self.run is not None and self.run.performance.committed
+
+    @property
+    def walking(self) -> bool:
+        return bool(self.saved["walking"] if self.saved else self.run and self.run.performance.walking)
 
     @property
     def mate(self) -> Any:
