@@ -7,6 +7,8 @@ import jsonschema
 import pytest
 from world.stage import Item, Person, Stage, cast
 
+import pineal
+
 PAN, POT = Item("pan", (1, 0)), Item("pot", (2, 0))
 
 
@@ -64,3 +66,28 @@ def test_what_fits_arrives_in_the_annotated_form(annotation, value, expected):
 )
 def test_what_does_not_fit_is_refused_and_the_schema_says_so(annotation, value, code):
     assert offer(annotation, value) == (code, False)
+
+
+def test_an_order_that_names_several_entities_gives_the_plan_beliefs_of_them():
+    contract, places = cast(), []
+    mind = pineal.Mind(contract)
+
+    @mind.goal
+    async def inspect(me, things: list[Item]):
+        places.extend(thing.pos for thing in things)
+
+    world = Stage(contract)
+    things = [world.add(PAN), world.add(Item("moon", (99, 0)))]
+    world.adopt(world.add(Person("ann"), mind), inspect, things)
+    world.step(0)
+    assert places == [(1, 0), (99, 0)]
+
+
+def test_the_game_can_request_a_choice_among_a_players_options():
+    world = Stage(cast())
+    hero = world.add(Person("hero"))
+    world.request(hero, {"name": world.view(hero).options()[0].name, "arguments": {"target": [2.5, 0.5]}})
+    world.step(5)
+    assert hero.pos == (2.5, 0.5)
+    with pytest.raises(pineal.ContractError, match="did you mean 'target'"):
+        world.request(hero, {"name": "goto", "arguments": {"tagret": [1, 1]}})

@@ -1,12 +1,10 @@
-"""The action queue. Every request that enters it leaves with exactly one ending."""
+"""The action queue: which requests start, which gives way to which, and the running of them."""
 
-import itertools
 from collections.abc import Callable, Iterable
-from typing import Any
 
 from pineal.contract.actions import Action
 from pineal.contract.errors import ActionFailed, ContractError
-from pineal.contract.values import EntityId, is_id, plain, show_call
+from pineal.contract.values import is_id, show_call
 from pineal.protocol.deliveries import INTERRUPTED, Ending, State
 from pineal.protocol.faults import Faults, describe_crash
 from pineal.protocol.requests import Act
@@ -16,8 +14,9 @@ from pineal.world.mirror import Mirror
 from pineal.world.perception import Perception
 from pineal.world.performance import Performance
 from pineal.world.ports import Journal
+from pineal.world.register import Register
 from pineal.world.selection import Selection
-from pineal.world.tickets import Outcomes, Run, Ticket
+from pineal.world.tickets import Run, Ticket
 from pineal.world.view import View
 
 _PATIENCE = 10.0  # Seconds that half of a joint action waits when no conversation says how long.
@@ -27,51 +26,33 @@ class ActionQueue:
     def __init__(self, mirror: Mirror, perception: Perception, clock: Clock, faults: Faults, journal: Journal) -> None:
         self.selection: Selection[Act] = Selection("actions", faults)
         self._mirror, self._perception, self._clock = mirror, perception, clock
-        self._faults, self._journal = faults, journal
-        self.live: dict[tuple[View, int], Ticket] = {}  # In order of arrival.
-        self.outcomes = Outcomes()
-        self._arrivals = itertools.count()
-        self._bodies: dict[Entity, Ticket] = {}  # What each body is taken up with.
-        self._next: dict[Entity, Ticket] = {}  # What waits for a body whose action cannot be interrupted.
-        self._followers: dict[Ticket, None] = {}
+        self._faults = faults
+        self.register = Register(mirror, journal)
         self._executing: Run | None = None
-
-    def enter(self, view: View, request: Act, *, follows: bool) -> Ticket:
-        body = None if request.body is None else self._mirror.entities.get(request.body)
-        ticket = self.live[view, request.number] = Ticket(
-            view, request, next(self._arrivals), body or view.body, follows
-        )
-        ticket.deed = view.deeds.get(request.number)
-        if follows:
-            self._followers[ticket] = None
-        return ticket
 
     def seat(self, ticket: Ticket) -> None:
         """Give a loaded half of a joint action the body that it held while it waited."""
         if ticket.pair_by is not None and self._takes_body(ticket):
-            self._bodies[ticket.body] = ticket
-
-    def holder(self, body: Entity) -> Ticket | None:
-        return self._bodies.get(body)
+            self.register.bodies[ticket.body] = ticket
 
     def submit(self, view: View, request: Act, barred: Callable[[Ticket], Ending | None]) -> None:
         """`barred` gives the ending of a request that the game does not allow just now."""
-        ticket = self.enter(view, request, follows=request.after is not None)
-        self._note("requested", ticket)
+        ticket = self.register.enter(view, request, follows=request.after is not None)
+        self.register.note("requested", ticket)
         if ending := barred(ticket):
             self._end(ticket, ending.state, ending.code, ending.reason)
         elif request.after:
-            if earlier := self.outcomes.get(request.after.agent, request.after.conversation):
-                self._release(ticket, earlier)
+            if earlier := self.register.outcomes.get(request.after.agent, request.after.conversation):
+                self.register.release(ticket, earlier)
             elif request.after.agent not in self._mirror.views:
                 self._end(ticket, "failed", "after_failed", f"there is no agent {request.after.agent!r} to follow")
 
     def cancel(self, view: View, number: int) -> None:
-        if (ticket := self.live.get((view, number))) and not ticket.committed:
+        if (ticket := self.register.live.get((view, number))) and not ticket.committed:
             self._end(ticket, "cancelled", "cancelled", f"{view.id if number > 0 else 'the game'} gave it up")
 
     def interrupt(self, which: Callable[[Ticket], bool], reason: str) -> None:
-        for ticket in [ticket for ticket in self.live.values() if which(ticket) and not ticket.committed]:
+        for ticket in [ticket for ticket in self.register.live.values() if which(ticket) and not ticket.committed]:
             if ticket.run and ticket.run is self._executing:
                 ticket.run.cut_short = ticket, reason
             else:
@@ -81,10 +62,10 @@ class ActionQueue:
         """End all that it did or had asked for. If its own handler removed it, that is left to return first."""
         if self._executing and any(body in (each.body, each.view.body) for each in self._executing.tickets):
             return
-        for ticket in list(self.live.values()):
+        for ticket in list(self.register.live.values()):
             if body is ticket.body or body is ticket.view.body:
                 self._end(ticket, "cancelled", "removed", f"{body.id} has left the world")
-        for ticket in list(self.live.values()):
+        for ticket in list(self.register.live.values()):
             after = ticket.request.after
             if ticket.follows and after and after.agent == body.id:
                 self._end(ticket, "failed", "after_failed", f"{body.id} has left the world")
@@ -92,12 +73,12 @@ class ActionQueue:
                 self._end(ticket, "failed", "mate_withdrew", f"{body.id} has left the world")
 
     def close(self, reason: str) -> None:
-        for ticket in list(self.live.values()):
+        for ticket in list(self.register.live.values()):
             self._end(ticket, "cancelled", "closed", reason)
 
     def _of(self, view: View | None) -> list[Ticket]:
         """One agent's tickets for its turn, or with None, those of all who live by steps."""
-        return [t for t in self.live.values() if (t.view is view if view else t.view.last_turn is None)]
+        return [t for t in self.register.live.values() if (t.view is view if view else t.view.last_turn is None)]
 
     def prepare(self, view: View | None) -> None:
         """Before any new request: take the endings that the game has reported, and restart what a save caught.
@@ -105,7 +86,7 @@ class ActionQueue:
         A report is taken whoever's turn it is, since the game may wait for that deed before it gives another turn.
         """
         due = set(self._of(view))
-        for ticket in list(self.live.values()):
+        for ticket in list(self.register.live.values()):
             if ticket.saved and ticket in due and not ticket.ended and ticket.pair_by is None:
                 self._start(ticket)
             elif ticket.run and ticket.run.performance.reported:
@@ -170,20 +151,20 @@ class ActionQueue:
 
     def _must_wait(self, ticket: Ticket) -> bool:
         """Whether its body is in the middle of what cannot be interrupted. Only the newest request goes on waiting."""
-        holder = self._bodies.get(ticket.body)
+        holder = self.register.bodies.get(ticket.body)
         if holder is None or not holder.committed or not self._takes_body(ticket):
             return False
-        rival = self._next.get(ticket.body, ticket)
-        older, self._next[ticket.body] = sorted((rival, ticket), key=lambda each: each.order)
+        rival = self.register.next.get(ticket.body, ticket)
+        older, self.register.next[ticket.body] = sorted((rival, ticket), key=lambda each: each.order)
         if rival is not ticket:
-            self._overtake(older, self._next[ticket.body])
+            self._overtake(older, self.register.next[ticket.body])
         return True
 
     def _start(self, ticket: Ticket) -> None:
         if self._must_wait(ticket):
             return
-        if self._next.get(ticket.body) is ticket:
-            del self._next[ticket.body]
+        if self.register.next.get(ticket.body) is ticket:
+            del self.register.next[ticket.body]
         tickets = [ticket]
         try:
             try:
@@ -196,7 +177,7 @@ class ActionQueue:
             parts = self._mirror, self._clock, self._faults
             performance = Performance(*parts, lead.view, lead.body, action, lead.request.args, lead.saved)
         except ActionFailed as failure:
-            self._end_all(
+            self.register.end(
                 tickets, "failed" if ticket.saved else "refused", failure.code, failure.reason, about=failure.about
             )
             return
@@ -204,14 +185,14 @@ class ActionQueue:
             if not action.free:
                 self._occupy(each)
         if any(each.ended for each in tickets):  # It was overtaken, or the game's code removed a body meanwhile.
-            self._end_all(tickets, "failed", "mate_withdrew", "its mate is no longer taking part")
+            self.register.end(tickets, "failed", "mate_withdrew", "its mate is no longer taking part")
             return
         run = Run(performance, tickets)
         for each in tickets:
             each.run = run
         for each in tickets:
             if not each.ended and not each.saved:  # On hearing of the lead, a listener may have removed the mate.
-                self._note("started", each)
+                self.register.note("started", each)
             each.saved = None
         self._advance(run, 0.0)
 
@@ -222,9 +203,9 @@ class ActionQueue:
             raise ActionFailed(f"{action.name} is joint, so only an agent's own body can do it", code="not_allowed")
         if not is_id(mate) or mate == request.agent:
             raise ActionFailed(f"{action.name} is joint, so it needs another agent as its mate", code="bad_arguments")
-        if gone := self.outcomes.get(mate, request.conversation) if request.joint else None:
+        if gone := self.register.outcomes.get(mate, request.conversation) if request.joint else None:
             raise ActionFailed(f"{mate} is no longer taking part: {gone.reason}", code="mate_withdrew", about=mate)
-        for other in self.live.values():
+        for other in self.register.live.values():
             if other.pair_by is not None and ticket.matches(other):
                 other.pair_by = None
                 return [ticket, other] if request.joint and request.joint.lead == request.agent else [other, ticket]
@@ -234,13 +215,13 @@ class ActionQueue:
         return []
 
     def _occupy(self, ticket: Ticket) -> None:
-        holder = self._bodies.get(ticket.body)
+        holder = self.register.bodies.get(ticket.body)
         if holder and holder is not ticket and not ticket.ended:
             # Priority or a policy may start a body's requests out of order, and the newer must still win.
             overtaken = holder.committed or (holder.order > ticket.order and not ticket.scheduled)
             self._overtake(*((ticket, holder) if overtaken else (holder, ticket)))
         if not ticket.ended:
-            self._bodies[ticket.body] = ticket
+            self.register.bodies[ticket.body] = ticket
 
     def _overtake(self, loser: Ticket, winner: Ticket) -> None:
         newer = show_call(winner.request.action, winner.request.args)
@@ -260,12 +241,13 @@ class ActionQueue:
             for ticket in run.tickets:
                 for kind, seconds in action.subscribes.items():
                     self._perception.open(ticket.view, kind, seconds)
-            self._end_all(run.tickets, "succeeded", "ok", "", value=stop.value)
+            self.register.end(run.tickets, "succeeded", "ok", "", value=stop.value)
         except ActionFailed as failure:
             about = failure.about if is_id(failure.about) else self._mirror.id_of(failure.about)
-            self._end_all(run.tickets, "failed", failure.code, failure.reason, about=about)
+            self.register.end(run.tickets, "failed", failure.code, failure.reason, about=about)
         except BaseException as error:
-            self._end_all(run.tickets, "failed", "crashed", f"{action.name} crashed with {describe_crash(error)}")
+            reason = f"{action.name} crashed with {describe_crash(error)}"
+            self.register.end(run.tickets, "failed", "crashed", reason)
             if not isinstance(error, Exception):  # KeyboardInterrupt and its like are the game's to handle.
                 raise
             self._faults.crashed(f"the action {action.name}", error, who=lead.view.id)
@@ -284,61 +266,16 @@ class ActionQueue:
             return
         mates = ticket.run.tickets if ticket.run else []
         if ticket.request.joint and not ticket.run:
-            mates = [other for other in self.live.values() if other.pair_by is not None and ticket.matches(other)]
-        self._end_all([ticket], state, code, reason)
+            mates = [
+                other for other in self.register.live.values() if other.pair_by is not None and ticket.matches(other)
+            ]
+        self.register.end([ticket], state, code, reason)
         if code == "expired":
-            self._end_all(mates, state, code, reason)
+            self.register.end(mates, state, code, reason)
         else:
-            self._end_all(mates, "failed", "mate_withdrew", reason, about=ticket.view.id)
+            self.register.end(mates, "failed", "mate_withdrew", reason, about=ticket.view.id)
         if ticket.run:
             try:
                 ticket.run.performance.stop()
             except Exception as error:
                 self._faults.crashed(f"stopping the action {ticket.request.action}", error, who=ticket.view.id)
-
-    def _end_all(
-        self,
-        tickets: list[Ticket],
-        state: State,
-        code: str,
-        reason: str,
-        *,
-        value: Any = None,
-        about: EntityId | None = None,
-    ) -> None:
-        tickets = [ticket for ticket in tickets if not ticket.ended]
-        for ticket in tickets:  # All are marked first, since a listener may remove a body.
-            ticket.ended = True
-            del self.live[ticket.view, ticket.request.number]
-            self._followers.pop(ticket, None)
-            for places in (self._bodies, self._next):
-                if places.get(ticket.body) is ticket:
-                    del places[ticket.body]
-        for ticket in tickets:
-            request = ticket.request
-            ending = ticket.ending = Ending(
-                request.number, state, code, reason, plain(value), about
-            )  # Mates share no list.
-            ticket.view.end(ending)
-            self.outcomes.record(request, ending)
-            self._note("ended", ticket, state=state, code=code, reason=reason)
-            for follower in list(self._followers):
-                after = follower.request.after
-                same_action = after and (after.agent, after.action) == (request.agent, request.action)
-                if after and same_action and after.conversation in (None, request.conversation):
-                    self._release(follower, ending)
-
-    def _release(self, follower: Ticket, ending: Ending) -> None:
-        self._followers.pop(follower, None)
-        follower.follows = False
-        if ending.state != "succeeded" and (after := follower.request.after):
-            # Left for `step` to end: a long chain of followers would overflow the stack here.
-            follower.let_down = f"{after.agent}'s {after.action} did not succeed"
-
-    def _note(self, kind: Any, ticket: Ticket, **data: Any) -> None:
-        request = ticket.request
-        if request.body is not None:
-            data["body"] = request.body
-        self._journal.note(
-            kind, request.agent, number=request.number, action=request.action, args=request.own_args, **data
-        )

@@ -154,7 +154,7 @@ class Control:
 
     def interrupt(self, body: Entity, seconds: float) -> None:
         reason = f"{body.id} was interrupted"
-        view, holder = self._mirror.views.get(body.id), self._actions.holder(body)
+        view, holder = self._mirror.views.get(body.id), self._actions.register.bodies.get(body)
         # A plan that was started again would ask a second time for what cannot be interrupted.
         if not (holder and holder.committed and holder.view is view and holder.request.number > 0):
             self.interrupted[body] = None
@@ -201,7 +201,7 @@ class Control:
             return why
         suspended = f"{body.id} is suspended by the game."
         blank = replace(why, goal=None, action=None, args=(), chain=(), waiting=None, body=None)
-        if (ticket := self._actions.holder(body)) and ticket.run and ticket.view.body is body:
+        if (ticket := self._actions.register.bodies.get(body)) and ticket.run and ticket.view.body is body:
             action, args, given = ticket.request.action, ticket.request.own_args, ticket.request.number < 0
             if given or (ticket.committed and (body in self.suspended or (why.action, why.args) != (action, args))):
                 cause = "the game asked for it" if given else "that cannot be interrupted"
@@ -218,7 +218,7 @@ class Control:
         if view:
             self.asked.pop(view, None)
             self._claims.release_all(view)
-            for number in [number for number in view.deeds if (view, number) not in self._actions.live]:
+            for number in [number for number in view.deeds if (view, number) not in self._actions.register.live]:
                 view.end(Ending(number, "cancelled", code, reason))
 
 

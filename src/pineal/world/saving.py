@@ -36,9 +36,9 @@ def world_state(simulation: Simulation) -> State:
                 "run": _run_state(ticket.run.performance) if ticket.run else ticket.saved,
                 **{name: getattr(ticket, name) for name in _TICKET},
             }
-            for ticket in simulation.actions.live.values()
+            for ticket in simulation.actions.register.live.values()
         ],
-        "outcomes": dict(simulation.actions.outcomes.endings),
+        "outcomes": dict(simulation.actions.register.outcomes.endings),
         "speech": simulation.speech.state(),
         "claims": [
             [view.id, number, entity.id]
@@ -95,13 +95,13 @@ def restore_world(simulation: Simulation, state: State, entities: list[Entity]) 
     simulation.perception.level_changed = state["level_changed"]
     for saved in state["actions"]:
         request = saved["request"]
-        ticket = simulation.actions.enter(mirror.views[request.agent], request, follows=saved["follows"])
+        ticket = simulation.actions.register.enter(mirror.views[request.agent], request, follows=saved["follows"])
         if request.body is None or request.body in mirror.entities:  # Else it must not go on in the agent's own body.
             ticket.saved = saved["run"]
         for name in _TICKET:
             setattr(ticket, name, saved[name])
         simulation.actions.seat(ticket)
-    simulation.actions.outcomes.endings.update(state["outcomes"])
+    simulation.actions.register.outcomes.endings.update(state["outcomes"])
     simulation.speech.restore(state["speech"])
     for holder, number, id in state["claims"]:
         if entity := mirror.entities.get(id):
