@@ -177,6 +177,36 @@ def test_a_goal_can_be_given_and_thinking_is_waited_for():
         assert (bench.next().args, bench.time) == ((3,), 0)
 
 
+def test_a_commander_is_given_its_bodies():
+    contract = Stage().contract
+    contract.expose(Person, commands="it.mood == 'loyal'")
+    mind = pineal.Mind(contract)
+
+    @mind.goal(when=True)
+    async def muster(me):
+        for unit in me.bodies:
+            me.start("work", len(unit.secret), body=unit)
+
+    bench = Bench(mind, Person)
+    bench.believe(Person, id="stranger")
+    bench.command(Person("unit"))
+    assert [(request.body, request.args) for request in bench.wait(0)] == [("unit", (4,))]
+
+
+def test_what_an_object_holds_is_read_as_inside_it():
+    contract, lamp = Stage().contract, Lamp("lamp")
+    contract.expose(Person, holds=lambda person: [lamp])
+    mind = pineal.Mind(contract)
+
+    @mind.goal(when="lamp.inside == me")
+    async def use(me, lamp: Lamp):
+        await me.do("light", lamp)
+
+    bench = Bench(mind, Person("ann"))
+    bench.believe(lamp)
+    assert bench.next().args == ("lamp",)
+
+
 def test_an_idle_agent_fails_the_test_with_its_reason():
     async def plan(me):
         await me.do("wrok")

@@ -207,12 +207,20 @@ class World:
     def turn(self, id: Any, dt: float = 1.0) -> Deed | None:
         """Let one agent perceive the world as it now is, decide, and spend `dt` on one action. Returns that, if any.
 
-        The clock moves on when an agent's turn comes round again. From now until `resume`, `step` leaves it waiting.
+        The clock moves on when an agent's turn comes round again. Until `end_turns`, `step` leaves it waiting.
         """
         self._check_idle("turn")
         check_seconds(dt, "dt, the length of a turn,")
         with self._working():
             return self._simulation.turn(self._view(id), dt)
+
+    def end_turns(self, *ids: Any) -> None:
+        """Let these agents, or with none named, all that take turns, live by steps again."""
+        self._check_open()
+        views = self._simulation.mirror.views
+        for id in [self._entity(ref).id for ref in ids] or views:
+            if id in views:
+                views[id].last_turn = None
 
     # The game in charge.
 
@@ -280,8 +288,8 @@ class World:
             self._simulation.control.suspend(entity)
 
     def resume(self, id: Any) -> None:
-        """End a suspension or a stun; or if there is none, let an agent that takes turns live by steps again."""
-        self._simulation.resume(self._entity(id))
+        """End a suspension or a stun."""
+        self._simulation.control.resume(self._entity(id))
 
     def claims(self) -> dict[EntityId, EntityId]:
         """The id of each entity that is claimed, with the id of the agent that holds it."""
@@ -364,7 +372,14 @@ class World:
                 self._faults.crashed(f"reloading {home['__file__']}", as_exception(error), again=True)
                 return False
             changed |= {self._successors.get(old, old): successor for old, successor in fresh.items()}
+            self._faults.forget()
             self._host.replace(changed)
+            if home and reloading.has_strays(home, (runtime.mind for runtime in self._host.agents.values())):
+                self._faults.warn(
+                    "strays",
+                    f"some agents keep their old code from {home['__file__']}, since their mind is not one of its "
+                    "globals: a function made it, or importlib.reload replaced it; use world.reload(old, new)",
+                )
             earlier = {first: changed.get(latest, latest) for first, latest in self._successors.items()}
             self._successors = earlier | changed
         return True

@@ -207,6 +207,28 @@ def test_thinking_that_was_under_way_is_done_again_and_the_old_answer_dropped():
     market.world.close()
 
 
+def test_after_a_reload_a_goal_that_crashed_is_tried_at_once_and_a_new_crash_on_its_line_is_logged(game, caplog):
+    market = game.begin(strict=False)
+    for typo in ("typo_one", "typo_two"):
+        game.edit(GUARDS.replace("await buy(me, stall)", f"await {typo}(me, stall)"))
+        market.world.reload(game.module)
+        market.step(100)
+        assert typo in caplog.text
+    game.edit(CHANGED)
+    market.world.reload(game.module)
+    assert result(market.step(17)) == NEW
+
+
+def test_agents_that_a_reload_cannot_reach_are_warned_of(game, caplog):
+    market = game.begin()
+    market.world.reload(game.module)
+    assert not caplog.records
+    market = game.begin()
+    game.module.__spec__.loader.exec_module(game.module)  # As importlib.reload does.
+    market.world.reload(game.module)
+    assert "some agents keep their old code" in caplog.text
+
+
 def test_mistakes_are_named():
     market = Market(contract := make_contract())
     mind = built(contract, "old")

@@ -71,3 +71,8 @@ def test_misuse_is_explained(misuse, message):
     contract.event(Shot)
     with pytest.raises(pineal.ContractError, match=message):
         misuse(Stage(contract))
+
+
+def test_an_undeclared_event_is_told_to_be_declared_as_one():
+    with pytest.raises(pineal.ContractError, match=r"call contract.event\(complex, ...\) first"):
+        Stage(cast()).emit(1j)

@@ -76,6 +76,7 @@ class Melee:
             case "resume":
                 self.suspended.discard(id)
                 world.resume(id)
+                world.end_turns(id)
             case "replace":
                 self.present.remove(id)
                 self.suspended.discard(id)
@@ -112,8 +113,8 @@ def test_every_request_and_deed_ends_once_and_no_claim_outlives_its_block(moves,
     if close:
         world.close()
     else:
+        world.end_turns()
         for id in IDS:
-            world.resume(id)
             world.resume(id)
             world.suspend(id)
         for deed in melee.deeds:

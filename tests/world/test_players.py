@@ -236,3 +236,14 @@ def test_a_player_gets_a_question_once_and_answers_it(world, suspended):
     view.reply(question, "swordfish")
     run(world, 0.2)
     assert (answers[0], answers[1].code, answers[2]) == ("axe", "refused", "swordfish")
+
+
+def test_what_a_player_overhears_is_given_only_on_request():
+    world = Arena()
+    view = world.view(world.add(Person("hero")))
+    world.view(world.add(Person("bob")))
+    world.say(world.add(Person("ann")), "psst", to="bob")
+    world.say("ann", "hello", to="hero")
+    world.step(0)
+    assert [message.content for message in view.messages()] == ["hello"]
+    assert [(message.content, message.overheard) for message in view.messages(overheard=True)] == [("psst", True)]

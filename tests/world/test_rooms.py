@@ -228,3 +228,14 @@ def test_rooms_that_list_their_contents_are_walked_by_the_games_move():
     world.add(a, kind="room"), world.add(b, kind="room")
     actor = world.actor(ann, kind="npc")
     assert (actor.do("goto", "b"), b["here"], actor.sees()) == (None, [ann], {"b"})
+
+
+def test_a_misspelt_room_is_named_when_the_body_cannot_walk():
+    contract = pineal.Contract()
+    contract.expose("room", exits="exits")
+    contract.expose("npc", inside="room", speed=1)
+    world = Stage(contract)
+    world.add({"id": "hall", "exits": []}, kind="room")
+    deed = world.request(world.add({"id": "ann", "room": "hlal"}, kind="npc"), "goto", "hall")
+    world.step(1)
+    assert deed.reason == "ann is inside 'hlal', which is not in the world"

@@ -130,13 +130,14 @@ def test_a_mind_that_never_settles_on_an_action_passes():
     assert (world.turn("orc"), len(world.log)) == (None, 32)
 
 
-def test_steps_leave_a_turn_taker_alone_until_it_is_resumed():
+def test_steps_leave_a_turn_taker_alone_until_its_turns_are_ended():
     world = Arena(FIELD)
     orc = world.agent("orc", doing("goto", (5.5, 0.5)))
     deed = world.turn("orc")
+    world.resume("orc")
     run(world, 9)
     assert (orc.pos, deed.done, world.why("orc").action) == ((1.5, 0.5), False, "goto")
-    world.resume("orc")
+    world.end_turns("orc")
     run(world, 4.1)
     assert (orc.pos, deed.state) == (pytest.approx((5.5, 0.5)), "succeeded")
 
@@ -171,7 +172,7 @@ def test_the_games_request_takes_the_turn_from_the_mind():
         assert world.rounds(2, "orc")[-1] == "work"
 
 
-def test_a_stun_costs_as_many_turns_as_it_has_seconds():
+def test_a_stun_given_in_another_s_turn_costs_the_same():
     world = Arena()
     hero = world.add(Person("hero"))
     world.agent("orc", toil, standing=True)
@@ -265,3 +266,19 @@ def test_a_turn_of_a_bad_length_changes_nothing(dt):
         world.turn("orc", dt)
     run(world, 2)
     assert world.log == [("orc", "work")]
+
+
+@pytest.mark.parametrize("seconds", [1, 2])
+@pytest.mark.parametrize("turns_before", [0, 2])
+@pytest.mark.parametrize("between", [None, 0, 1, 5])
+def test_a_stun_costs_as_many_turns_as_it_has_seconds(seconds, turns_before, between):
+    world = Arena()
+    world.agent("orc", toil, standing=True)
+    world.rounds(turns_before, "orc")
+    world.interrupt("orc", seconds)
+    actions = []
+    for _ in range(4):
+        if between is not None and (turns_before or actions):
+            world.step(between)
+        actions += world.rounds(1, "orc")
+    assert actions == [None] * seconds + ["work"] * (4 - seconds)

@@ -198,3 +198,27 @@ def test_a_read_only_facing_is_left_alone():
     contract.expose(Turret, sight=5, cone=90, speed=1)
     turret = Stage(contract).actor(Turret())
     assert (turret.do("goto", (0, 2)), turret.body.facing) == (None, 45)
+
+
+@pytest.mark.parametrize("in_turns", [False, True])
+@pytest.mark.parametrize("gap", [1, 2])
+def test_a_chaser_with_a_reach_follows_its_target_round_a_corner(gap, in_turns):
+    contract = cast()
+
+    @contract.action(reach=1.5)
+    def bite(me: Person, prey: Person):
+        prey.hp -= me.pos[1] > 3
+
+    mind = pineal.Mind(contract)
+
+    @mind.goal(when="prey.hp == 10")
+    async def kill(me, prey: Person):
+        await me.do(bite, prey)
+
+    world = Stage(contract, "######\n......\n" + "#####.\n" * 4)
+    hero = world.add(Person("hero", (3.5, 1.5)))
+    world.add(Person("orc", (3.5 - gap, 1.5)), mind)
+    for tick in range(0, 140, 10 if in_turns else 1):
+        hero.pos = (min(3.5 + tick / 10, 5.5), min(max(tick / 10 - 0.5, 1.5), 5.5))
+        world.turn("orc") if in_turns else world.step(0.1)
+    assert hero.hp == 9

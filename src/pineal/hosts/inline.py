@@ -196,3 +196,5 @@ class InlineHost:
         runtimes = [runtime for runtime in self.agents.values() if runtime.mind in successors]
         minds = {runtime.id: (successors[runtime.mind], runtime.given) for runtime in runtimes}
         self.restore(self.state(runtimes), minds, Unpacker(enums_beside(successors.values()), trusted=True))
+        for id in minds:  # The new code may be the mend for whatever failed.
+            self.agents[id].intentions.end_rests()

@@ -42,6 +42,12 @@ def home_of(source: Mind | ModuleType) -> Namespace:
     return homes[0]
 
 
+def has_strays(home: Namespace, minds: Iterable[Mind]) -> bool:
+    """Whether any of these minds has code from the module, but is not among its globals."""
+    named = [value for value in home.values() if isinstance(value, Mind)]
+    return any(mind not in named and any(scope is home for scope in _scopes(mind)) for mind in set(minds))
+
+
 def run_again(home: Namespace) -> dict[Mind, Mind]:
     """Each of the module's minds, with the new one of the same name. The module that was imported is left as it is."""
     path = home["__file__"]

@@ -47,10 +47,11 @@ class Inbox:
     def unread(self) -> list[Message]:
         return [message for _, message in sorted((*self._addressed, *self._overheard), key=lambda entry: entry[0])]
 
-    def drain(self) -> list[Message]:
-        unread = self.unread
+    def drain(self, overheard: bool) -> list[Message]:
+        unread = [message for message in self.unread if overheard or not message.overheard]
         self._addressed.clear()
-        self._overheard.clear()
+        if overheard:
+            self._overheard.clear()
         return unread
 
     async def receive(self, timeout: float | None, overheard: bool) -> Message:

@@ -128,6 +128,11 @@ class Intentions:
     def rest_until(self, intention: Intention, time: float) -> None:
         intention.retry = time, self._runtime.scheduler.at(time, lambda: self._wake(intention))
 
+    def end_rests(self) -> None:
+        for intention in self.held.values():
+            intention.rest = _FIRST_REST
+            self._wake(intention)
+
     def restart(self, root: Pursuit) -> bool:
         """Cancel a goal's plan as if it had been pre-empted. False for a joint action, which has but one try."""
         intention = next((each for each in self.held.values() if each.pursuit is root), None)

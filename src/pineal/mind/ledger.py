@@ -121,9 +121,22 @@ class Ledger:
         self._diverge(step)
 
     def _diverge(self, fresh: Step) -> None:
-        """A new action shows that the plan has gone another way. Conversations run on, to be found again or to end."""
+        """A new action shows that its body has gone another way. Conversations run on, to be found again or to end."""
         if self.leftovers and isinstance(fresh, Doing):
-            self.drop_leftovers(lambda step: isinstance(step, Doing | Nap | Hold))
+            self.drop_leftovers(
+                lambda step: (
+                    step.body == fresh.body
+                    if isinstance(step, Doing)
+                    else fresh.body is None and isinstance(step, Nap | Hold)
+                )
+            )
+
+    def in_the_way(self, fresh: Doing) -> Doing | None:
+        """An action of the same body that a load left running in a `once`, and that the plan has not yet reached."""
+        running = (
+            step for step in self._open_steps() if isinstance(step, Doing) and step.adrift and step.handle._request
+        )
+        return next((step for step in running if step is not fresh and step.body == fresh.body), None)
 
     def drop_leftovers(self, which: Callable[[Step], bool] = lambda _: True) -> None:
         for entry in [entry for entry in self.leftovers if which(entry[1])]:
@@ -139,6 +152,7 @@ class Ledger:
         self._live.clear()
         for step in self._open_steps():
             if isinstance(step, Doing):
+                step.adrift = False
                 step.handle._hold()
 
     def close(self) -> None:

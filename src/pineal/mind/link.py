@@ -99,6 +99,13 @@ class Doing(Step):
 
     def __init__(self, handle: "Handle") -> None:
         self.handle = handle
+        self.adrift = False  # It was loaded, and no plan has asked for it since.
+
+    @property
+    def body(self) -> EntityId | None:
+        """The commanded body that does it, or None for the agent's own."""
+        body: EntityId | None = self.handle._options.get("body")
+        return body
 
     @property
     def under_way(self) -> bool:
@@ -129,6 +136,7 @@ class Doing(Step):
             handle._ended.settle(state["ending"])
         elif state["request"]:
             handle._expect(state["request"])
+        handle._step.adrift = True
         return handle._step
 
 

@@ -176,7 +176,15 @@ class Pursuit:
         """Take charge of an action, and ask for it unless the body is lent."""
         self.handles = [each for each in self.handles if not each.done and each is not handle]
         self.handles.append(handle)
-        if not (self.root.lending and self._runtime.takes_body(handle)):
+        handle._step.adrift = False
+        # The steps that lead up to a `once` are repeated after a load, and must not pre-empt what it has under way.
+        if handle._request is None and (earlier := self.ledger.in_the_way(handle._step)):
+            earlier.handle._ended.then(lambda: self._ask_for(handle))
+        else:
+            self._ask_for(handle)
+
+    def _ask_for(self, handle: Handle) -> None:
+        if handle in self.handles and not (self.root.lending and self._runtime.takes_body(handle)):
             handle._release()
 
     def lend(self, lending: bool) -> None:

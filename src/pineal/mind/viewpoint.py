@@ -49,9 +49,9 @@ class Viewpoint(Recollection):
         """The actions that it believes possible now, as `me.options` gives them."""
         return options(self._current(), None)
 
-    def messages(self) -> list[Message]:
-        """What it has been told or asked, or has overheard, since the last call, oldest first."""
-        return self._seat().talk.inbox.drain()
+    def messages(self, *, overheard: bool = False) -> list[Message]:
+        """What it has been told or asked since the last call, oldest first. With `overheard`, also what others were."""
+        return self._seat().talk.inbox.drain(overheard)
 
     def reply(self, message: Message, content: Any = None, *, refuse: str | None = None) -> None:
         """Answer one of `messages`, as `me.reply` does."""

@@ -32,6 +32,10 @@ class Faults:
         if self._is_new(key):
             log.warning("%s", text)
 
+    def forget(self) -> None:
+        """The code has changed, so a crash on the same line is a new one."""
+        self._seen.clear()
+
     def insist(self, error: Exception) -> None:
         """Raise this when the step is over, strict or not."""
         self._due = self._due or error

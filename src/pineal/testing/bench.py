@@ -42,6 +42,7 @@ class Bench:
         self._host = InlineHost(self._model, seed, self._faults, None, lockstep=True)
         self._desk = Desk(self._model, self._speak)
         self._things: dict[EntityId, tuple[Kind, dict[str, Any]]] = {}
+        self._commanded: set[EntityId] = set()
         self._count = itertools.count(1)
         self._me = self._perceive(body, props, own=True)
         self._host.add(self._me, mind, plain({} if params is None else params, self._reference))
@@ -71,9 +72,15 @@ class Bench:
         """
         return self._perceive(entity, props, own=False)
 
-    def _perceive(self, entity: Any, props: dict[str, Any], *, own: bool) -> EntityId:
+    def command(self, entity: Any, /, **props: Any) -> EntityId:
+        """As `believe`, for a body that the agent commands."""
+        return self._perceive(entity, props, own=False, commanded=True)
+
+    def _perceive(self, entity: Any, props: dict[str, Any], *, own: bool, commanded: bool = False) -> EntityId:
         id, kind, values = self._describe(entity, props, own=own)
-        own = own or id == self._me
+        if commanded:
+            self._commanded.add(id)
+        own = own or id == self._me or id in self._commanded
         for name, value in props.items():
             prop = kind.properties.get(name)
             if prop is None or prop.access == "hidden":
@@ -89,7 +96,7 @@ class Bench:
             id, kind.name, "in view", dict(values), "perceived", "sight", frozenset(("pos", *values)), self.time
         )
         if own:
-            percept = replace(percept, source="self", via=None)
+            percept = replace(percept, source="self", via=self._me if id in self._commanded else None)
         self._desk.news.percepts.append(replace(percept, status="once") if kind.is_event else percept)
         return id
 
@@ -109,7 +116,10 @@ class Bench:
             self._reader.population.emit(entity, {})
             read = self._reader.perception.events.pop()
         else:
+            self._reader.mirror.containment.outdate()
             read = self._reader.population.describe(entity, id, agent=own)
+            if kind.holds and read.id not in self._reader.mirror.entities:  # What it lists is then read as inside it.
+                self._reader.population.add(read, watched=False)
         return read.id, kind, dict(read.values)
 
     @cached_property
@@ -140,12 +150,12 @@ class Bench:
 
     def lose(self, entity: Any) -> None:
         """It leaves view, and the belief stays and ages."""
-        id = self._known(entity)
+        self._commanded.discard(id := self._known(entity))
         self._desk.news.percepts.append(Percept(id, self._things[id][0].name, "left", time=self.time))
 
     def miss(self, entity: Any) -> None:
         """It is not where it was believed to be."""
-        id = self._known(entity)
+        self._commanded.discard(id := self._known(entity))
         self._desk.news.percepts.append(Percept(id, self._things[id][0].name, "missing", time=self.time))
 
     def hear(self, sender: Any, content: Any, /, *args: Any, act: str = "tell", channel: str = VOICE) -> None:

@@ -11,7 +11,7 @@ from pineal.contract.errors import ActionFailed, ContractError
 from pineal.contract.kinds import INSIDE
 from pineal.contract.model import ActionRef
 from pineal.contract.types import Parameter
-from pineal.contract.values import EntityId, Reference, id_order, is_id, plain, show_call
+from pineal.contract.values import EPSILON, EntityId, Reference, id_order, is_id, plain, show_call
 from pineal.protocol.acl import Message, Report
 from pineal.protocol.deliveries import INTERRUPTED, Adopt, Ending, Interrupt, Route, Suspend, Withdraw
 from pineal.protocol.explanation import Explanation
@@ -163,7 +163,7 @@ class Control:
         if view:
             self._take_back(view, lambda request: isinstance(request, Act), INTERRUPTED, reason)
         if seconds:
-            self._hold(body, self._clock.time + seconds)
+            self._hold(body, (self._clock.time if view is None or view.last_turn is None else view.last_turn) + seconds)
         self._actions.interrupt(lambda t: t.body is body or (seconds > 0 and _is_minds(t, body)), reason)
 
     def suspend(self, body: Entity) -> None:
@@ -184,7 +184,16 @@ class Control:
 
     def end_stuns(self) -> None:
         for body in [body for body, until in self.suspended.items() if self._clock.reached(until)]:
-            self.resume(body)
+            if (view := self._mirror.views.get(body.id)) is None or view.last_turn is None:
+                self.resume(body)
+
+    def count_turn(self, view: View, dt: float, now: float) -> None:
+        """For one who takes turns, a stun is spent in its own turns, however the clock has run between them."""
+        if (until := self.suspended.get(view.body)) is not None:
+            left = until - (now if view.last_turn is None else view.last_turn)
+            self.suspended[view.body] = now + left - dt
+            if left <= EPSILON:
+                self.resume(view.body)
 
     def barred(self, ticket: Ticket) -> Ending | None:
         """How a mind's request ends, if the game has its body just now."""

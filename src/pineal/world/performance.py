@@ -16,7 +16,7 @@ from pineal.world.clock import Clock
 from pineal.world.entity import Entity
 from pineal.world.mirror import Mirror
 from pineal.world.pace import Lasting, Pace
-from pineal.world.routes import Place, believed_spot, in_reach, to_place, to_places
+from pineal.world.routes import Place, believed_spot, in_reach, slipped_away, to_place, to_places
 from pineal.world.travel import Traveller
 from pineal.world.view import View
 
@@ -145,6 +145,8 @@ class Performance:
         if (place := self._place) is None:
             return False
         there = believed_spot(self._mirror, self._view, place)
+        if slipped_away(self._view, place) and self._mirror.model.walks(self._body.kind):
+            return True
         return not in_reach(self._mirror.ground, self._traveller.spot, there, self._reach())
 
     def _reach(self) -> float:

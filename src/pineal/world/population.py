@@ -90,6 +90,11 @@ class Population:
         return entity
 
     def emit(self, event: Any, fields: dict[str, Any]) -> None:
+        cls = event if isinstance(event, type) else type(event)
+        if not isinstance(event, str) and not any(each in self._ontology.names for each in cls.__mro__):
+            raise ContractError(
+                f"the contract has no event {cls.__name__}; call contract.event({cls.__name__}, ...) first"
+            )
         if isinstance(event, type | str):
             kind = self._ontology.kind(event)
             if kind.cls is None:

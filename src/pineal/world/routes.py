@@ -94,7 +94,15 @@ def believed_spot(mirror: Mirror, view: View, place: Place, passed: tuple[Entity
     raise ActionFailed(f"{view.id} does not know where {place} is", code="unknown_target", about=place)
 
 
+def slipped_away(view: View, place: Place) -> bool:
+    """Whether it was watched walking out of view. Being in reach of where that happened is then no use."""
+    known = None if isinstance(place, tuple) else view.belief(place)
+    return known is not None and known.seen_leaving
+
+
 def no_way(here: Spot, place: Place) -> ActionFailed:
+    if isinstance(here, Entity) and here.kind.contained and (inside := here.values[INSIDE]) is not None:
+        return ActionFailed(f"{here.id} is inside {inside!r}, which is not in the world", code="unreachable")
     start = here.id if isinstance(here, Entity) else show(here)
     return ActionFailed(f"there is no way from {start} to {name_of(place)}", code="unreachable")
 

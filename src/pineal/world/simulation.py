@@ -76,6 +76,7 @@ class Simulation:
         """The ending of the action is held back, so that the next choice is made on the next turn's percepts."""
         before = self.clock.time if view.last_turn is None else view.last_turn
         gap = 0.0 if view.last_turn is None else max(view.last_turn + dt - self.clock.time, 0.0)
+        self.control.count_turn(view, dt, self.clock.time + gap)
         view.last_turn = self.clock.time + gap
         self._begin(gap, view)
         # The game's requests are left until the mind has made its own, which they must pre-empt.
@@ -216,12 +217,6 @@ class Simulation:
             self.speech.body_removed(view)
         self.actions.body_removed(entity)
         self.control.drop(entity, view, "removed", f"{entity.id} has left the world")
-
-    def resume(self, body: Entity) -> None:
-        view = self.mirror.views.get(body.id)
-        if view and body not in self.control.suspended:
-            view.last_turn = None
-        self.control.resume(body)
 
     def set_level(self, level: Level | None) -> None:
         self.mirror.ground.lay(level)

@@ -12,7 +12,7 @@ from pineal.world.containment import Spot
 from pineal.world.entity import Entity
 from pineal.world.mirror import Mirror
 from pineal.world.pace import Lasting, Pace
-from pineal.world.routes import Place, believed_spot, in_reach, missing, name_of, no_way
+from pineal.world.routes import Place, believed_spot, in_reach, missing, name_of, no_way, slipped_away
 from pineal.world.view import View
 from pineal.world.walking import Walker, speed_of
 
@@ -75,12 +75,14 @@ class Traveller:
         mirror, pace, ground = self._mirror, self._pace, self._mirror.ground
         while True:
             start, goal, began = self.spot, believed_spot(mirror, self._view, place), pace.clock.time
-            if reach is not None and in_reach(ground, start, goal, reach):
+            if self._is_near(place, goal, reach):
                 return goal
             finished, now = False, goal
-            with contextlib.closing(self._leg(goto, start, goal, reach)) as leg:
+            with contextlib.closing(
+                self._leg(goto, start, goal, None if slipped_away(self._view, place) else reach)
+            ) as leg:
                 while not (finished := self._advance(leg)):
-                    if reach is not None and in_reach(ground, self.spot, now, reach):
+                    if self._is_near(place, now, reach):
                         break
                     yield
                     now = believed_spot(mirror, self._view, place)
@@ -92,6 +94,10 @@ class Traveller:
             step = pace.clock.step
             while finished and pace.clock.step == step:
                 yield
+
+    def _is_near(self, place: Place, goal: Spot, reach: float | None) -> bool:
+        close = reach is not None and in_reach(self._mirror.ground, self.spot, goal, reach)
+        return close and not slipped_away(self._view, place)
 
     def _leg(self, goto: Action, start: Spot, goal: Spot, reach: float | None) -> Lasting:
         mirror, body = self._mirror, self._body

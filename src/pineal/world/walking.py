@@ -5,10 +5,11 @@ import math
 from pineal.contract.errors import ActionFailed
 from pineal.contract.values import EPSILON, EntityId
 from pineal.space.terrain import Cell, Point, toward
+from pineal.world import tiles
 from pineal.world.entity import Entity
 from pineal.world.mirror import Mirror
 from pineal.world.pace import Lasting, Pace
-from pineal.world.routes import Place, believed_spot, in_reach, name_of, no_way, plan, standing_distance
+from pineal.world.routes import Place, believed_spot, in_reach, name_of, no_way, plan, slipped_away, standing_distance
 from pineal.world.view import View
 
 _CLOSE = 1e-6  # Cells. Places this close are the same.
@@ -31,6 +32,7 @@ class Walker:
         self._ahead: list[Point] = []  # The next point is the last.
         self._expected: tuple[EntityId, ...] = ()  # The blockers that the route passes through.
         self._planned_for: tuple[Point, Point, float, object] | None = None
+        self._stance: float | None = None  # While it hops from tile to tile.
         self._held_at: tuple[Point, float] | None = None  # Where and when the game first overruled it.
         self._tried = 0.0  # The length walked since.
 
@@ -38,14 +40,15 @@ class Walker:
         """Yields at the end of each step until the body has arrived. A reach of None is `goto`'s."""
         view, ground, pace = self._view, self._ground, self._pace
         while True:
-            here, goal = self._footing(), believed_spot(self._mirror, view, place)
-            if isinstance(goal, Entity):
+            here, spot = self._footing(), believed_spot(self._mirror, view, place)
+            if isinstance(spot, Entity):
                 raise no_way(here, place)
-            if reach is None:
-                goal = (*goal[:2], *here[2:])  # Walking never changes the height.
-            near = standing_distance(ground, view, place, goal) if reach is None else reach
+            stance = tiles.stance(ground, self._body, spot) if pace.in_turn else None
+            if stance != self._stance:
+                self._stance, self._ahead = stance, []
+            goal, near = self._aim(place, here, spot, reach)
             if in_reach(ground, here, goal, near):
-                return goal
+                return spot
             speed = speed_of(self._mirror, self._body) if pace.spare > EPSILON else 0.0
             if speed <= 0:
                 yield
@@ -60,6 +63,14 @@ class Walker:
                 if not self._ahead and not in_reach(ground, here, goal, near):
                     pace.spare = 0.0  # The ground is not as believed. Look before planning again.
             self._planned_for = (here, goal, near, obstacles)
+
+    def _aim(self, place: Place, here: Point, spot: Point, reach: float | None) -> tuple[Point, float]:
+        """The point to come near, and how near."""
+        if reach is not None and not slipped_away(self._view, place):
+            return spot, reach
+        flat = self._ground.cell(spot) if self._stance == tiles.CORNER else spot[:2]
+        goal = (*map(float, flat), *here[2:])  # Walking never changes the height.
+        return goal, standing_distance(self._ground, self._view, place, goal)
 
     def _footing(self) -> Point:
         body = self._body
@@ -84,7 +95,10 @@ class Walker:
         rise = (*goal, 0.0)[2] - (*here, 0.0)[2]
         flat = math.sqrt(reach**2 - rise**2) if abs(rise) <= reach else None
         while True:
-            route = None if flat is None else plan(ground, view, here, goal, flat)
+            if flat is None or self._stance is None:
+                route = None if flat is None else plan(ground, view, here, goal, flat)
+            else:
+                route = tiles.plan_hops(ground, view, here, goal, flat, self._stance)
             if route is None:
                 raise no_way(here, place)
             if route.length > _CLOSE * ground.scale:
@@ -106,7 +120,10 @@ class Walker:
     def _bumps(self, place: Place, here: Point) -> bool:
         """Whether the next cell's length of the way holds a surprise. Raises if it is barred, as was expected."""
         view, ground = self._view, self._ground
-        for blocker, cell in self._blockers(here, toward(here, self._ahead[-1], ground.scale)):
+        way = here, toward(here, self._ahead[-1], ground.scale)
+        if self._stance == tiles.CORNER:
+            way = (here[0] + 0.5, here[1] + 0.5), (self._ahead[-1][0] + 0.5, self._ahead[-1][1] + 0.5)
+        for blocker, cell in self._blockers(*way):
             if view.obstacles.get(blocker.id) != cell:
                 view.note_obstacle(blocker.id, cell)
                 return True
@@ -121,7 +138,7 @@ class Walker:
         """Walk until the time is spent or the next point reached, and stop to look at least once a cell."""
         body, ground, pace, point = self._body, self._ground, self._pace, self._ahead[-1]
         length = min(math.dist(here[:2], point), ground.scale if ground.homes else math.inf)
-        if pace.in_turn and ground.level:  # A turn ends on a cell, and a diagonal move counts as one.
+        if self._stance is not None:
             if not pace.pay(speed / ground.scale):
                 return here
             length = math.dist(here[:2], point)
@@ -135,7 +152,8 @@ class Walker:
         if there[:2] == point:
             self._ahead.pop()
         body.face(here, point)
-        if not body.move(there, ground.scale):
+        given = (int(there[0]), int(there[1]), *there[2:]) if self._stance == tiles.CORNER else there
+        if not body.move(given, ground.scale):
             pace.spare = 0.0
         ground.place(body)
         pace.moved_in = pace.clock.step
