@@ -47,3 +47,20 @@ def test_one_unit_s_repeated_action_does_not_restart_another_s():
 
     built_at = [time for time in play(contract, works, [Person("king"), quick, slow], [31]) if slow.colour == "built"]
     assert built_at[0] == 10.25
+
+
+@pytest.mark.parametrize(("detour", "loads", "wakes_at"), [(0, [11], 5.5), (4, [11], 12.25), (4, [11, 24], 12.25)])
+def test_a_sleep_goes_on_after_a_repeated_step_unless_it_has_run_out_meanwhile(detour, loads, wakes_at):
+    contract, woken = cast(), []
+
+    @contract.action(takes="seconds")
+    def yawn(me: Person, seconds: float):
+        pass
+
+    async def doze(me):
+        await me.do(yawn, detour if me.time > 1 else 0)
+        await me.sleep(5)
+        woken.append(me.time)
+
+    list(play(contract, doze, [Person("ann")], loads, seconds=13))
+    assert woken == [wakes_at]

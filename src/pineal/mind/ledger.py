@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from pineal.contract.values import EPSILON
 from pineal.mind.link import Doing, Hold
 from pineal.mind.steps import Nap, Step
 from pineal.protocol.codec import label
@@ -87,13 +88,18 @@ class Ledger:
         self.spent: dict[str, tuple[str, Block]] = {}  # With its callers' progress when it ended.
         self.plans: dict[str, str] = {}  # The plan that each was on when it was saved.
         self.leftovers: list[tuple[str, Step]] = []  # Under way when it was saved, and not yet asked for again.
+        self._detoured = False  # The plan has started a new action since the load.
         self._live: list[tuple[str, Any, Step]] = []  # With its kind and its detail.
         self._ended_this_try: set[str] = set()
 
-    @property
-    def under_way(self) -> list[tuple[str, Step]]:
+    def under_way(self, now: float) -> list[tuple[str, Step]]:
         live = [(_name(kind, detail), step) for kind, detail, step in self._live]
-        return [(name, step) for name, step in (*self.leftovers, *live) if step.under_way]
+        left = [(name, step) for name, step in self.leftovers if not self.has_lapsed(step, now)]
+        return [(name, step) for name, step in (*left, *live) if step.under_way]
+
+    def has_lapsed(self, leftover: Step, now: float) -> bool:
+        """Whether it is a sleep that ran out while the plan was doing something else."""
+        return self._detoured and isinstance(leftover, Nap) and leftover.until <= now + EPSILON
 
     def slot(self, block: Block | None, kind: str, detail: Any) -> Slot:
         """Inside a `once`, steps are matched by kind and order. Outside, a leftover must be the very same request."""
@@ -121,15 +127,11 @@ class Ledger:
         self._diverge(step)
 
     def _diverge(self, fresh: Step) -> None:
-        """A new action shows that its body has gone another way. Conversations run on, to be found again or to end."""
+        """A new action shows that its body has gone another way. Sleeps and conversations run on, to be found again."""
         if self.leftovers and isinstance(fresh, Doing):
-            self.drop_leftovers(
-                lambda step: (
-                    step.body == fresh.body
-                    if isinstance(step, Doing)
-                    else fresh.body is None and isinstance(step, Nap | Hold)
-                )
-            )
+            self._detoured = True
+            self.drop_leftovers(lambda step: isinstance(step, Doing) and step.body == fresh.body)
+            self.drop_leftovers(lambda step: isinstance(step, Hold) and fresh.body is None)
 
     def in_the_way(self, fresh: Doing) -> Doing | None:
         """An action of the same body that a load left running in a `once`, and that the plan has not yet reached."""

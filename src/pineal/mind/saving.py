@@ -113,7 +113,7 @@ class Saver:
             "plans": ledger.plans | plans,
             "blocks": {key: self._block(block) for key, block in ledger.blocks.items()},
             "spent": {key: [progress, self._block(block)] for key, (progress, block) in ledger.spent.items()},
-            "under_way": [[name, self._step(step)] for name, step in ledger.under_way],
+            "under_way": [[name, self._step(step)] for name, step in ledger.under_way(runtime.memory.now)],
         }
 
     def _block(self, block: Block) -> State:

@@ -65,8 +65,12 @@ async def _watch(
 
 
 async def sleep(runtime: "Runtime", seconds: float) -> None:
-    slot, woken = runtime.pursuit().slot("sleep", seconds), Future()
-    if slot.step and slot.step.until <= runtime.memory.now + EPSILON:
+    pursuit = runtime.pursuit()
+    slot, woken = pursuit.slot("sleep", seconds), Future()
+    if slot.step and pursuit.block is None and pursuit.ledger.has_lapsed(slot.step, runtime.memory.now):
+        slot.step.drop()
+        slot.step = None
+    elif slot.step and slot.step.until <= runtime.memory.now + EPSILON:
         woken.settle()
     nap = slot.take(lambda: Nap(runtime.memory.now + seconds))
     timer = runtime.scheduler.at(nap.until, woken.settle)
