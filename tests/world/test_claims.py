@@ -177,3 +177,28 @@ def test_a_world_that_is_discarded_unclosed_goes_quietly(caplog, shuffles):
     finally:
         gc.enable()
     assert caplog.text == ""
+
+
+@pytest.mark.parametrize("trouble", ["suspend", "pre-empt"])
+@pytest.mark.parametrize("saved", [False, True])
+def test_a_claim_lasts_while_an_uninterruptible_action_works_on_its_entity(trouble, saved):
+    world = Arena()
+    mind = pineal.Mind(world.contract)
+
+    @mind.goal(when=True, every=None)
+    async def haul(me):
+        async with me.claim("crate"):
+            await me.do("lift", "crate")
+
+    mind.goal("idle")(idle)
+    world.add(Item("crate", (1.5, 0.5)))
+    world.agent("ann", mind)
+    run(world, 0.5)
+    world.suspend("ann") if trouble == "suspend" else world.adopt("ann", "idle", priority=1)
+    run(world, 1)
+    if saved:
+        world.load(world.save())
+    run(world, 0.3)
+    assert (world.claims(), world.log) == ({"crate": "ann"}, [])
+    run(world, 0.8)
+    assert (world.claims(), world.log) == ({}, [("ann", "lift")])

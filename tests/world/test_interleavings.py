@@ -23,6 +23,7 @@ class Melee:
         world = self.world = Arena(".....\n" * 5)
         self.deeds, self.present, self.suspended, self.waiting = [], set(), set(), {}
         self.inside = Counter()  # The agents that are in a claim's block, or at its door.
+        self.taking_turns, self.lifters = set(), set()  # A lift keeps its claim until its agent next has time.
         self.story = happenings(world, "added", "requested", "started", "ended")
         world.listen(lambda happening: self.reach(happening.kind))
         world.hook = lambda: self.reach("handler")
@@ -77,8 +78,10 @@ class Melee:
                 self.suspended.discard(id)
                 world.resume(id)
                 world.end_turns(id)
+                self.taking_turns.discard(id)
             case "replace":
                 self.present.remove(id)
+                self.taking_turns.discard(id)
                 self.suspended.discard(id)
                 world.remove(id)
                 assert id not in world.claims().values()
@@ -87,15 +90,22 @@ class Melee:
                 later = world.laters[-1 - n % len(world.laters)]
                 later.succeed() if n % 2 else later.fail()
 
+    def lifting(self):
+        latest = {(e.who, e.data["number"]): e.kind for e in self.story if e.data.get("action") == "lift"}
+        return {who for (who, _), kind in latest.items() if kind == "started"}
+
     def tick(self, tick):
-        before = set(+self.inside)
+        before, told = set(+self.inside), len(self.story)
+        self.lifters = self.lifting() | (self.lifters - {tick} if tick in IDS else self.lifters & self.taking_turns)
         if tick in IDS:
+            self.taking_turns.add(tick)
             self.deeds += filter(None, [self.world.turn(tick)])
         else:
             self.world.step(tick)
-            # The world hears of a block's end in the next step.
-            assert set(self.world.claims().values()) <= before
-        assert self.suspended.isdisjoint(self.world.claims().values())
+        self.lifters |= {each.who for each in self.story[told:] if each.data.get("action") == "lift"}
+        holders = set(self.world.claims().values()) - self.lifters
+        assert tick in IDS or holders <= before  # The world hears of a block's end in the next step.
+        assert self.suspended.isdisjoint(holders)
 
 
 @given(st.lists(st.tuples(PLACES, DEEDS, TICKS), min_size=8, max_size=30), st.booleans())

@@ -1,5 +1,7 @@
 """Who has claimed what. An entity has one claimant at a time, who may claim it more than once."""
 
+from collections.abc import Collection
+
 from pineal.protocol.deliveries import Ending
 from pineal.protocol.requests import Claim
 from pineal.world.entity import Entity
@@ -37,6 +39,6 @@ class Claims:
         if not own:
             self.held.pop(view, None)
 
-    def release_all(self, view: View) -> None:
-        for entity in self.held.pop(view, {}).values():
-            entity.claimed_by = None
+    def release_all(self, view: View, spared: Collection[int] = ()) -> None:
+        for number in [number for number in self.held.get(view, ()) if number not in spared]:
+            self.release(view, number)

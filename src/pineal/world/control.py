@@ -15,7 +15,7 @@ from pineal.contract.values import EPSILON, EntityId, Reference, id_order, is_id
 from pineal.protocol.acl import Message, Report
 from pineal.protocol.deliveries import INTERRUPTED, Adopt, Ending, Interrupt, Route, Suspend, Withdraw
 from pineal.protocol.explanation import Explanation
-from pineal.protocol.requests import Act, Cancel, Request, Say
+from pineal.protocol.requests import Act, Cancel, Release, Request, Say
 from pineal.world.actions import ActionQueue
 from pineal.world.claims import Claims
 from pineal.world.clock import Clock
@@ -176,7 +176,20 @@ class Control:
         self.interrupted[body] = None
         if view := self._mirror.views.get(body.id):
             view.news.commands.append(Suspend(True))
-            self._claims.release_all(view)
+            self._claims.release_all(view, self._claims_in_use(view))
+
+    def _claims_in_use(self, view: View) -> list[int]:
+        """Those on an entity that an action which cannot be interrupted is still working on."""
+        held, tickets = self._claims.held.get(view, {}), self._actions.register.live.values()
+        named = [arg for t in tickets if t.view is view and t.committed for arg in t.request.args if is_id(arg)]
+        return [number for number, entity in held.items() if entity.id in named]
+
+    def release(self, view: View, request: Release) -> None:
+        """One that is in use is put back among the game's own requests, to be tried again."""
+        if request.target in self._claims_in_use(view):
+            self.asked.setdefault(view, []).append(request)
+        else:
+            self._claims.release(view, request.target)
 
     def resume(self, body: Entity) -> None:
         if self.suspended.pop(body, None) is not None and (view := self._mirror.views.get(body.id)):

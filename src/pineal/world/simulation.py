@@ -182,7 +182,7 @@ class Simulation:
             case Claim():
                 self.claims.take(view, request)
             case Release():
-                self.claims.release(view, request.target)
+                self.control.release(view, request)
             case Conclude():
                 view.end(request.ending)
 
