@@ -158,3 +158,22 @@ def test_a_body_with_a_mind_of_its_own_shares_no_beliefs_with_its_commander():
     a, rome = world.actor(Unit("a", "rome")), world.actor(Nation("rome"))
     assert rome.do("goto", "b", body="a") is None
     assert (a.sees(), a.believes("b", "ammo"), a.beliefs.get("rome")) == ({"b"}, None, None)
+
+
+@pytest.mark.parametrize("a", ["a", 0])
+def test_a_refused_goal_is_tried_again_as_soon_as_the_body_has_what_it_needs(a):
+    world = war(more=lambda contract: contract.action(lambda me: None, name="salute", by=Unit, needs="me.ammo > 0"))
+    mind, saluted = pineal.Mind(world.contract), []
+
+    @mind.goal(when=True, every=None)
+    async def honour(me):
+        await me.do("salute", body=a)
+        saluted.append(True)
+
+    unit = world.add(Unit(a, "rome", ammo=0))
+    world.add(Nation("rome"), mind=mind)
+    run(world, 20)
+    assert not saluted
+    unit.ammo = 1
+    run(world, 0.4)
+    assert saluted

@@ -161,7 +161,8 @@ class Runtime:
         # If it is refused, a change to anything that `needs` reads is a reason to try again.
         declared = self.model.actions.get(handle._action)
         if declared and declared.needs:
-            for id in (handle._options.get("body") or self.id, *filter(is_id, handle._args)):
+            body = handle._options.get("body")
+            for id in (self.id if body is None else body, *filter(is_id, handle._args)):
                 pursuit.root.reads.update(dict.fromkeys((id, name) for name in declared.needs.props))
         return handle
 
