@@ -11,13 +11,13 @@ from pineal.contract.contract import Contract, model_of
 from pineal.contract.errors import ActionFailed, ContractError, SaveError
 from pineal.contract.model import ActionRef
 from pineal.contract.ontology import KindRef
-from pineal.contract.values import EPSILON, EntityId, Reference, check_seconds, is_id, is_number, plain
+from pineal.contract.values import EPSILON, EntityId, Reference, check_priority, check_seconds, is_id, is_number, plain
 from pineal.hosts import reloading
 from pineal.hosts.inline import Inline, InlineHost
+from pineal.mind.choices import in_order, read_choice
 from pineal.mind.foreign import as_exception
 from pineal.mind.goals import Goal
 from pineal.mind.mind import Mind
-from pineal.mind.options import in_order, read_choice
 from pineal.mind.viewpoint import Viewpoint, preview
 from pineal.mind.why_not import why_not
 from pineal.protocol.explanation import Explanation
@@ -253,7 +253,7 @@ class World:
         return self._simulation.control.say(view, content, listeners, channel)
 
     def view(self, id: Any) -> Viewpoint:
-        """What a body perceives and remembers. It has the queries of `me.beliefs`, and stays current."""
+        """What a body perceives and remembers, as of the latest step or turn. It has the queries of `me.beliefs`."""
         view = self._view(id)
         preview(self._host.runtime(view.id), view.news.percepts)
         return Viewpoint(lambda: self._host.runtime(view.id), self._id, has_mind=self._assembly.has_mind(view.body))
@@ -264,8 +264,8 @@ class World:
         mind = self._host.runtime(self._minded(entity.id)).mind
         if (found := mind._find_goal(goal)) is None:
             raise mind._no_goal(entity.id, goal)
-        if priority is not None and not (is_number(priority) and priority == priority):
-            raise ValueError(f"priority must be a number, not {priority!r}")
+        if priority is not None:
+            check_priority(priority)
         view = self._view(entity.id)
 
         def brief(stranger: Entity) -> None:
@@ -339,11 +339,16 @@ class World:
 
         Raises SaveError, and changes nothing, if the save is damaged, foreign or newer, or does not fit.
         """
+        self._load(source, None)
+
+    def _load(self, source: saves.Source, tree: dict[str, Any] | None) -> None:
+        """`tree` is what the source holds, if that has been read already."""
         self._check_open()
         self._check_idle("load")
         old = self._assembly
         try:
-            new = old.loaded(tree := saves.unseal(saves.read(source)))
+            tree = saves.unseal(saves.read(source)) if tree is None else tree
+            new = old.loaded(tree)
         except SaveError as error:
             raise saves.unloadable(source, error) from error.__cause__
         with self._working():

@@ -29,7 +29,7 @@ class Result:
 @dataclass(frozen=True)
 class _Saved:
     source: saves.Source
-    data: bytes
+    tree: dict[str, Any]
     state: Any  # The game's own part.
 
 
@@ -109,7 +109,8 @@ class Game:
         try:
             data = saves.read(source)
             with saves.as_damage():
-                own = Unpacker()(saves.unseal(data).get("game"))
+                tree = saves.unseal(data)
+                own = Unpacker()(tree.get("game"))
                 if own is None:
                     raise SaveError("it holds a world alone, and no game; give it to world.load")
                 if own["name"] != cls.__name__:
@@ -119,15 +120,8 @@ class Game:
         except SaveError as error:
             raise saves.unloadable(source, error) from error.__cause__
         game = cls(seed, **settings)
-        game._saved = _Saved(source, data, state)
+        game._saved = _Saved(source, tree, state)
         return game
-
-    def _resume(self, world: World, saved: _Saved) -> None:
-        self.restore(world, saved.state)
-        try:
-            world.load(saved.data)
-        except SaveError as error:
-            raise saves.renamed(error, saved.source) from error.__cause__
 
     def run(
         self,
@@ -154,9 +148,9 @@ class Game:
             raise ValueError(f"{name}.__init__ must call super().__init__(seed, **settings)")
         if self._played:
             raise RuntimeError(f"this game has been played; make a new {name} for each run")
-        if save is not None and type(self).state is Game.state:  # Said now, not after the whole run.
-            self.state()
-        if save is not None:
+        if save is not None:  # What would stop it is said now, not after the whole run.
+            if type(self).state is Game.state:
+                self.state()
             saves.check_target(save)
         self._played = True
         with World(self.contract, self.level, seed=self.seed, host=host, lockstep=lockstep, strict=strict) as world:
@@ -164,7 +158,8 @@ class Game:
             if watch:
                 watch(world)
             if self._saved:
-                self._resume(world, self._saved)
+                self.restore(world, self._saved.state)
+                world._load(self._saved.source, self._saved.tree)
             else:
                 self.setup(world)
             while (outcome := self.outcome(world)) is None and world.time + EPSILON < limit:

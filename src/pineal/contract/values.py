@@ -88,6 +88,11 @@ def check_seconds(value: Any, what: str, *, optional: bool = False) -> None:
         raise ValueError(f"{what} must be a number of seconds, 0 or more, not {value!r}")
 
 
+def check_priority(value: Any) -> None:
+    if not is_number(value) or value != value:
+        raise ValueError(f"priority must be a number, not {value!r}")
+
+
 def plain(value: Any, swap: Callable[[Any], Any] = lambda _: None, *, frozen: bool = False, depth: int = 0) -> Any:
     """A deep copy that holds only plain data. `swap` gives the stand-in for an entity, and None otherwise.
 

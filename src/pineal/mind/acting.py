@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 from pineal.contract.actions import bind
 from pineal.contract.errors import ActionFailed
-from pineal.contract.values import check_seconds, is_id, is_number
+from pineal.contract.values import check_priority, check_seconds, is_id
 from pineal.mind.arguments import check_entities
 from pineal.mind.calls import Order
+from pineal.mind.choices import check_tame, in_order, read_choice
 from pineal.mind.goals import Goal
 from pineal.mind.link import Handle, Hold, value_of
 from pineal.mind.memory import Belief
-from pineal.mind.options import check_tame, in_order, read_choice
 from pineal.protocol.deliveries import Ending, Route
 from pineal.protocol.requests import After, Claim
 
@@ -73,8 +73,7 @@ def start(
 ) -> Handle:
     check_seconds(earliest, "earliest", optional=True)
     check_seconds(deadline, "deadline", optional=True)
-    if not is_number(priority) or priority != priority:
-        raise ValueError(f"priority must be a number, not {priority!r}")
+    check_priority(priority)
     other = None if body is None else runtime.id_of(body)
     terms = {"priority": priority, "earliest": earliest, "deadline": deadline, "after": _follows(runtime, after)}
     handle = runtime.act(name, args, **terms, body=None if other == runtime.id else other)

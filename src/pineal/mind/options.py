@@ -1,26 +1,23 @@
-"""The actions that an agent believes possible, each with a JSON Schema; and the reading of a choice among them."""
+"""The actions that an agent believes possible, each with a JSON Schema."""
 
 import inspect
 import itertools
 import json
 import math
-import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from pineal.contract.actions import GOTO, Action
 from pineal.contract.conditions import UNKNOWN, Expression
-from pineal.contract.errors import ActionFailed, suggest
-from pineal.contract.kinds import PLACE
+from pineal.contract.kinds import EXITS, INSIDE, PLACE
 from pineal.contract.types import Parameter, ValueType
-from pineal.contract.values import EntityId, show, to_json
+from pineal.contract.values import EntityId, to_json
 from pineal.mind.memory import Memory
 
 if TYPE_CHECKING:
     from pineal.mind.runtime import Runtime
 
 _MOST_COMBINATIONS = 10_000  # Of arguments that one part of `needs` ties together. Beyond this it is not tried.
-_DEEPEST = 32
 _POINT = {"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 3}
 _SCHEMAS: dict[str, dict[str, Any]] = {
     "any": {},
@@ -79,7 +76,7 @@ def _goto(memory: Memory, body: EntityId) -> Option | None:
         id for id in memory.others(()) if id != body and _has_place(memory, id) and memory.records[id].inside != body
     ]
     for room in [memory.records[id] for id in places if memory.records[id].kind.is_room]:
-        exits = room.value("exits") or ()
+        exits = room.value(EXITS) or ()
         places += exits.values() if isinstance(exits, Mapping) else exits
     targets = [_enum(list(dict.fromkeys(places)))] * bool(places) + [_POINT] * (own.value("pos") is not None)
     if not targets:
@@ -98,7 +95,7 @@ def _option(memory: Memory, body: EntityId, action: Action) -> Option | None:
     walks = action.reach is not None and memory.model.walks(memory.records[body].kind)
     for part in action.needs.parts if action.needs and not action.needs.opaque else ():
         # A walk comes first, and will change what depends on where the body stands.
-        changed_by_walking = walks and (part.polled or not part.props.isdisjoint(PLACE - {"inside"}))
+        changed_by_walking = walks and (part.polled or not part.props.isdisjoint(PLACE - {INSIDE}))
         if not changed_by_walking and not _narrow(memory, body, part, choices):
             return None
     if not all(choices.values()):
@@ -116,12 +113,16 @@ def _choices(memory: Memory, body: EntityId, action: Action, parameter: Paramete
     if wanted.form != "entity":
         listed = wanted.choices or ((True, False) if wanted.form == "bool" else ())
         return [*listed, *[None] * wanted.optional] if listed else None
-    ids = [id for id in memory.others(wanted.kinds) if not memory.records[id].kind.is_event and id != body]
+    ids = [id for id in _candidates(memory, wanted) if id != body]
     if action.reach and index == action.target:
         ids = [id for id in ids if _can_reach(memory, body, action, parameter.name, id)]
     elif not (action.joint and index == 0):
         ids += [id for id in dict.fromkeys((body, memory.me)) if memory.records[id].kind.is_a(wanted.kinds)]
     return [*ids, *[None] * wanted.optional]
+
+
+def _candidates(memory: Memory, wanted: ValueType) -> list[EntityId]:
+    return [id for id in memory.others(wanted.kinds) if not memory.records[id].kind.is_event]
 
 
 def _can_reach(memory: Memory, body: EntityId, action: Action, name: str, id: EntityId) -> bool:
@@ -157,7 +158,7 @@ def _enum(values: list[Any]) -> dict[str, Any]:
 
 def _schema(memory: Memory, wanted: ValueType, choices: list[Any] | None = None) -> dict[str, Any]:
     if choices is None and wanted.form == "entity":
-        choices = [id for id in memory.others(wanted.kinds) if not memory.records[id].kind.is_event]
+        choices = _candidates(memory, wanted)
     if choices is not None or wanted.choices:
         described = {"description": f"The id of {wanted}."} if wanted.form == "entity" else {}
         listed = list(wanted.choices) if choices is None else choices
@@ -168,51 +169,3 @@ def _schema(memory: Memory, wanted: ValueType, choices: list[Any] | None = None)
         keyed = wanted.container is dict
         schema = {"type": "object", "additionalProperties": items} if keyed else {"type": "array", "items": items}
     return {"anyOf": [schema, {"type": "null"}]} if wanted.optional and schema else schema
-
-
-def check_tame(value: Any, *, finite: bool, depth: int = 0) -> None:
-    """Raises ActionFailed for data that could not even be quoted, or reckoned with."""
-    fault = None
-    if depth > _DEEPEST:
-        fault = f"is nested over {_DEEPEST} deep"
-    elif finite and isinstance(value, int | float) and not abs(value) <= sys.float_info.max:
-        fault = "holds a number that is not finite, or is too large"
-    elif isinstance(value, dict | list | tuple):
-        for part in value.values() if isinstance(value, dict) else value:
-            check_tame(part, finite=finite, depth=depth + 1)
-    if fault:
-        raise ActionFailed(f"the choice {fault}", code="bad_arguments")
-
-
-def read_choice(choice: Mapping[Any, Any]) -> tuple[str, Mapping[Any, Any]]:
-    """`{"name": ..., "arguments": {...}}`, where the arguments may still be JSON text. Raises ActionFailed."""
-    name, arguments = choice.get("name"), choice.get("arguments")
-    if not isinstance(name, str):
-        raise ActionFailed(
-            f'a choice needs an action\'s "name", and this is {show(dict(choice))}', code="unknown_action"
-        )
-    if isinstance(arguments, str):
-        try:
-            arguments = json.loads(arguments or "{}")
-        except (ValueError, RecursionError):
-            raise ActionFailed(f"{name}'s arguments are not JSON: {show(arguments)}", code="bad_arguments") from None
-    check_tame(arguments, finite=True)
-    if not isinstance(arguments, Mapping | None):
-        raise ActionFailed(f"{name}'s arguments must be given by name, not as {show(arguments)}", code="bad_arguments")
-    return name, arguments or {}
-
-
-def in_order(action: Action, args: tuple[Any, ...], named: Mapping[Any, Any]) -> tuple[Any, ...]:
-    """All arguments by position. Raises ActionFailed."""
-    rest = action.parameters[len(args) :]
-    names = [parameter.name for parameter in rest]
-    for name in named:
-        if name not in names:
-            reason = f"{action.name} has no further parameter {show(name)}; {suggest(name, names)}"
-            raise ActionFailed(reason, code="bad_arguments")
-    while rest and rest[-1].name not in named and not rest[-1].required:
-        rest = rest[:-1]
-    for parameter in rest:
-        if parameter.required and parameter.name not in named:
-            raise ActionFailed(f"{action.name} needs a value for {parameter.name}", code="bad_arguments")
-    return (*args, *(named.get(parameter.name, parameter.default) for parameter in rest))

@@ -23,7 +23,7 @@ def preview(runtime: "Runtime", percepts: Iterable[Percept]) -> None:
 
 
 class Viewpoint(Recollection):
-    """It answers as `me.beliefs` does, and stays current. Iterating, `len` and `in` cover what is perceived now."""
+    """As `me.beliefs`, at the latest step or turn. Iterating, `len` and `in` cover only what was perceived then."""
 
     def __init__(self, runtime: "Callable[[], Runtime]", id_of: Callable[[Any], EntityId], *, has_mind: bool) -> None:
         super().__init__(runtime, id_of)

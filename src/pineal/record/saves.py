@@ -75,11 +75,6 @@ def unloadable(source: Source, cause: SaveError) -> SaveError:
     return SaveError(f"{name} cannot be loaded: {cause}")
 
 
-def renamed(error: SaveError, source: Source) -> SaveError:
-    """An error from `unloadable`, for bytes that were read from `source`."""
-    return unloadable(source, SaveError(str(error).partition(" cannot be loaded: ")[2]))
-
-
 def read(source: Source) -> bytes:
     if isinstance(source, bytes | bytearray | memoryview):
         return bytes(source)
