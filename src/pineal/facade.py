@@ -23,21 +23,24 @@ from pineal.mind.why_not import why_not
 from pineal.protocol.explanation import Explanation
 from pineal.protocol.faults import Faults
 from pineal.protocol.happenings import Happening
+from pineal.protocol.stats import HostStats
 from pineal.record import saves
 from pineal.record.assembly import Assembly, Terms
+from pineal.scaling import Scaling
 from pineal.space.level import Level
 from pineal.space.terrain import Point
 from pineal.world.deeds import Deed
 from pineal.world.entity import Entity
 from pineal.world.selection import Policy
 from pineal.world.simulation import Simulation
+from pineal.world.tuning import Tuning
 from pineal.world.view import View
 
 T = TypeVar("T")
 L = TypeVar("L", bound=Callable[[Happening], object])
 
 
-class World:
+class World(Scaling):
     """Joins a game's objects to their minds. With no level, the ground is an open plane.
 
     A crash in a plan or a handler fails that plan or action, and is logged once; with `strict`, `step` raises
@@ -62,7 +65,7 @@ class World:
         self._model = model_of(contract, freeze=True)
         self._faults = Faults(strict)
         budget = host.budget if isinstance(host, Inline) and not lockstep else None
-        terms = Terms(self._model, self._faults, budget, bool(lockstep), Mind(contract))
+        terms = Terms(self._model, self._faults, budget, bool(lockstep), Mind(contract), Tuning())
         self._assembly = Assembly(terms, level, int(seed))
         self._successors: dict[Mind, Mind] = {}  # Of each mind that has been reloaded.
         self._busy = self._closed = False
@@ -74,6 +77,9 @@ class World:
     @property
     def _host(self) -> InlineHost:
         return self._assembly.host
+
+    def _host_stats(self) -> HostStats:
+        return HostStats()
 
     def __enter__(self) -> Self:
         return self
@@ -228,7 +234,7 @@ class World:
         """A body with no mind starts to perceive when it is first needed."""
         entity, simulation = self._entity(ref), self._simulation
         view = simulation.mirror.views.get(entity.id) or self._assembly.seat(entity)
-        if view.id not in view.known and not self._busy:
+        if not view.has_looked and not self._busy:
             with self._working():
                 simulation.first_look(view)
             if entity.gone:  # A listener has removed it meanwhile.
@@ -255,7 +261,7 @@ class World:
     def view(self, id: Any) -> Viewpoint:
         """What a body perceives and remembers, as of the latest step or turn. It has the queries of `me.beliefs`."""
         view = self._view(id)
-        preview(self._host.runtime(view.id), view.news.percepts)
+        preview(self._host.runtime(view.id), view.kept or ())
         return Viewpoint(lambda: self._host.runtime(view.id), self._id, has_mind=self._assembly.has_mind(view.body))
 
     def adopt(self, id: Any, goal: Goal | str, /, *args: Any, priority: float | None = None) -> Deed:

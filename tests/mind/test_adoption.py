@@ -232,16 +232,20 @@ def test_held_starts_again_after_a_break(stage):
     assert stage.log == [3.7]
 
 
-def test_an_age_is_polled_at_the_think_rate(stage):
+def test_an_age_is_polled_at_the_think_rate_and_each_agent_at_its_own_moment(stage):
     mind = stage.mind(think_rate=1)
 
-    @mind.goal(when="age(lamp) > 1.2", every=None)
+    @mind.goal(when="age(lamp) > 1.25", every=None)
     async def miss(me, lamp: Lamp):
         stage.stamp()
 
-    stage.person("ann", mind, knows=[stage.lamp(pos=(50, 50))])
+    lamp = stage.lamp(pos=(50, 50))
+    for number in range(100):
+        stage.person(f"p{number}", mind, knows=[lamp])
     stage.run(5)
-    assert stage.log == [2]
+    assert len(stage.log) == 100
+    assert sorted(set(stage.log)) == [round(1.3 + tenth / 10, 1) for tenth in range(11)]
+    assert max(map(stage.log.count, stage.log)) <= 20
 
 
 def test_a_goal_for_an_event_is_achieved_once_even_if_its_when_comes_and_goes(stage):

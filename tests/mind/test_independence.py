@@ -69,7 +69,8 @@ def test_a_quiet_agent_is_not_woken_and_other_news_evaluates_nothing(stage, monk
     assert wakings == []
     lamp.worth = 7
     stage.run(1)
-    assert len(wakings) == 1
+    assert wakings == []
+    assert stage.world.view("ann").get(lamp).worth == 7
     assert not {each.text for each in evaluated} & {"lamp.lit", "me.alarm", "me.mood == 'merry'"}
 
 

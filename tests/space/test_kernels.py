@@ -11,11 +11,11 @@ if sys.argv[1] == "without":
 from types import SimpleNamespace
 import numpy as np
 import pineal
-from pineal.space import paths, sight
+from pineal.space import paths, sight, sightings
 from pineal.space.terrain import Terrain
 
 def compiled():
-    return [len(getattr(kernel, "signatures", ())) for kernel in (*sight.KERNELS, *paths.KERNELS)]
+    return [len(getattr(kernel, "signatures", ())) for kernel in (*sight.KERNELS, *sightings.KERNELS, *paths.KERNELS)]
 
 contract = pineal.Contract()
 contract.expose("Walker", sight=9, speed=3)

@@ -42,7 +42,7 @@ def test_the_kernel_agrees_with_brute_force(scene):
     ]
     terrain = Terrain(pineal.Level(~opaque, scale=scale))
     starts, found = terrain.visible(rows, [(*scaled(target, scale), 0) for target in targets])
-    seen = [found[a:b].tolist() for a, b in itertools.pairwise(starts)]
+    seen = [sorted(found[a:b].tolist()) for a, b in itertools.pairwise(starts)]
     assert seen == [expected(opaque, eye, targets) for eye in eyes]
 
 
@@ -87,4 +87,4 @@ def test_a_crowd_in_one_spot_and_one_far_away():
     targets = [(0, 0, 0)] * 200 + [(1e9, 0, 0)]
     starts, found = Terrain(None).visible([(0, 0, 0, 1, 1, 0, -1)] * 50, targets)
     assert starts.tolist() == list(range(0, 10001, 200))
-    assert found.tolist() == list(range(200)) * 50
+    assert np.sort(found.reshape(50, 200)).tolist() == [list(range(200))] * 50

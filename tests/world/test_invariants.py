@@ -15,6 +15,7 @@ from pineal.contract.contract import model_of
 from pineal.protocol.faults import Faults
 from pineal.protocol.requests import Act, Cancel
 from pineal.world.simulation import Simulation
+from pineal.world.tuning import Tuning
 
 PEOPLE = ("ann", "bob", "cy")
 SPOTS = st.tuples(*[st.integers(0, 4).map(lambda cell: cell + 0.5)] * 2)
@@ -175,6 +176,9 @@ class StutteringHost:
         outbox, self.outbox = self.outbox, []
         return outbox
 
+    def attention(self):
+        return {}
+
     def deliver(self, batch):
         self.endings.update((id, e.number) for id, news in batch.deliveries.items() for e in news.endings)
 
@@ -190,7 +194,7 @@ def test_a_host_that_repeats_requests_gets_each_run_and_ended_once(moves, data):
     def work(me, seconds: float, number: int):
         handled[me.id, number] += 1
 
-    simulation = Simulation(model_of(contract), None, 0, Faults(strict=True), host)
+    simulation = Simulation(model_of(contract), None, 0, Faults(strict=True), host, Tuning())
     for id in PEOPLE:
         simulation.population.add(simulation.population.describe(Person(id)), watched=True)
     for number, (id, move, dt) in enumerate(moves, 1):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from pineal.contract.actions import BUILT_IN_GOTO, GOTO, Action
@@ -26,6 +27,11 @@ class Model:
     channels: Mapping[str, Channel] = field(default_factory=lambda: {VOICE: Channel(VOICE, overhear=True)})
     words: TimeWords = field(default_factory=TimeWords)
     family: object = field(default_factory=object)  # Shared by a contract and its copies.
+
+    @cached_property
+    def posts_contents(self) -> bool:
+        """Whether a container that shows what it holds can be known from anywhere."""
+        return any(kind.shows and kind.known_to for kind in self.ontology.kinds.values())
 
     def action_name(self, ref: ActionRef) -> str:
         """The name that a handler was declared under. It may not be an action's name at all."""

@@ -33,6 +33,10 @@ class FrozenDict(dict[Any, Any]):
         return FrozenDict, (dict(self),)
 
 
+# Stands for an empty dict until there is something to put in one, since thousands of idle agents each have many.
+NOTHING: dict[Any, Any] = FrozenDict()
+
+
 class FrozenSet(frozenset[Any]):
     """A frozenset whose order does not depend on PYTHONHASHSEED."""
 

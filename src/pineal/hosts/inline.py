@@ -1,8 +1,9 @@
 """Runs minds inside the game's own step."""
 
+import threading
 import time
 from collections import OrderedDict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from pineal.contract.errors import ContractError, suggest
@@ -18,8 +19,9 @@ from pineal.mind.runtime import Commons, Runtime
 from pineal.mind.saving import Restorer, Saver
 from pineal.mind.tasks import Scheduler, Timer
 from pineal.mind.trace import Trace
+from pineal.protocol.attention import ATTENTIVE, Attention
 from pineal.protocol.codec import Unpacker, pack
-from pineal.protocol.deliveries import Batch, Delivery
+from pineal.protocol.deliveries import Batch, Delivery, Percept
 from pineal.protocol.explanation import Explanation
 from pineal.protocol.faults import Faults
 from pineal.protocol.requests import Request
@@ -45,7 +47,11 @@ class InlineHost:
         self._budget, self._lockstep = budget, lockstep
         self._threads = Threads()
         self._sending: dict[Runtime, None] = {}
-        self._commons = Commons(model, seed, faults, self._threads, self._sending.setdefault)
+        self._commons = Commons(
+            model, seed, faults, self._threads, self._sending.setdefault, self._state_attention, self._pull
+        )
+        self._kept_back: Callable[[EntityId], list[Percept]] | None = None
+        self._thread = 0  # The one that steps.
         self._now = self._commons.now
         self.agents: dict[EntityId, Runtime] = {}
         self._departed: OrderedDict[EntityId, tuple[Trace, float]] = OrderedDict()
@@ -54,6 +60,7 @@ class InlineHost:
         self._alarms = Scheduler(self._now)  # Holds each sleeping agent's earliest timer.
         self._alarm_of: dict[Runtime, Timer] = {}
         self._thinking: Runtime | None = None
+        self._stated: dict[EntityId, Attention] = {}
 
     def add(self, id: EntityId, mind: Mind, params: Any) -> None:
         self._departed.pop(id, None)
@@ -69,6 +76,7 @@ class InlineHost:
 
     def _retire(self, runtime: Runtime) -> None:
         self._due.pop(runtime, None)
+        self._stated.pop(runtime.id, None)
         self._cancel_alarm(runtime)
         if runtime is not self._thinking:
             runtime.close()
@@ -88,11 +96,28 @@ class InlineHost:
             requests += outbox if self.agents.get(runtime.id) is runtime else ()
         return requests
 
+    def _state_attention(self, runtime: Runtime, attention: Attention) -> None:
+        if self.agents.get(runtime.id) is runtime:
+            self._stated[runtime.id] = attention
+
+    def attention(self) -> dict[EntityId, Attention]:
+        stated, self._stated = self._stated, {}
+        return stated
+
+    def pull_from(self, kept_back: Callable[[EntityId], list[Percept]]) -> None:
+        self._kept_back = kept_back
+
+    def _pull(self, runtime: Runtime) -> list[Percept]:
+        current = self.agents.get(runtime.id) is runtime and not self._due.get(runtime)
+        return (
+            self._kept_back(runtime.id) if self._kept_back and current and self._thread == threading.get_ident() else []
+        )
+
     def owes(self, id: EntityId) -> bool:
         return self._lockstep and id in self.agents and self._threads.busy_for(self.agents[id])
 
     def deliver(self, batch: Batch) -> None:
-        self._now.time = batch.time
+        self._now.time, self._thread = batch.time, threading.get_ident()
         self._commons.pool.clear()
         for runtime in self._threads.collect(wait=self._lockstep):
             self._due.setdefault(runtime, [])
@@ -179,7 +204,7 @@ class InlineHost:
             if old:
                 runtime.trace = old.trace
                 self._retire(old)
-            self._sending[runtime] = None
+            self._sending[runtime], self._stated[runtime.id] = None, ATTENTIVE
             if runtime.id in runtime.memory.records or news:  # It must not wake before it has perceived itself.
                 self._due[runtime] = news
 

@@ -82,7 +82,7 @@ class Threads:
             if job.finished.wait(job.time_left if wait else 0) or job.time_left == 0 or wait:
                 self._abandon(job)
                 value, error = job.result or (None, TimeoutError(job.late))
-                job.runtime.arrivals.append(functools.partial(job.outcome.settle, value, error))
+                job.runtime.arrivals += (functools.partial(job.outcome.settle, value, error),)
                 woken.append(job.runtime)
         return woken
 

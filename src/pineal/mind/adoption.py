@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pineal.contract.conditions import Memo
 from pineal.contract.conditions.check import VISIBLE
 from pineal.contract.errors import ActionFailed
-from pineal.contract.values import EPSILON, EntityId
+from pineal.contract.values import EPSILON, NOTHING, EntityId
 from pineal.mind.goals import Goal
 from pineal.mind.intentions import Intention
 from pineal.mind.memory import EXISTS, Changes, Reads
@@ -21,26 +21,28 @@ Key = tuple[Goal, tuple[EntityId, ...]]
 
 
 class Adoption:
+    __slots__ = ("_chosen_in", "_due", "_goals_met", "_runtime", "achieved", "memos", "polled")
+
     def __init__(self, runtime: "Runtime") -> None:
         self._runtime = runtime
         self.achieved: dict[Key, float] = {}  # When, for each goal that may not come back yet.
-        self.memos: dict[Key, Memo] = {}
+        self.memos: dict[Key, Memo] = NOTHING
         self.polled = False
-        self._due: dict[Goal, None] = {}
-        self._chosen_in: dict[Goal, int] = {}
+        self._due: tuple[Goal, ...] = ()
+        self._chosen_in: dict[Goal, int] = NOTHING
         self._goals_met = 0
 
     def review(self, changes: Changes, poll: bool) -> None:
         goals, memory = self._runtime.mind._goals, self._runtime.memory
         for goal in goals[self._goals_met :]:
-            self._due[goal] = None
+            self._recall(goal)
             self.polled |= goal._when is not None and goal._adoption.polled
         self._goals_met = len(goals)
         remembered = changes.items() if self.achieved or self.memos else ()
         if lost := {id for id, names in remembered if EXISTS in names and not memory.present(id)}:
             self.achieved = {key: time for key, time in self.achieved.items() if lost.isdisjoint(key[1])}
             self.memos = {key: memo for key, memo in self.memos.items() if lost.isdisjoint(key[1])}
-        due, self._due = self._due, {}
+        due, self._due = self._due, ()
         for goal in goals:
             if goal._when is None:
                 continue
@@ -102,7 +104,10 @@ class Adoption:
         """The beliefs that make `when` true, or None if it is false."""
         when, memory = key[0]._when, self._runtime.memory
         assert when
-        memo = self.memos.setdefault(key, {}) if when.remembers else None
+        memo = None
+        if when.remembers:
+            self.memos = self.memos or {}
+            memo = self.memos.setdefault(key, {})
         with memory.recording() as reads:
             if not when.holds(memory, {"me": memory.me, **self.bound(key)}, memo):
                 return None
@@ -192,10 +197,15 @@ class Adoption:
         if not goal._best:
             return
         if self._chosen_in.get(goal) == self._runtime.wakings:
-            self._runtime.scheduler.after(0, lambda: self._due.setdefault(goal))
+            self._runtime.scheduler.after(0, lambda: self._recall(goal))
         else:
-            self._chosen_in[goal], self._due[goal] = self._runtime.wakings, None
+            self._chosen_in = {**self._chosen_in, goal: self._runtime.wakings}
+            self._recall(goal)
 
     def _allow(self, key: Key) -> None:
         self.achieved.pop(key, None)
-        self._due[key[0]] = None
+        self._recall(key[0])
+
+    def _recall(self, goal: Goal) -> None:
+        if goal not in self._due:
+            self._due += (goal,)

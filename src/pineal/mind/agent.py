@@ -70,7 +70,7 @@ class Agent:
     @property
     def bodies(self) -> list[Any]:
         """Its beliefs about the other bodies that it commands, private properties included."""
-        memory = self._runtime.memory
+        memory = self._runtime.memory.current()
         return [Belief(memory, id) for id in memory.others(()) if memory.records[id].commanded]
 
     @cached_property
@@ -98,9 +98,7 @@ class Agent:
 
     def note(self, text: str) -> None:
         """Add a remark to what `why` says of the running goal."""
-        notes = self._runtime.pursuit().notes
-        if str(text) not in notes:
-            notes.append(str(text))
+        self._runtime.pursuit().note(str(text))
 
     def why(self) -> Explanation:
         """Its own account of what it is doing, for a character that can be asked."""
@@ -291,9 +289,11 @@ class Agent:
         if (target is None) == (channel is None):
             raise TypeError("name either a class or an entity, or channel=")
         if channel is not None:
-            self._runtime.link.post(Subscribe, on, channel=self._runtime.model.channel(channel).name)
+            request = self._runtime.link.post(Subscribe, on, channel=self._runtime.model.channel(channel).name)
         else:
-            self._runtime.link.post(Subscribe, on, *self._target(target, props), None, props, threshold)
+            request = self._runtime.link.post(Subscribe, on, *self._target(target, props), None, props, threshold)
+        if refusal := self._runtime.link.refusal(request.number):
+            value_of(refusal)
 
     # Talking.
 

@@ -26,7 +26,7 @@ class Recollection:
 
     @property
     def _memory(self) -> Memory:
-        return self._current().memory
+        return self._current().memory.current()
 
     def get(self, id: Any) -> Any:
         """The belief about one entity, even if it is missing. None if the agent knows nothing of it."""

@@ -6,6 +6,7 @@ from pineal.contract.errors import ActionFailed
 from pineal.mind.intentions import Intention
 from pineal.mind.tasks import Future
 from pineal.protocol.acl import Message
+from pineal.protocol.limits import TOO_LARGE, TOO_MUCH, is_too_large
 
 if TYPE_CHECKING:
     from pineal.mind.runtime import Runtime
@@ -37,6 +38,10 @@ class Exchange:
     def say(self, performative: str, content: Any = None) -> None:
         assert self.opener
         self.last = performative, self._runtime.talk.encode(content)
+        if is_too_large(self.last[1]):
+            self._runtime.warn_of("an answer", TOO_LARGE, TOO_MUCH)
+            negative = "refuse" if self.opener.protocol == "ask" else "failure"
+            self.last = negative, {"code": TOO_LARGE, "reason": f"{self._runtime.id}'s answer is too large: {TOO_MUCH}"}
         self._runtime.talk.answer(self.opener, *self.last)
 
     def conclude(self, performative: str, content: Any = None) -> None:

@@ -12,19 +12,36 @@ _GRACE = 1.0  # Seconds between looks at a belief that is overdue, but that a go
 
 
 class Forgetting:
+    __slots__ = ("_runtime", "_timed")
+
     def __init__(self, runtime: "Runtime") -> None:
         self._runtime = runtime
-        self._timed: set[EntityId] = set()
+        self._timed: dict[EntityId, None] = {}
 
     def consider(self, id: EntityId) -> None:
         """Call after any news of an entity."""
         if id not in self._timed and (time := self._due(id)) is not None:
-            self._timed.add(id)
+            self._timed[id] = None
             self._runtime.scheduler.at(time, lambda: self._expire(id))
 
+    def catch_up(self, id: EntityId) -> None:
+        """The same for a percept, which may have been kept back for so long that it has already faded."""
+        if (time := self._due(id)) is None:
+            return
+        overdue = time < self._runtime.memory.now - EPSILON and not self._runtime.memory.records[id].kind.is_event
+        if overdue and not self._runtime.intentions.concern(id):
+            self.forget(id)
+        else:
+            self.consider(id)
+
+    def fade(self, id: EntityId) -> None:
+        """Forget it without telling the world."""
+        if id in self._runtime.memory.records:
+            self._runtime.memory.forget(id)
+            self._runtime.intentions.forget(id)
+
     def forget(self, id: EntityId) -> None:
-        self._runtime.memory.forget(id)
-        self._runtime.intentions.forget(id)
+        self.fade(id)
         self._runtime.link.post(Forget, id)
 
     def _due(self, id: EntityId) -> float | None:
@@ -36,11 +53,11 @@ class Forgetting:
 
     def _expire(self, id: EntityId) -> None:
         runtime, due = self._runtime, self._due(id)
-        self._timed.discard(id)
+        self._timed.pop(id, None)
         if due is None or due > runtime.memory.now + EPSILON:
             self.consider(id)
         elif runtime.intentions.concern(id):
-            self._timed.add(id)
+            self._timed[id] = None
             runtime.scheduler.after(_GRACE, lambda: self._expire(id))
         else:
             self.forget(id)

@@ -1,55 +1,77 @@
 """Messages that wait for a plan to receive them."""
 
 import contextlib
-from collections import deque
+from collections import Counter, deque
 from typing import TYPE_CHECKING
 
-from pineal.contract.values import EPSILON
+from pineal.contract.values import EPSILON, EntityId
 from pineal.mind.tasks import Future, ready
 from pineal.protocol.acl import Message
 
 if TYPE_CHECKING:
     from pineal.mind.runtime import Runtime
 
-_MOST_ADDRESSED = 1000
 _MOST_OVERHEARD = 32
+# The world refuses a sender who has too many unread. That must not silence those who talk to a mind that never
+# listens, since it still learns from what they say; so beyond this many, such a mind drops those that are this old.
+_MOST_IGNORED, _PATIENCE = 500, 60.0
 
 
 class Inbox:
     def __init__(self, runtime: "Runtime") -> None:
         self._runtime = runtime
-        self._addressed: deque[tuple[int, Message]] = deque(maxlen=_MOST_ADDRESSED)
-        self._overheard: deque[tuple[int, Message]] = deque(maxlen=_MOST_OVERHEARD)
+        self._addressed: deque[tuple[int, Message, float]] = deque()
+        self._overheard: deque[tuple[int, Message, float]] = deque(maxlen=_MOST_OVERHEARD)
         self._count = 0
+        self.senders: Counter[EntityId] = Counter()  # Of those addressed to it.
+        self._lapsing = False
         self._arrival: Future | None = None  # None until a plan first listens.
 
     def put(self, message: Message) -> None:
         box = self._overheard if message.overheard else self._addressed
-        if len(box) == _MOST_ADDRESSED and self._arrival:
-            self._runtime.faults.warn(
-                "inbox",
-                f"{self._runtime.id} has {len(box)} unread messages and is losing the oldest; receive them sooner",
-            )
         self._count += 1
-        box.append((self._count, message))
+        box.append((self._count, message, self._runtime.memory.now))
+        if not message.overheard:
+            self.senders[message.sender] += 1
+            if not self._lapsing:
+                self._lapse()
         if self._arrival:
             arrival, self._arrival = self._arrival, Future()
             arrival.settle()
+
+    def _lapse(self) -> None:
+        box, self._lapsing = self._addressed, False
+        while self._arrival is None and len(box) > _MOST_IGNORED and not self._lapsing:
+            if (due := box[0][2] + _PATIENCE) <= self._runtime.memory.now + EPSILON:
+                self._read(box.popleft()[1])
+            else:
+                self._lapsing = True
+                self._runtime.scheduler.at(due, self._lapse)
+
+    def _read(self, message: Message) -> Message:
+        if not message.overheard:
+            self.senders[message.sender] -= 1
+            if not self.senders[message.sender]:
+                del self.senders[message.sender]
+        return message
 
     def withdraw(self, conversation: str) -> bool:
         """Take back a message that no plan has received. False if one has."""
         unread = [entry for entry in self._addressed if entry[1].conversation == conversation]
         for entry in unread:
             self._addressed.remove(entry)
+            self._read(entry[1])
         return bool(unread)
 
     @property
     def unread(self) -> list[Message]:
-        return [message for _, message in sorted((*self._addressed, *self._overheard), key=lambda entry: entry[0])]
+        return [message for _, message, _ in sorted((*self._addressed, *self._overheard), key=lambda entry: entry[0])]
 
     def drain(self, overheard: bool) -> list[Message]:
         unread = [message for message in self.unread if overheard or not message.overheard]
         self._addressed.clear()
+        self.senders.clear()
+        self._runtime.state_attention()
         if overheard:
             self._overheard.clear()
         return unread
@@ -64,7 +86,7 @@ class Inbox:
         while True:
             boxes = (self._addressed, self._overheard) if overheard else (self._addressed,)
             if oldest := min(filter(None, boxes), key=lambda box: box[0][0], default=None):
-                return oldest.popleft()[1]
+                return self._read(oldest.popleft()[1])
             if give_up is not None:
                 left = max(give_up - runtime.memory.now, 0.0)
                 if waited and left <= EPSILON:

@@ -1,7 +1,6 @@
 """The goals that an agent holds, and which of them has its body."""
 
-import itertools
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pineal.contract.conditions import Expression
@@ -24,6 +23,33 @@ _FIRST_REST, _LONGEST_REST = 0.5, 8.0
 
 class Intention:
     """A top-level goal. `grounds` says whether it is still wanted, by returning the beliefs that it rests on."""
+
+    __slots__ = (
+        "_formula",
+        "_names",
+        "_own_priority",
+        "_ranked_in",
+        "_runtime",
+        "asked_by",
+        "background",
+        "began",
+        "borrows_from",
+        "ended",
+        "failed_in",
+        "given",
+        "grounds",
+        "joint",
+        "key",
+        "order",
+        "priority",
+        "pursuit",
+        "rest",
+        "retry",
+        "running",
+        "since",
+        "started",
+        "watch",
+    )
 
     def __init__(
         self,
@@ -61,7 +87,8 @@ class Intention:
         self._own_priority = 0.0
         self._ranked_in = -1
         triggers = Triggers([self._formula]) if priority else goal._ranking
-        self.watch = runtime.watches.add(triggers, arguments.mentioned(self._names), self._outdate)
+        mentioned = arguments.mentioned(self._names)
+        self.watch = None if triggers.constant else runtime.watches.add(triggers, mentioned, self._outdate)
 
     def _outdate(self) -> None:
         self._ranked_in = -1
@@ -84,22 +111,24 @@ class Intention:
 
 
 class Intentions:
+    __slots__ = ("_count", "_lender", "_runtime", "_undecided", "changed", "current", "held", "resuming", "suspended")
+
     def __init__(self, runtime: "Runtime") -> None:
         self._runtime = runtime
         self.held: dict[Hashable, Intention] = {}
         self.current: Intention | None = None
         self._lender: Intention | None = None
         self.suspended = False
-        self.resuming: list[Intention] = []  # They were running when saved.
+        self.resuming: Sequence[Intention] = ()  # They were running when saved.
         self.changed = False  # Set whenever the answer to "why?" may have changed.
         self._undecided = False
-        self._count = itertools.count()
+        self._count = 0
 
     def reconsider(self) -> None:
         self._undecided = True
 
     def adopt(self, intention: Intention) -> None:
-        intention.order = next(self._count)
+        intention.order, self._count = self._count, self._count + 1
         self.held[intention.key] = intention
         self._undecided = self.changed = True
 
@@ -107,6 +136,8 @@ class Intentions:
         if self.held.get(intention.key) is not intention:
             return
         del self.held[intention.key]
+        if not self.held:
+            self.held.clear()  # Which gives its memory back.
         self._stop(intention)
         self._wake(intention)
         intention.pursuit.close()
@@ -157,14 +188,13 @@ class Intentions:
 
     def reenter(self) -> None:
         """Start again what was running when it was saved. A load does not cut a plan short, so `when` is not asked."""
-        resuming, self.resuming = self.resuming, []
+        resuming, self.resuming = self.resuming, ()
         for intention in sorted(resuming, key=lambda each: each.borrows_from is not None):
             pursuit = intention.pursuit
             if self.held.get(intention.key) is intention and not pursuit.check():
-                notes, proposed, began = list(pursuit.notes), pursuit.proposed, intention.began
+                notes, proposed, began = pursuit.notes, pursuit.proposed, intention.began
                 self._run(intention, pursuit.evidence)
-                pursuit.notes.extend(notes)
-                pursuit.proposed, intention.began = proposed, began
+                pursuit.notes, pursuit.proposed, intention.began = notes, proposed, began
 
     def _stop(self, intention: Intention) -> None:
         intention.running = False

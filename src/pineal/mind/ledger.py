@@ -14,6 +14,7 @@ from pineal.protocol.codec import label
 S = TypeVar("S", bound=Step)
 
 _MOST_SPENT = 256  # Ended sub-goals whose `once` blocks are remembered.
+_FEW = 64
 
 
 class Block:
@@ -82,6 +83,8 @@ def _name(kind: str, detail: Any) -> str:
 
 
 class Ledger:
+    __slots__ = ("_detoured", "_ended_this_try", "_live", "blocks", "leftovers", "plans", "progress", "spent")
+
     def __init__(self) -> None:
         self.progress: dict[str, dict[Any, Any]] = {}  # These three by goal instance.
         self.blocks: dict[str, Block] = {}
@@ -90,7 +93,7 @@ class Ledger:
         self.leftovers: list[tuple[str, Step]] = []  # Under way when it was saved, and not yet asked for again.
         self._detoured = False  # The plan has started a new action since the load.
         self._live: list[tuple[str, Any, Step]] = []  # With its kind and its detail.
-        self._ended_this_try: set[str] = set()
+        self._ended_this_try: dict[str, None] = {}
 
     def under_way(self, now: float) -> list[tuple[str, Step]]:
         live = [(_name(kind, detail), step) for kind, detail, step in self._live]
@@ -122,7 +125,8 @@ class Ledger:
         self._diverge(step)
 
     def _note(self, kind: str, detail: Any, step: Step) -> None:
-        self._live = [entry for entry in self._live if entry[2].under_way]
+        if len(self._live) < _FEW or len(self._live) % _FEW == 0:  # A plan may start a thousand in one step.
+            self._live = [entry for entry in self._live if entry[2].under_way]
         self._live.append((kind, detail, step))
         self._diverge(step)
 
@@ -177,7 +181,7 @@ class Ledger:
             for step in block.open_steps():
                 step.drop()
             self.spent[key] = callers(), block
-            self._ended_this_try.add(key)
+            self._ended_this_try[key] = None
             if len(self.spent) > _MOST_SPENT:
                 del self.spent[oldest := next(iter(self.spent))]
-                self._ended_this_try.discard(oldest)
+                self._ended_this_try.pop(oldest, None)

@@ -4,37 +4,80 @@ from collections.abc import Callable, Generator, Mapping
 from typing import Any, TypeVar
 
 from pineal.contract.errors import ActionFailed
-from pineal.contract.values import EntityId, check_seconds, show_call
+from pineal.contract.values import NOTHING, EntityId, check_seconds, show_call
 from pineal.mind.steps import Step
 from pineal.mind.tasks import Future, Scheduler
+from pineal.protocol import acl
 from pineal.protocol.deliveries import Ending
-from pineal.protocol.requests import Act, Cancel, Release, Request
+from pineal.protocol.limits import MOST_PENDING, MOST_REQUESTS, STALE, TOO_LARGE, TOO_MANY, TOO_MUCH, is_too_large
+from pineal.protocol.requests import Act, Cancel, Claim, FindRoute, Look, Release, Request, Say, Subscribe
 
 R = TypeVar("R", bound=Request)
 
 
 class Link:
+    """A request that is over a limit never leaves, and is refused at once."""
+
+    __slots__ = ("_awaited", "_posted", "_refused", "_spent", "me", "number", "outbox")
+
     def __init__(self, me: EntityId, posted: Callable[[], object]) -> None:
         self.me = me
         self.number = 0
         self.outbox: list[Request] = []
         self._posted = posted
-        self._awaited: dict[int, Future] = {}
+        self._awaited: dict[int, Future] = NOTHING
+        self._spent: dict[EntityId | None, int] = NOTHING  # Requests in this step, for each body.
+        self._refused: Ending | None = None  # The latest.
+
+    def begin_step(self) -> None:
+        self._spent = NOTHING
 
     def post(self, kind: Callable[..., R], *fields: Any, **named: Any) -> R:
         self.number += 1
         request = kind(self.me, self.number, *fields, **named)
-        self.outbox.append(request)
-        self._posted()
+        if excess := self._excess(request):
+            self._refused = Ending(self.number, "refused", *excess)
+        else:
+            self.outbox.append(request)
+            self._posted()
         return request
+
+    def _excess(self, request: Request) -> tuple[str, str] | None:
+        """What only answers another, or tidies up after an earlier request, is not counted."""
+        content: Any
+        match request:
+            case Act(args=content, body=body):
+                pass
+            case Say(message=message) if acl.opens(message):
+                content, body = message.content, None
+            case Claim() | Look() | FindRoute() | Subscribe():
+                content = body = None
+            case _:
+                return None
+        spent = self._spent = self._spent or {}
+        spent[body] = spent.get(body, 0) + 1
+        if spent[body] > MOST_REQUESTS:
+            return TOO_MANY, f"{self.me} has made over {MOST_REQUESTS:,} requests in one step; await some of them"
+        if len(self._awaited) >= MOST_PENDING:
+            return TOO_MANY, f"{self.me} has {MOST_PENDING:,} requests that have not ended; await or cancel some"
+        return (TOO_LARGE, TOO_MUCH) if content and is_too_large(content) else None
+
+    def refusal(self, number: int) -> Ending | None:
+        return self._refused if self._refused and self._refused.number == number else None
 
     def ending(self, number: int) -> Future:
         """A future that gets a request's Ending."""
-        future = self._awaited[number] = Future()
+        future = Future()
+        if refusal := self.refusal(number):
+            future.settle(refusal)
+        else:
+            self._awaited = self._awaited or {}
+            self._awaited[number] = future
         return future
 
     def deliver(self, ending: Ending) -> None:
-        if future := self._awaited.pop(ending.number, None):
+        if ending.number in self._awaited:
+            future, self._awaited = self._awaited.pop(ending.number), self._awaited or NOTHING
             future.settle(ending)
 
 
@@ -45,8 +88,8 @@ def value_of(ending: Ending) -> Any:
 
 
 def _called_off(ending: Ending) -> bool:
-    """A plan may ask for something just before it learns that it is suspended. That is no failure of its own."""
-    return ending.state == "cancelled" or (ending.state, ending.code) == ("refused", "suspended")
+    """A plan may ask just before it learns that it is suspended, or be heard too late. Neither is its own failure."""
+    return ending.state == "cancelled" or (ending.state, ending.code) in (("refused", "suspended"), ("expired", STALE))
 
 
 class Sent(Step):

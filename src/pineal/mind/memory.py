@@ -2,17 +2,20 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Protocol
+
+from msgspec.structs import replace
 
 from pineal.contract.conditions import Unknown
 from pineal.contract.conditions.check import VISIBLE
 from pineal.contract.errors import suggest
-from pineal.contract.kinds import INSIDE
+from pineal.contract.kinds import INSIDE, MOTION
 from pineal.contract.model import Model
+from pineal.contract.time_words import TimeWords
 from pineal.contract.values import EntityId, Reference, id_order
-from pineal.mind.records import Change, Fact, Pool, Record
+from pineal.mind.records import UNSEEN, Change, Fact, Pool, Record
 from pineal.mind.tasks import Now
 from pineal.protocol.acl import Report
 from pineal.protocol.deliveries import Percept, Source
@@ -43,7 +46,7 @@ class Belief(Reference):
         if name.startswith("_"):
             raise AttributeError(name)
         try:
-            return self._memory.read(self.id, name)
+            return self._memory.current().read(self.id, name)
         except Unknown:
             raise self._memory.lacking(self.id, name) from None
 
@@ -66,32 +69,62 @@ class Belief(Reference):
         return self
 
 
+class Owner(Protocol):
+    """The agent whose memory it is."""
+
+    asleep: bool
+
+    @property
+    def agent(self) -> object: ...
+
+    def reads(self) -> Reads | None:
+        """Where the running plan's reads are noted."""
+
+    def catch_up(self) -> None:
+        """Fetch what the world has kept back while it slept."""
+
+    def crashed(self, where: str, error: Exception) -> None: ...
+
+
 class Memory:
-    def __init__(
-        self,
-        model: Model,
-        me: EntityId,
-        now: Now,
-        pool: Pool,
-        history: int,
-        agent: object,
-        crashed: Callable[[str, Exception], None],
-    ) -> None:
+    """A snapshot has no owner."""
+
+    __slots__ = ("_history", "_now", "_owner", "_pool", "_recording", "_unnoted", "changes", "me", "model", "records")
+
+    def __init__(self, model: Model, me: EntityId, now: Now, pool: Pool, history: int, owner: Owner | None) -> None:
         self.model = model
-        self.words = model.words
         self.me = me
         self.records: dict[EntityId, Record] = {}
         self.changes: Changes = {}
-        self.reads: Callable[[], Reads | None] = lambda: None  # Where the running plan's reads are noted.
         self._recording: Reads | None = None
         self._unnoted = False
         self._now = now
         self._pool = pool
         self._history = history
-        self._agent = agent
-        self._crashed = crashed
+        self._owner = owner
+
+    def current(self) -> "Memory":
+        """Itself, up to date even when it is read from outside its plans."""
+        if self._owner and self._owner.asleep:
+            self._owner.catch_up()
+        return self
 
     # Learning.
+
+    def recap(self, percepts: Sequence[Percept]) -> None:
+        """These are all that it should believe. What it believes already keeps its source and its history."""
+        for id in self.records.keys() - {percept.id for percept in percepts}:
+            self.forget(id)
+        for percept in percepts:
+            record = self.records.get(percept.id)
+            if record and record.kind.name == percept.kind and percept.status == "once":
+                fresh = {n: v for n, v in percept.values.items() if n not in record.facts or record.value(n) != v}
+                if not (fresh or record.present):
+                    continue  # The next says whether it is still absent.
+                percept = replace(percept, values=fresh)
+            elif record and percept.status == "left":
+                self._found(percept.id, self._own(percept.id) or record)
+            self.perceive(percept)
 
     def perceive(self, percept: Percept) -> None:
         entity = percept.id
@@ -121,7 +154,7 @@ class Memory:
         id = percept.id
         if percept.status not in ("in view", "once"):
             if record := self._own(id):
-                self._set_live(id, record, frozenset(), percept.time)
+                self._set_live(id, record, UNSEEN, percept.time)
                 self._set_own(id, record, False)
                 if percept.status == "missing":
                     record.missing_since = percept.time
@@ -131,7 +164,8 @@ class Memory:
             return
         record = self._record(id, percept.kind, percept.time)
         for name, value in percept.values.items():
-            self._learn(id, record, name, value, percept.source, percept.via, percept.time)
+            time = percept.time if percept.since is None or name in MOTION else percept.since
+            self._learn(id, record, name, value, percept.source, percept.via, time)
         if percept.status == "in view":
             # A static fact is not sent again, but seeing it confirms it.
             for name in (percept.live - record.live) & record.facts.keys():
@@ -205,7 +239,7 @@ class Memory:
                 if isinstance(fact.history, tuple):
                     fact.history = deque(fact.history, self._history)
                 fact.history.append(change)
-            fact.value, fact.since = value, self.now
+            fact.value, fact.since = value, self.now if source == "told" else time
             self._changed(id, name)
         fact.source, fact.via, fact.time = source, via, time
 
@@ -250,7 +284,7 @@ class Memory:
 
     def snapshot(self, ids: list[EntityId]) -> "Memory":
         """What it now believes of these entities, in a copy that never changes, and that any thread may read."""
-        copy = Memory(self.model, self.me, Now(self.now), {}, 0, None, self._crashed)
+        copy = Memory(self.model, self.me, Now(self.now), {}, 0, None)
         copy.records = {id: self.records[id].copy() for id in ids if id in self.records}
         return copy
 
@@ -287,36 +321,40 @@ class Memory:
         return Unknown(f"{self.me} does not know {id}.{name}: {cause}")
 
     def note_read(self, id: EntityId, name: str) -> None:
-        for reads in (self._recording, self.reads()):
-            if reads is not None:
-                reads[id, name] = None
+        if self._recording is not None:
+            self._recording[id, name] = None
+        if not self._unnoted and self._owner and (reads := self._owner.reads()) is not None:
+            reads[id, name] = None
 
     @contextmanager
     def recording(self) -> Iterator[Reads]:
         """Collect what is read inside the block, by conditions and by Python code alike."""
-        outer = self._recording, self._unnoted
         reads: Reads = {}
-        self._recording, self._unnoted = reads, False
+        outer, self._recording = self._recording, reads
         try:
             yield reads
         finally:
-            self._recording, self._unnoted = outer
+            self._recording = outer
 
     @contextmanager
     def unnoted(self) -> Iterator[None]:
         """Read without counting it against whatever plan or condition is running."""
-        outer = self._recording, self.reads, self._unnoted
-        self._recording, self.reads, self._unnoted = None, lambda: None, True
+        outer = self._recording, self._unnoted
+        self._recording, self._unnoted = None, True
         try:
             yield
         finally:
-            self._recording, self.reads, self._unnoted = outer
+            self._recording, self._unnoted = outer
 
     # The scope for conditions.
 
     @property
     def now(self) -> float:
         return self._now.time
+
+    @property
+    def words(self) -> TimeWords:
+        return self.model.words
 
     def _fact(self, id: EntityId, name: str) -> Fact:
         try:
@@ -325,7 +363,7 @@ class Memory:
             raise Unknown(name) from None
 
     def read(self, id: EntityId, name: str) -> Any:
-        if not self._unnoted:
+        if not self._unnoted or self._recording is not None:
             self.note_read(id, name)
         try:
             return self.records[id].facts[name].value
@@ -345,7 +383,8 @@ class Memory:
         return 0.0 if self.records[id].live else self.now - self.records[id].time
 
     def argument(self, name: str, id: EntityId) -> Any:
-        return self._agent if name == "me" else Belief(self, id)
+        return self._owner.agent if name == "me" and self._owner else Belief(self, id)
 
     def crashed(self, text: str, error: Exception) -> None:
-        self._crashed(text, error)
+        if self._owner:
+            self._owner.crashed(text, error)

@@ -49,7 +49,7 @@ class Option(dict[str, Any]):
 
 
 def options(runtime: "Runtime", body: EntityId | None) -> list[Option]:
-    memory = runtime.memory
+    memory = runtime.memory.current()
     body = memory.me if body is None else body
     if body not in memory.records or not (body == memory.me or memory.records[body].commanded):
         return []

@@ -1,7 +1,6 @@
 """One agent's pursuit of one goal: its plans tried in turn, while `done` and `drop` are watched."""
 
-from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pineal.contract.conditions import Expression, Memo
@@ -17,19 +16,53 @@ from pineal.protocol.codec import label
 from pineal.protocol.deliveries import INTERRUPTED
 from pineal.protocol.explanation import Evidence
 from pineal.protocol.faults import describe_crash
+from pineal.protocol.limits import STALE, TOO_LARGE, TOO_MANY
 
 if TYPE_CHECKING:
     from pineal.mind.runtime import Runtime
 
 DROPPED = "dropped"
 # Failures that may mean a mistake in the plan's code. Left uncaught, they are logged as warnings.
-MISTAKES = ("unknown_action", "bad_arguments", "no_speed", "no_voice")
+MISTAKES = ("unknown_action", "bad_arguments", "no_speed", "no_voice", TOO_MANY, TOO_LARGE)
 _DEEPEST = 100
 _MOST_EVIDENCE = 12
+_MOST_NOTES = 4
+_FEW = 64
 
 
 class Pursuit:
     """`ended` is called with the result, or with a failure. After a failure it may be started again."""
+
+    __slots__ = (
+        "_done_memo",
+        "_drop_memo",
+        "_ended",
+        "_runtime",
+        "_untried",
+        "_watch",
+        "arguments",
+        "block",
+        "bound",
+        "child",
+        "depth",
+        "entities",
+        "evidence",
+        "failed_at",
+        "failure",
+        "goal",
+        "handles",
+        "key",
+        "ledger",
+        "lending",
+        "notes",
+        "parent",
+        "plan",
+        "proposed",
+        "reads",
+        "root",
+        "task",
+        "text",
+    )
 
     def __init__(
         self,
@@ -56,7 +89,7 @@ class Pursuit:
         self.plan: Plan | None = None
         self.handles: list[Handle] = []
         self.evidence: tuple[Evidence, ...] = ()
-        self.notes: deque[str] = deque(maxlen=4)
+        self.notes: Sequence[str] = ()
         self.failure: ActionFailed | None = None
         self.failed_at = 0.0
         # These three are kept on the root.
@@ -67,9 +100,15 @@ class Pursuit:
         self.ledger: Ledger = parent.ledger if parent else Ledger()
         self.block: Block | None = parent.block if parent else None  # The innermost `once` that it is in.
         self._untried: list[Plan] = []
-        self._done_memo: Memo = {}
-        self._drop_memo: Memo = {}
-        self._watch = runtime.watches.add(goal._endings, arguments.mentioned(self.bound), self.check)
+        self._done_memo: Memo | None = {} if goal._done else None
+        self._drop_memo: Memo | None = {} if goal._drop else None
+        ends = goal._done or goal._drop or self.entities
+        watched = arguments.mentioned(self.bound) if goal._done or goal._drop else self.entities
+        self._watch = runtime.watches.add(goal._endings, watched, self.check) if ends else None
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes = (*self.notes, text)[-_MOST_NOTES:]
 
     def chain(self) -> "list[Pursuit]":
         """Itself and the sub-goals that it is awaiting, outermost first."""
@@ -124,7 +163,7 @@ class Pursuit:
     def start(self, evidence: tuple[Evidence, ...] = ()) -> None:
         """Begin a try, from the first plan. Call `check` first."""
         self.evidence = evidence
-        self.notes.clear()
+        self.notes = ()
         self.reads, self.proposed, self.lending = {}, False, False
         self._untried = list(self.goal._plans)
         if self.parent is None:
@@ -174,7 +213,10 @@ class Pursuit:
 
     def own(self, handle: Handle) -> None:
         """Take charge of an action, and ask for it unless the body is lent."""
-        self.handles = [each for each in self.handles if not each.done and each is not handle]
+        if (
+            len(self.handles) < _FEW or len(self.handles) % _FEW == 0 or handle._asked
+        ):  # It may start a thousand at once.
+            self.handles = [each for each in self.handles if not each.done and each is not handle]
         self.handles.append(handle)
         handle._step.adrift = False
         # The steps that lead up to a `once` are repeated after a load, and must not pre-empt what it has under way.
@@ -184,7 +226,7 @@ class Pursuit:
             self._ask_for(handle)
 
     def _ask_for(self, handle: Handle) -> None:
-        if handle in self.handles and not (self.root.lending and self._runtime.takes_body(handle)):
+        if handle in reversed(self.handles) and not (self.root.lending and self._runtime.takes_body(handle)):
             handle._release()
 
     def lend(self, lending: bool) -> None:
@@ -251,7 +293,7 @@ class Pursuit:
             return
         if (
             isinstance(error, ActionFailed)
-            and error.code == INTERRUPTED
+            and error.code in (INTERRUPTED, STALE)
             and self._runtime.intentions.restart(self.root)
         ):
             return

@@ -10,6 +10,7 @@ from pineal.contract.values import EntityId
 from pineal.protocol.deliveries import Percept, Source
 from pineal.protocol.happenings import describe_change, describe_value
 
+UNSEEN: frozenset[str] = frozenset()
 _SAVED = ("live", "missing_since", "time", "elsewhere", "commanded")
 
 
@@ -48,7 +49,7 @@ class Record:
     def __init__(self, kind: Kind) -> None:
         self.kind = kind
         self.facts: dict[str, Fact] = {}
-        self.live: frozenset[str] = frozenset()  # Not empty while it is in view.
+        self.live: frozenset[str] = UNSEEN  # Not empty while it is in view.
         self.missing_since: float | None = None
         self.time = 0.0  # Of the latest news.
         self.elsewhere = False  # It was left behind on another level.

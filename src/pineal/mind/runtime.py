@@ -1,14 +1,16 @@
 """One agent's parts, and the order in which they take a step's news."""
 
+import math
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from pineal.contract.model import Model
-from pineal.contract.values import EntityId, is_id, plain
+from pineal.contract.values import EPSILON, NOTHING, EntityId, is_id, plain
 from pineal.mind.adoption import Adoption
 from pineal.mind.agent import Agent
+from pineal.mind.attention import attention
 from pineal.mind.commands import Commands
 from pineal.mind.forgetting import Forgetting
 from pineal.mind.intentions import Intentions
@@ -18,12 +20,14 @@ from pineal.mind.mind import Mind
 from pineal.mind.pursuit import MISTAKES, Pursuit
 from pineal.mind.records import Pool
 from pineal.mind.talk import Talk
-from pineal.mind.tasks import Now, Scheduler
+from pineal.mind.tasks import Now, Scheduler, Timer
 from pineal.mind.thinking import Thinker
 from pineal.mind.trace import Trace, explain
 from pineal.mind.watches import Watches
-from pineal.protocol.deliveries import Delivery
+from pineal.protocol.attention import ATTENTIVE, Attention
+from pineal.protocol.deliveries import Delivery, Percept
 from pineal.protocol.faults import Faults
+from pineal.protocol.streams import phase
 
 
 @dataclass
@@ -35,54 +39,189 @@ class Commons:
     faults: Faults
     thinker: Thinker
     posted: Callable[["Runtime"], object]  # Called when an agent has put a request in its outbox.
+    stated: Callable[["Runtime", Attention], object]  # Called when what an agent must be woken for has changed.
+    pull: Callable[["Runtime"], Sequence[Percept]]  # Fetches what has been kept back from a sleeping agent.
     now: Now = field(default_factory=Now)
     pool: Pool = field(default_factory=dict)
 
 
 class Runtime:
+    """An idle agent must take little room, so it makes some of its parts only when it first needs them."""
+
+    __slots__ = (
+        "_agent",
+        "_attention",
+        "_commands",
+        "_commons",
+        "_forgetting",
+        "_params",
+        "_period",
+        "_poll_due",
+        "_poll_timer",
+        "_talk",
+        "adoption",
+        "arrivals",
+        "asleep",
+        "birth",
+        "given",
+        "given_keys",
+        "id",
+        "intentions",
+        "last_turn",
+        "link",
+        "memory",
+        "mind",
+        "scheduler",
+        "since_last_turn",
+        "spent",
+        "thoughts",
+        "trace",
+        "wakings",
+        "watches",
+    )
+
     def __init__(self, id: EntityId, mind: Mind, params: Any, birth: int, commons: Commons) -> None:
-        self.id, self.mind, self.params = id, mind, plain(params)
-        self.given = params  # As the game gave them, whatever the plans have done to their copy.
-        self.given_keys = list(params) if isinstance(params, dict) else []  # Ever, in the save's past too.
-        self.model, self.seed, self.faults, self.thinker = commons.model, commons.seed, commons.faults, commons.thinker
-        self.wakings = 0
+        self.id, self.mind, self._commons = id, mind, commons
+        self.birth = birth  # Tells this agent from an earlier one with the same id.
+        # As the game gave them, whatever the plans have done to their copy.
+        self.given = self._params = NOTHING if params == {} else params
+        self.given_keys = tuple(params) if isinstance(params, dict) else ()  # Ever, in the save's past too.
+        self.wakings = self.thoughts = 0
+        self.spent = 0.0  # Seconds on the wall clock, which its host adds up.
+        self.asleep = False  # It has woken before, and is not awake now.
         self.last_turn: float | None = None
         self.since_last_turn = 0.0  # Seconds, during a turn.
-        self.arrivals: list[Callable[[], object]] = []  # Results of thinking, to be taken at the next waking.
-        self.agent = Agent(self)
+        self.arrivals: tuple[Callable[[], object], ...] = ()  # Results of thinking, to be taken at the next waking.
         self.scheduler = Scheduler(commons.now)
-        self.memory = Memory(self.model, id, commons.now, commons.pool, mind._history, self.agent, self.crashed)
-        self.memory.reads = self._reads
-        self.link = Link(id, lambda: commons.posted(self))
+        self.memory = Memory(commons.model, id, commons.now, commons.pool, mind._history, self)
+        self.link = Link(id, self._posted)
         self.watches = Watches()
-        self.forgetting = Forgetting(self)
         self.intentions = Intentions(self)
         self.adoption = Adoption(self)
-        self.commands = Commands(self)
-        self.talk = Talk(self, birth)
         self.trace = Trace(id, commons.now)
-        self._poll_set = self._poll_due = False
+        self._agent: Agent | None = None
+        self._talk: Talk | None = None
+        self._commands: Commands | None = None
+        self._forgetting: Forgetting | None = None
+        self._attention = ATTENTIVE
+        self._period = 0.0
+        self._poll_timer: Timer | None = None
+        self._poll_due = False
+
+    @property
+    def model(self) -> Model:
+        return self._commons.model
+
+    @property
+    def seed(self) -> int:
+        return self._commons.seed
+
+    @property
+    def faults(self) -> Faults:
+        return self._commons.faults
+
+    @property
+    def thinker(self) -> Thinker:
+        return self._commons.thinker
+
+    @property
+    def params(self) -> Any:
+        if self._params is self.given:
+            self._params = plain(self.given)
+        return self._params
+
+    @params.setter
+    def params(self, params: Any) -> None:
+        self._params = params
+
+    @property
+    def agent(self) -> Agent:
+        self._agent = self._agent or Agent(self)
+        return self._agent
+
+    @property
+    def talk(self) -> Talk:
+        self._talk = self._talk or Talk(self)
+        return self._talk
+
+    @property
+    def has_talked(self) -> bool:
+        return self._talk is not None
+
+    @property
+    def commands(self) -> Commands:
+        self._commands = self._commands or Commands(self)
+        return self._commands
+
+    @property
+    def forgetting(self) -> Forgetting:
+        self._forgetting = self._forgetting or Forgetting(self)
+        return self._forgetting
+
+    def _posted(self) -> None:
+        self._commons.posted(self)
+
+    def unread(self) -> dict[EntityId, int]:
+        return dict(self._talk.inbox.senders) if self._talk and self._talk.inbox.senders else NOTHING
+
+    def catch_up(self) -> None:
+        for percept in self._commons.pull(self):
+            self._perceive(percept)
+            if self.mind._forget_after is not None:
+                self.forgetting.consider(percept.id)
+
+    def _perceive(self, percept: Percept) -> None:
+        if percept.status == "faded":
+            self.forgetting.fade(percept.id)
+        else:
+            self.memory.perceive(percept)
+
+    def perceive(self, deliveries: Sequence[Delivery]) -> None:
+        for delivery in deliveries:
+            if delivery.recap:
+                self.memory.recap(delivery.percepts)
+            else:
+                for percept in delivery.percepts:
+                    self._perceive(percept)
 
     def wake(self, deliveries: Sequence[Delivery], turn: str | None = None) -> None:
         """Take the news of one step or turn, or of several steps if the agent had to wait."""
+        self.asleep = False
+        try:
+            self._wake(deliveries, turn)
+        finally:
+            self.asleep = True
+        self.state_attention(anyway=any(delivery.heard for delivery in deliveries))
+
+    def state_attention(self, *, anyway: bool = False) -> None:
+        if (wanted := attention(self)) != self._attention or anyway:
+            self._attention = wanted
+            self._commons.stated(self, wanted)
+
+    def _wake(self, deliveries: Sequence[Delivery], turn: str | None) -> None:
         self.wakings += 1
+        self.link.begin_step()
         timers = [] if turn == "again" else self.scheduler.begin_step()
         if turn != "again":
             now = self.memory.now
             self.since_last_turn = now - self.last_turn if turn and self.last_turn is not None else 0.0
             self.last_turn, self._poll_due = now if turn else None, bool(turn)
+        self.perceive(deliveries)
+        fades, heard = self.mind._forget_after is not None, []
         for delivery in deliveries:
+            heard += delivery.heard
             for percept in delivery.percepts:
-                self.memory.perceive(percept)
-                self.forgetting.consider(percept.id)
-        messages = self.talk.absorb(heard for delivery in deliveries for heard in delivery.heard)
+                if fades or (percept.status == "once" and self.model.ontology.kinds[percept.kind].is_event):
+                    self.forgetting.catch_up(percept.id)
+        messages = self.talk.absorb(heard) if heard else []
         if self.intentions.resuming:
             self._reenter()
         for delivery in deliveries:
             for ending in delivery.endings:
                 self.link.deliver(ending)
-        while self.arrivals:
-            self.arrivals.pop(0)()
+        arrivals, self.arrivals = self.arrivals, ()
+        for arrival in arrivals:
+            arrival()
         # A plan hears how its action went before anything can cancel it, so that it is not made to repeat it.
         self.scheduler.run()
         for delivery in deliveries:
@@ -97,9 +236,7 @@ class Runtime:
                 timer.callback()
         if timers:
             self._settle()
-        if (self.watches.polled or self.adoption.polled) and not self._poll_set:
-            self._poll_set = True
-            self.scheduler.after(1 / self.mind._think_rate, self._poll)
+        self._plan_poll(deliveries[-1].period if deliveries else self._period)
         if self.scheduler.ran or self.intentions.changed or self.wakings == 1 or any(d.endings for d in deliveries):
             self.scheduler.ran = self.intentions.changed = False
             self.trace.record(explain(self))
@@ -108,11 +245,22 @@ class Runtime:
         """Before any ending is taken, so that a plan finds its action still under way."""
         self.intentions.reenter()
         self.scheduler.run()
-        if (proposal := self.talk.proposal) and not proposal.attended:
+        if self._talk and (proposal := self._talk.proposal) and not proposal.attended:
             proposal.drop()
 
+    def _plan_poll(self, period: float) -> None:
+        """Each agent polls at its own phase, so that many who share a think rate do not all poll in one step."""
+        if period < self._period and self._poll_timer:
+            self._poll_timer.cancel()
+            self._poll_timer = None
+        self._period = period
+        if (self.watches.polled or self.adoption.polled) and not self._poll_timer:
+            gap, offset = max(1 / self.mind._think_rate, period), phase(self.id)
+            time = (math.floor((self.memory.now + EPSILON) / gap + offset) + 1 - offset) * gap if gap else 0.0
+            self._poll_timer = self.scheduler.at(time, self._poll)
+
     def _poll(self) -> None:
-        self._poll_set, self._poll_due = False, True
+        self._poll_timer, self._poll_due = None, True
 
     def _settle(self) -> None:
         while True:
@@ -145,7 +293,7 @@ class Runtime:
             raise GeneratorExit  # A world was discarded unclosed, and Python is running a plan's `finally`.
         return RuntimeError(f"only a plan of {self.id}'s own can do that, and none is running")
 
-    def _reads(self) -> Reads | None:
+    def reads(self) -> Reads | None:
         return self.pursuit().root.reads if self.scheduler.current else None
 
     def act(self, action: str, args: tuple[Any, ...], **options: Any) -> Handle:

@@ -15,6 +15,7 @@ from pineal.mind.proposals import Proposal
 from pineal.mind.records import Record
 from pineal.mind.runtime import Runtime
 from pineal.mind.steps import Nap, Step
+from pineal.mind.talk import Talk
 from pineal.protocol.codec import pack
 
 State = dict[str, Any]
@@ -41,7 +42,8 @@ class Saver:
         self._steps: list[State] = []
 
     def state(self) -> State:
-        runtime, talk, shared = self._runtime, self._runtime.talk, self._shared
+        runtime, shared = self._runtime, self._shared
+        talk = runtime.talk if runtime.has_talked else Talk(runtime)
         for call in talk.calls.values():
             self._step(call)
         if talk.proposal:
@@ -49,7 +51,7 @@ class Saver:
         held = list(runtime.intentions.held.values())
         return {
             "params": self._checked(runtime.params, "me.params"),
-            "given_params": runtime.given_keys,
+            "given_params": list(runtime.given_keys),
             "rng": vars(runtime.agent).get("rng"),
             "beliefs": {
                 id: shared.setdefault(record, (len(shared), id))[0] if record.shared else record.state()
@@ -57,7 +59,7 @@ class Saver:
             },
             "last_request": runtime.link.number,
             "outbox": runtime.link.outbox,
-            "birth": talk.birth,
+            "birth": runtime.birth,
             "last_conversation": talk.opened,
             "exchanges": {id: exchange.state() for id, exchange in talk.responder.exchanges.items()},
             "inbox": talk.inbox.unread,
@@ -139,18 +141,20 @@ class Restorer:
         self._steps: list[Step] = []
 
     def restore(self, state: State) -> None:
-        runtime, talk = self._runtime, self._runtime.talk
+        runtime = self._runtime
         self._params(state["params"], state["given_params"])
         if state["rng"]:
             vars(runtime.agent)["rng"] = state["rng"]
         self._beliefs(state["beliefs"])
         runtime.link.number, runtime.link.outbox = state["last_request"], state["outbox"]
-        talk.birth, talk.opened = state["birth"], state["last_conversation"]
+        runtime.birth = state["birth"]
+        if state["last_conversation"]:
+            runtime.talk.opened = state["last_conversation"]
         for id, saved in state["exchanges"].items():
-            talk.responder.exchanges[id] = Exchange(runtime, 0.0)
-            talk.responder.exchanges[id].restore(saved)
+            runtime.talk.responder.exchanges[id] = Exchange(runtime, 0.0)
+            runtime.talk.responder.exchanges[id].restore(saved)
         for message in state["inbox"]:
-            talk.inbox.put(message)
+            runtime.talk.inbox.put(message)
         for saved in state["steps"]:
             self._steps.append(self._step(saved["type"], saved["state"]))
             self._steps[-1].kept = saved["kept"]
@@ -161,6 +165,7 @@ class Restorer:
         runtime.adoption.memos = {key: memo for name, ids, memo in state["memos"] if (key := self._key(name, ids))}
         runtime.intentions.suspended, runtime.last_turn = state["suspended"], state["last_turn"]
         runtime.trace.restore(state["trace"])
+        runtime.asleep = runtime.id in runtime.memory.records
 
     def _params(self, saved: Any, given: list[Any]) -> None:
         """They are as saved, but gain any key that the game has begun to give since."""
@@ -168,7 +173,7 @@ class Restorer:
         added = [key for key in runtime.given_keys if key not in given]
         if isinstance(saved, dict):
             saved |= {key: runtime.params[key] for key in added if key not in saved}
-        runtime.params, runtime.given_keys = saved, given + added
+        runtime.params, runtime.given_keys = saved, (*given, *added)
 
     def _beliefs(self, beliefs: State) -> None:
         runtime, kinds = self._runtime, self._runtime.model.ontology.kinds
@@ -218,7 +223,7 @@ class Restorer:
             if saved["retry"] is not None:
                 runtime.intentions.rest_until(intention, saved["retry"])
             if saved["running"]:
-                runtime.intentions.resuming.append(intention)
+                runtime.intentions.resuming = (*runtime.intentions.resuming, intention)
 
     def _adopt(self, saved: State) -> Intention | None:
         runtime = self._runtime

@@ -25,9 +25,8 @@ _PATIENCE = 0.5  # Seconds to wait for an answer, on top of the channel's round 
 
 
 class Talk:
-    def __init__(self, runtime: "Runtime", birth: int) -> None:
+    def __init__(self, runtime: "Runtime") -> None:
         self._runtime = runtime
-        self.birth = birth  # Tells this agent from an earlier one with the same id.
         self.opened = 0
         self.calls: dict[str, Call] = {}
         self.proposal: Proposal | None = None  # Its own.
@@ -37,7 +36,7 @@ class Talk:
 
     def new_conversation(self) -> str:
         self.opened += 1
-        return f"{self._runtime.id}-{self.birth}-{self.opened}"
+        return f"{self._runtime.id}-{self._runtime.birth}-{self.opened}"
 
     def patience(self, channel: str) -> float:
         return _PATIENCE + 2 * self._runtime.model.channels[channel].delay
@@ -83,7 +82,9 @@ class Talk:
         runtime = self._runtime
         new = report.id not in runtime.memory.records
         if (accepted := runtime.memory.hear(report, teller)) or new:
-            runtime.link.post(Believe, report.id, report.kind, accepted)
+            runtime.link.post(
+                Believe, report.id, report.kind, accepted, teller, max(report.times.values(), default=0.0)
+            )
         runtime.forgetting.consider(report.id)
         return Belief(runtime.memory, report.id)
 

@@ -2,7 +2,7 @@
 
 import heapq
 import inspect
-from collections import deque
+import math
 from collections.abc import Callable, Coroutine, Generator
 from dataclasses import dataclass
 from typing import Any
@@ -106,11 +106,13 @@ class Task:
 
 
 class Scheduler:
+    __slots__ = ("_made", "_now", "_ready", "_room", "_timers", "_turned", "current", "ran")
+
     def __init__(self, now: Now) -> None:
         self.current: Task | None = None
         self.ran = False  # Set whenever a task takes a turn.
         self._now = now
-        self._ready: deque[Task] = deque()
+        self._ready: list[Task] = []
         self._timers: list[tuple[float, int, Timer]] = []
         self._made = 0
         self._room = _FEW_TIMERS
@@ -132,12 +134,13 @@ class Scheduler:
     def next_time(self) -> float | None:
         while self._timers and self._timers[0][2].callback is None:
             heapq.heappop(self._timers)
-        return self._timers[0][0] if self._timers else None
+        return self._timers[0][0] if self._timers and self._timers[0][0] < math.inf else None
 
     def begin_step(self) -> list[Timer]:
         """The timers that are due. The caller fires them, once it has dealt with the step's news."""
-        while self._turned:
-            self._turned.pop().turns = 0
+        for task in self._turned:
+            task.turns = 0
+        self._turned.clear()
         due = []
         while self._timers and self._timers[0][0] <= self._now.time + EPSILON:
             due.append(heapq.heappop(self._timers)[2])
@@ -152,9 +155,10 @@ class Scheduler:
         """Run tasks until all are waiting. False if none was ready."""
         any_ready = bool(self._ready)
         while self._ready:
-            task = self._ready.popleft()
+            task = self._ready.pop(0)
             if not task.over:
                 self._turn(task)
+        self._ready.clear()  # Which gives its memory back.
         return any_ready
 
     def _turn(self, task: Task) -> None:
@@ -182,6 +186,8 @@ class Scheduler:
         finally:
             self.current = None
         task.over = True
+        if self._turned and self._turned[-1] is task:
+            self._turned.pop()
         task.result.settle(*outcome)
 
     def cancel(self, task: Task) -> Exception | None:

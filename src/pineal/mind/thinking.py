@@ -47,9 +47,11 @@ async def think(runtime: "Runtime", function: Any, args: tuple[Any, ...], timeou
     else:
         work = functools.partial(function, *frozen) if callable(function) else function
     stop = runtime.thinker.start(runtime, work, name, timeout, outcome)
+    runtime.thoughts += 1
     try:
         result = await runtime.scheduler.wait(outcome, f"thinking with {name}")
     finally:
+        runtime.thoughts -= 1
         stop()
     return _swapped(result, thaw, {}) if copies else result
 

@@ -1,7 +1,7 @@
 """Keeps the decisions that an agent really made, so that it can be asked about them afterwards."""
 
 import bisect
-from collections import deque
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
@@ -22,23 +22,25 @@ _MOST_ASIDE = 8
 
 
 class Trace:
+    __slots__ = ("_complete", "_decisions", "_me", "_now", "_set_back", "failure")
+
     def __init__(self, me: EntityId, now: Now) -> None:
         self._me = me
         self._now = now
-        self._decisions: deque[Explanation] = deque()
+        self._decisions: list[Explanation] = []
         self._complete = True
         self.failure: str | None = None
-        self._set_back: set[str] = set()  # The goal that failed, and those that it served.
+        self._set_back: Collection[str] = ()  # The goal that failed, and those that it served.
 
     def state(self) -> dict[str, Any]:
         """Only the latest decision is saved."""
         latest = self._decisions[-1] if self._decisions else None
-        return {"latest": latest, "failure": self.failure, "set_back": self._set_back}
+        return {"latest": latest, "failure": self.failure, "set_back": set(self._set_back)}
 
     def restore(self, state: dict[str, Any]) -> None:
         self.failure, self._set_back = state["failure"], state["set_back"]
         if latest := state["latest"]:
-            self._decisions, self._complete = deque([latest]), False
+            self._decisions, self._complete = [latest], False
 
     def failed(self, pursuit: Pursuit, cause: str, verb: str = "failed") -> None:
         self.failure = f'"{pursuit.text}" {verb} at {self._now.time:.1f} s, since {cause}'
@@ -47,7 +49,7 @@ class Trace:
     def achieved(self, pursuit: Pursuit) -> None:
         """A failure that has been made good is no longer worth naming."""
         if pursuit.text in self._set_back:
-            self.failure, self._set_back = None, set()
+            self.failure, self._set_back = None, ()
 
     def record(self, decision: Explanation) -> None:
         decisions = self._decisions
@@ -55,7 +57,7 @@ class Trace:
             return
         decisions.append(decision)
         while len(decisions) > MOST_DECISIONS or (len(decisions) > 1 and decisions[1].time < decision.time - WINDOW):
-            decisions.popleft()
+            del decisions[0]
             self._complete = False
 
     def at(self, time: float) -> Explanation:

@@ -62,7 +62,8 @@ class Viewpoint(Recollection):
             raise ContractError(
                 f"{self._memory.me} has a mind, which gets its messages; to follow them, use world.listen"
             )
-        return self._current()
+        (runtime := self._current()).memory.current()
+        return runtime
 
     def __repr__(self) -> str:
         return f"<{self._memory.me} perceives {', '.join(map(str, self)) or 'nothing'}>"

@@ -38,6 +38,7 @@ async def _watch(
     timeout: float | None,
     what: str,
     late: str,
+    kinds: tuple[str, ...] = (),
 ) -> Any:
     """The first result of `test` that is not None. It is tried at once, so what already holds never hangs."""
     pursuit, future = runtime.pursuit(), Future()
@@ -57,7 +58,7 @@ async def _watch(
             future.settle(found)
 
     check()
-    watch = runtime.watches.add(triggers, ids, check)
+    watch = runtime.watches.add(triggers, ids, check, kinds)
     try:
         return await runtime.scheduler.wait(future, what, timeout, late)
     finally:
@@ -137,5 +138,6 @@ async def find(
         what += " with " + " and ".join(f"{name} {show(value)}" for name, value in props.items())
     if expression:
         what += f" that meets {expression.text}"
+    kinds = () if expression and not expression.names <= {"me", *aliases} else (kind.name,)
     words, late = f"looking for {a_or_an(what)}", f"no {what} was found"
-    return await _watch(runtime, test, Triggers([expression], props), None, timeout, words, late)
+    return await _watch(runtime, test, Triggers([expression], props), None, timeout, words, late, kinds)

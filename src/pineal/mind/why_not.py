@@ -31,7 +31,7 @@ def why_not(runtime: "Runtime", asked: Goal | str) -> Explanation:
         goal, instance = next((g for g in goals if _fits(g, asked)), None), asked
     if goal is None:
         raise runtime.mind._no_goal(runtime.id, asked)
-    with runtime.memory.unnoted():
+    with runtime.memory.current().unnoted():
         return replace(explain(runtime), verdict=_verdict(runtime, goal, instance))
 
 

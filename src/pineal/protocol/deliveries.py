@@ -14,15 +14,21 @@ Source = Literal["self", "perceived", "briefed", "told"]
 
 
 class Percept(Struct, frozen=True):
+    """The statuses "elsewhere" and "here" say on which level it is.
+
+    "faded" has the mind forget one that left the world long ago, as the world's copy already has.
+    """
+
     id: EntityId
     kind: str
-    status: Literal["in view", "left", "missing", "once", "elsewhere", "here"]  # The last two: on which level.
+    status: Literal["in view", "left", "missing", "once", "elsewhere", "here", "faded"]
     values: Mapping[str, Any] = {}
     source: Source = "perceived"
     via: EntityId | None = None  # The sense.
     live: frozenset[str] = frozenset()  # While in view: the properties whose changes will be sent.
     time: float = 0.0  # When it was last true.
     shared: bool = False  # This very object goes to many agents, who can then share what they make of it.
+    since: float | None = None  # When it came into view, if that was before `time` and is only now told.
 
 
 class Ending(Struct, frozen=True):
@@ -82,9 +88,11 @@ class Delivery(Struct):
     endings: list[Ending] = field(default_factory=list)
     commands: list[Command] = field(default_factory=list)
     heard: list[Heard] = field(default_factory=list)
+    recap: bool = False  # The percepts are all that the agent should believe, in place of some that were lost.
+    period: float = 0.0  # While it is far from the player: the least time between its polls.
 
     def __bool__(self) -> bool:
-        return bool(self.percepts or self.endings or self.commands or self.heard)
+        return bool(self.percepts or self.endings or self.commands or self.heard or self.recap)
 
 
 class Batch(Struct, frozen=True):

@@ -15,7 +15,12 @@ from pineal.protocol.acl import Message
 from pineal.protocol.deliveries import Ending
 
 
-class Request(Struct, frozen=True):
+class Stamped(Struct, frozen=True, kw_only=True):
+    # The step, and its time, on whose news the mind decided. A host that cannot fall behind leaves it out.
+    answers: tuple[int, float] | None = None
+
+
+class Request(Stamped, frozen=True):
     agent: EntityId
     number: int
 
@@ -109,6 +114,8 @@ class Believe(Request, frozen=True):
     entity: EntityId
     kind: str
     values: Mapping[str, Any]
+    teller: EntityId | None = None
+    time: float = 0.0  # When the newest of the values was true.
 
 
 class Forget(Request, frozen=True):

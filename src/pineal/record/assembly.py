@@ -18,6 +18,7 @@ from pineal.space.level import Level
 from pineal.world.entity import Entity
 from pineal.world.saving import restore_world, world_state
 from pineal.world.simulation import Simulation
+from pineal.world.tuning import Tuning
 from pineal.world.view import View
 
 
@@ -30,17 +31,19 @@ class Terms:
     budget: float | None
     lockstep: bool
     no_mind: Mind  # It has no goals. It keeps the beliefs and messages of a body that the game moves.
+    tuning: Tuning
 
 
 class Assembly:
     def __init__(self, terms: Terms, level: Level | None, seed: int) -> None:
         self._terms, self._seed = terms, seed
         self.host = InlineHost(terms.model, seed, terms.faults, terms.budget, lockstep=terms.lockstep)
-        self.simulation = Simulation(terms.model, level, seed, terms.faults, self.host)
+        self.simulation = Simulation(terms.model, level, seed, terms.faults, self.host, terms.tuning)
+        self.host.pull_from(self.simulation.dispatch.pull)
 
     def seat(self, entity: Entity) -> View:
         """Let a body with no mind perceive from now on."""
-        view = self.simulation.mirror.views.setdefault(entity.id, View(entity))
+        view = self.simulation.mirror.watch(entity)
         self.simulation.seats[view] = None
         self.host.add(entity.id, self._terms.no_mind, {})
         return view
@@ -76,7 +79,7 @@ class Assembly:
             if id not in state["views"]:
                 new._admit(view, *minds[id])
         views = new.simulation.mirror.views
-        new.simulation.seats = {view: None for view in views.values() if not new.has_mind(view.body)}
+        new.simulation.seats.update({view: None for view in views.values() if not new.has_mind(view.body)})
         return new
 
     def _enums(self) -> set[type[Enum]]:
@@ -104,8 +107,8 @@ class Assembly:
     def _admit(self, old: View, mind: Mind, params: Any) -> None:
         """An agent that the save does not know starts afresh, with its briefing if it has not had that yet."""
         mirror = self.simulation.mirror
-        view = mirror.views[old.id] = View(mirror.entities[old.id])
-        for percept in old.news.percepts:
+        view = mirror.watch(mirror.entities[old.id])
+        for percept in old.kept or ():
             if percept.source == "briefed" and percept.id in mirror.entities:
                 self.simulation.perception.brief(view, mirror.entities[percept.id])
         self.host.add(old.id, mind, params)

@@ -11,16 +11,20 @@ except ImportError:  # A shipped game may leave numba out; kernels then run as p
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def kernel(signature: str) -> Callable[[F], F]:
-    """Mark a function for numba. `prepare` compiles it, for this signature alone."""
+def kernel(signature: str, *, inline: bool = False) -> Callable[[F], F]:
+    """Mark a function for numba. `prepare` compiles it, for this signature alone.
+
+    An `inline` one is built into the kernels that call it, which spares the cost of passing arrays in an inner loop.
+    """
+    options = {"nogil": True, "error_model": "numpy", "forceinline": inline}
 
     def decorate(function: F) -> F:
         if numba is None or numba.config.DISABLE_JIT:
             return function
         try:
-            compiled = numba.njit(cache=True, nogil=True)(function)
+            compiled = numba.njit(cache=True, **options)(function)
         except RuntimeError:  # No folder to keep the cache in.
-            compiled = numba.njit(nogil=True)(function)
+            compiled = numba.njit(**options)(function)
         compiled.only_signature = signature
         return cast(F, compiled)
 

@@ -36,10 +36,11 @@ class Region:
     def area(self) -> float:
         return abs(sum(x0 * y1 - x1 * y0 for x0, y0, x1, y1 in self.edges)) / 2
 
-    def contains(self, point: Sequence[float]) -> bool:
+    def contains(self, point: Sequence[Any]) -> Any:
+        """Of one point; or given an array of x and one of y, of many."""
         x, y = point[0], point[1]
         inside = False
         for x0, y0, x1, y1 in self.edges:
-            if (y0 <= y) != (y1 <= y) and x < x0 + (y - y0) * (x1 - x0) / (y1 - y0):
-                inside = not inside
+            if y0 != y1:
+                inside ^= ((y0 <= y) != (y1 <= y)) & (x < x0 + (y - y0) * (x1 - x0) / (y1 - y0))
         return inside

@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from pineal.space import paths, sight
+from pineal.space import paths, sight, sightings
 from pineal.space.kernel import prepare
 from pineal.space.level import Level
-from pineal.space.sight import Floats, Ints, Mask
+from pineal.space.sight import Counts, Floats, Frame, Ints, Mask
 
 Cell = tuple[int, int]
 Point = tuple[float, ...]
@@ -19,7 +20,7 @@ _LONG = 256  # Cells. A longer line is cut down to the part that matters before 
 
 
 def prepare_kernels() -> None:
-    prepare(*sight.KERNELS, *paths.KERNELS)
+    prepare(*sight.KERNELS, *sightings.KERNELS, *paths.KERNELS)
 
 
 def distance(a: Sequence[float], b: Sequence[float]) -> float:
@@ -107,6 +108,10 @@ class Terrain:
             return np.ones(self._mask.shape)
         return np.ascontiguousarray(np.where(self.level.walkable, self.level.cost, 0.0))
 
+    @cached_property
+    def _lowest(self) -> float:
+        return float(self._cost.min(where=self._cost > 0, initial=math.inf))
+
     def _to_grid(self, point: Sequence[float]) -> tuple[float, float]:
         return _shift(point[0] / self.scale, self._origin[0]), _shift(point[1] / self.scale, self._origin[1])
 
@@ -119,16 +124,17 @@ class Terrain:
             return True
         return sight.clear_line(self._opaque, *self._to_grid(a), *self._to_grid(b))
 
-    def visible(self, eyes: Floats, targets: Floats, *, walls: bool = True) -> tuple[Ints, Ints]:
-        """`sight.visible`, with its rows given in game units."""
-        eyes, targets = np.array(eyes, dtype=float).reshape(-1, 7), np.array(targets, dtype=float).reshape(-1, 3)
-        eyes[:, :4] /= self.scale
-        targets /= self.scale
-        eyes[:, :2] -= self._origin
-        targets[:, :2] -= self._origin
-        occluded = walls and (self.level is not None or bool(self.blocked))
-        opaque = self._opaque if occluded else np.zeros((0, 0), dtype=bool)
-        return sight.visible(opaque, np.ascontiguousarray(eyes), np.ascontiguousarray(targets))
+    @cached_property
+    def optics(self) -> tuple[Mask, Counts, Frame]:
+        """What the kernels of sight need to know of it."""
+        return self._opaque, sight.summed(self._opaque), (self.scale, float(self._origin[0]), float(self._origin[1]))
+
+    def visible(self, eyes: ArrayLike, targets: ArrayLike, *, walls: bool = True) -> tuple[Ints, Ints]:
+        """`sight.visible`, for eyes that leave out their last column."""
+        given = np.asarray(eyes, dtype=float).reshape(-1, 7)
+        rows = np.empty((len(given), 8))
+        rows[:, :7], rows[:, 7] = given, walls
+        return sight.visible(*self.optics, rows, np.ascontiguousarray(targets, dtype=float).reshape(-1, 3))
 
     def route(
         self, start: Point, goal: Point, reach: float = 0.0, *, through: bool = False, diagonal: bool = True
@@ -153,7 +159,7 @@ class Terrain:
                 last, lead_out, reach = ends[1], [goal], 0.0
         elif not (0 <= first[0] < width and 0 <= first[1] < height):
             return None
-        lowest = float(self._cost.min(where=self._cost > 0, initial=math.inf))
+        lowest = self._lowest
         toll = 2 * float(self._cost.sum()) if through else math.inf
         reach /= self.scale
         cells = paths.search(

@@ -25,6 +25,7 @@ from pineal.testing.desk import Desk
 from pineal.testing.requests import Request
 from pineal.world.clock import Clock
 from pineal.world.simulation import Simulation
+from pineal.world.tuning import Tuning
 
 _DT = 0.1  # Seconds, while time passes.
 _MOST_ROUNDS = 50  # Of bookkeeping at one moment, such as the ending of a cancelled action.
@@ -125,7 +126,7 @@ class Bench:
     @cached_property
     def _reader(self) -> Simulation:
         """An empty world, which is never stepped, to read the game's objects."""
-        return Simulation(self._model, None, 0, self._faults, self._host)
+        return Simulation(self._model, None, 0, self._faults, self._host, Tuning())
 
     def _checked(self, kind: Kind, name: str, value: Any) -> Any:
         value = plain(value, self._reference, frozen=True)

@@ -1,16 +1,18 @@
-"""Finds what is no longer where an agent believes it to be."""
+"""Finds what is no longer where an agent believes it to be.
+
+For what geometry alone can settle, `space.sightings.follow` applies the same rules in bulk.
+"""
 
 from pineal.contract.kinds import INSIDE
-from pineal.contract.values import EntityId
+from pineal.contract.values import NOTHING, EntityId
 from pineal.protocol.deliveries import Percept
+from pineal.space.sightings import STRIDE
 from pineal.space.terrain import Point, distance
 from pineal.world.entity import Entity
 from pineal.world.hearsay import believed_to_block
 from pineal.world.mirror import Mirror
 from pineal.world.senses import Senses
 from pineal.world.view import Known, View
-
-_STRIDE = 1.5  # Cells. Whatever leaves view by a longer jump in one step has vanished, not walked away.
 
 
 def watch_leave(mirror: Mirror, view: View, senses: Senses, id: EntityId, before: float) -> None:
@@ -30,7 +32,7 @@ def watch_leave(mirror: Mirror, view: View, senses: Senses, id: EntityId, before
             view.glimpse(entity, {INSIDE: inside}, "perceived", sense, mirror.now)
     elif known.pos and entity.values["pos"] and inside is None:
         pace = entity.kind.speed.number(mirror, {"me": id}) if entity.kind.speed else None
-        stride = _STRIDE * max(mirror.ground.scale, (pace or 0) * (mirror.now - before))
+        stride = STRIDE * max(mirror.ground.scale, (pace or 0) * (mirror.now - before))
         known.seen_leaving = 0 < distance(known.pos, entity.values["pos"]) <= stride
 
 
@@ -42,7 +44,9 @@ def find_missing(mirror: Mirror, view: View, senses: Senses) -> None:
         entity = mirror.entities.get(id)
         inside = entity.values[INSIDE] if entity and entity.kind.contained else None
         if known.inside is not None:
-            if inside != known.inside and senses.sees_into(view, known.inside, entity or _ghost(id, known)):
+            if inside != known.inside and senses.sees_into(
+                view, known.inside, entity or Entity.ghost(id, known.kind, known.values)
+            ):
                 view.miss(id, mirror.now)
         elif known.pos and (entity is None or entity.values["pos"] != known.pos or inside is not None):
             moved.append((id, known.pos, known))
@@ -68,18 +72,11 @@ def is_stowed(mirror: Mirror, view: View, target: Entity) -> bool:
         # Having been told only of the innermost container is enough.
         if known.inside != outer.id if known else thing is target:
             senses = Senses(mirror, [view])
-            senses.sweep(list(mirror.entities.values()))
+            senses.sweep()
             if not senses.sees_into(view, outer.id, thing):
                 return True
         thing = outer
     return False
-
-
-def _ghost(id: EntityId, known: Known) -> Entity:
-    """Stands in for an entity that has left the world, as it was believed to be."""
-    ghost = Entity(id, None, known.kind)
-    ghost.values, ghost.gone = known.values, True
-    return ghost
 
 
 def clear_obstacles(mirror: Mirror, view: View, senses: Senses) -> None:
@@ -95,13 +92,13 @@ def clear_obstacles(mirror: Mirror, view: View, senses: Senses) -> None:
 
 def change_level(mirror: Mirror, view: View, before: float) -> None:
     """What is not in the world now was left behind, and its place means nothing here. What is back, counts again."""
-    barred, view.obstacles = view.obstacles, {}
+    barred, view.obstacles = view.obstacles, NOTHING
     for id, known in view.known.items():
         absent = id not in mirror.entities
         if known.placed and not known.missing and known.elsewhere != absent:
             if known.live is not None:
                 view.lose(id, before)
             known.elsewhere = absent
-            view.news.percepts.append(Percept(id, known.kind.name, "elsewhere" if absent else "here", time=mirror.now))
+            view.send(Percept(id, known.kind.name, "elsewhere" if absent else "here", time=mirror.now), known.kind)
         if known.pos and not (absent or known.missing) and (id in barred or believed_to_block(mirror, id, known)):
             view.note_obstacle(id, mirror.ground.cell(known.pos))

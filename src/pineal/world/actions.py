@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from pineal.contract.actions import Action
 from pineal.contract.errors import ActionFailed, ContractError
-from pineal.contract.values import is_id, show_call
+from pineal.contract.values import EPSILON, is_id, show_call
 from pineal.protocol.deliveries import INTERRUPTED, Ending, State
 from pineal.protocol.faults import Faults, describe_crash
 from pineal.protocol.requests import Act
@@ -32,8 +32,10 @@ class ActionQueue:
 
     def seat(self, ticket: Ticket) -> None:
         """Give a loaded half of a joint action the body that it held while it waited."""
-        if ticket.pair_by is not None and self._takes_body(ticket):
-            self.register.bodies[ticket.body] = ticket
+        if ticket.pair_by is not None:
+            self.register.halves[ticket] = None
+            if self._takes_body(ticket):
+                self.register.bodies[ticket.body] = ticket
 
     def submit(self, view: View, request: Act, barred: Callable[[Ticket], Ending | None]) -> None:
         """`barred` gives the ending of a request that the game does not allow just now."""
@@ -51,8 +53,10 @@ class ActionQueue:
         if (ticket := self.register.live.get((view, number))) and not ticket.committed:
             self._end(ticket, "cancelled", "cancelled", f"{view.id if number > 0 else 'the game'} gave it up")
 
-    def interrupt(self, which: Callable[[Ticket], bool], reason: str) -> None:
-        for ticket in [ticket for ticket in self.register.live.values() if which(ticket) and not ticket.committed]:
+    def interrupt(self, which: Callable[[Ticket], bool], reason: str, body: Entity | None = None) -> None:
+        """With `body`, only the tickets that concern it are tried."""
+        tickets = self.register.concerning(body) if body else self.register.live.values()
+        for ticket in [ticket for ticket in tickets if which(ticket) and not ticket.committed]:
             if ticket.run and ticket.run is self._executing:
                 ticket.run.cut_short = ticket, reason
             else:
@@ -62,10 +66,9 @@ class ActionQueue:
         """End all that it did or had asked for. If its own handler removed it, that is left to return first."""
         if self._executing and any(body in (each.body, each.view.body) for each in self._executing.tickets):
             return
-        for ticket in list(self.register.live.values()):
-            if body is ticket.body or body is ticket.view.body:
-                self._end(ticket, "cancelled", "removed", f"{body.id} has left the world")
-        for ticket in list(self.register.live.values()):
+        for ticket in self.register.concerning(body):
+            self._end(ticket, "cancelled", "removed", f"{body.id} has left the world")
+        for ticket in self.register.waiting_for_others():
             after = ticket.request.after
             if ticket.follows and after and after.agent == body.id:
                 self._end(ticket, "failed", "after_failed", f"{body.id} has left the world")
@@ -78,16 +81,19 @@ class ActionQueue:
 
     def _of(self, view: View | None) -> list[Ticket]:
         """One agent's tickets for its turn, or with None, those of all who live by steps."""
-        return [t for t in self.register.live.values() if (t.view is view if view else t.view.last_turn is None)]
+        if view:
+            return [ticket for ticket in self.register.concerning(view.body) if ticket.view is view]
+        tickets, turn_takers = self.register.live.values(), self._mirror.roster.turn_takers
+        return [ticket for ticket in tickets if ticket.view not in turn_takers] if turn_takers else list(tickets)
 
     def prepare(self, view: View | None) -> None:
         """Before any new request: take the endings that the game has reported, and restart what a save caught.
 
         A report is taken whoever's turn it is, since the game may wait for that deed before it gives another turn.
         """
-        due = set(self._of(view))
         for ticket in list(self.register.live.values()):
-            if ticket.saved and ticket in due and not ticket.ended and ticket.pair_by is None:
+            due = ticket.saved and (ticket.view is view if view else ticket.view.last_turn is None)
+            if due and not ticket.ended and ticket.pair_by is None:
                 self._start(ticket)
             elif ticket.run and ticket.run.performance.reported:
                 self._advance(ticket.run, 0.0)
@@ -98,8 +104,13 @@ class ActionQueue:
             if not ready[id(request)].ended:
                 self._start(ready[id(request)])
         for run in dict.fromkeys(ticket.run for ticket in self._of(None) if ticket.run):
-            if run.tickets[0].view.last_turn is None:  # A joint action goes at its lead's pace.
-                self._advance(run, self._clock.dt)
+            view = run.tickets[0].view  # A joint action goes at its lead's pace.
+            if view.last_turn is None:
+                dt, run.owed = run.owed + self._clock.dt, 0.0
+                if view.period and dt + EPSILON < min(view.period, run.performance.can_wait):
+                    run.owed = dt
+                else:
+                    self._advance(run, dt)
 
     def begin_turn(self, view: View) -> list[Ticket]:
         """Start the agent's newest request for each body. Returns those that take up the turn."""
@@ -187,7 +198,7 @@ class ActionQueue:
         if any(each.ended for each in tickets):  # It was overtaken, or the game's code removed a body meanwhile.
             self.register.end(tickets, "failed", "mate_withdrew", "its mate is no longer taking part")
             return
-        run = Run(performance, tickets)
+        run = Run(performance, tickets, owed=(lead.saved or {}).get("owed", 0.0))
         for each in tickets:
             each.run = run
         for each in tickets:
@@ -205,13 +216,15 @@ class ActionQueue:
             raise ActionFailed(f"{action.name} is joint, so it needs another agent as its mate", code="bad_arguments")
         if gone := self.register.outcomes.get(mate, request.conversation) if request.joint else None:
             raise ActionFailed(f"{mate} is no longer taking part: {gone.reason}", code="mate_withdrew", about=mate)
-        for other in self.register.live.values():
+        for other in self.register.halves:
             if other.pair_by is not None and ticket.matches(other):
                 other.pair_by = None
                 return [ticket, other] if request.joint and request.joint.lead == request.agent else [other, ticket]
         if not action.free:
             self._occupy(ticket)
         ticket.pair_by = request.joint.until if request.joint else self._clock.time + _PATIENCE
+        if not ticket.ended:
+            self.register.halves[ticket] = None
         return []
 
     def _occupy(self, ticket: Ticket) -> None:
@@ -260,15 +273,16 @@ class ActionQueue:
 
     def _end(self, ticket: Ticket, state: State, code: str, reason: str) -> None:
         """End one request. A mate's half, paired or still waiting, cannot go on without it."""
+        if not ticket.ended and ticket.run and ticket.run.owed and code != "closed" and not ticket.body.gone:
+            owed, ticket.run.owed = ticket.run.owed, 0.0
+            self._advance(ticket.run, owed)  # A distant body stops where a near one would have.
         if not ticket.ended and ticket.run and ticket.run.performance.reported and ticket.run is not self._executing:
             self._advance(ticket.run, 0.0)  # The game's word came first.
         if ticket.ended:
             return
         mates = ticket.run.tickets if ticket.run else []
         if ticket.request.joint and not ticket.run:
-            mates = [
-                other for other in self.register.live.values() if other.pair_by is not None and ticket.matches(other)
-            ]
+            mates = [other for other in self.register.halves if other.pair_by is not None and ticket.matches(other)]
         self.register.end([ticket], state, code, reason)
         if code == "expired":
             self.register.end(mates, state, code, reason)

@@ -42,6 +42,7 @@ class Board:
         self._mirror, self._wanted = mirror, wanted
         self._notices: dict[Entity, _Notice] = {}
         self._marks: dict[View, list[Any]] = {}
+        self._version = 0  # The mirror's, at the last update.
         model = mirror.model
         rules = {name: kind.known_to for name, kind in model.ontology.kinds.items() if kind.known_to}
         self._props = sorted({name for rule in rules.values() for name in rule.props})
@@ -70,7 +71,7 @@ class Board:
         return rule.source is True or self._mirror.holds_of(rule, view.id, entity)
 
     def forget(self, view: View, id: EntityId) -> None:
-        if isinstance(feed := view.shared.pop(id, None), _Feed) and feed.live is not None:
+        if isinstance(feed := view.shared.get(id), _Feed) and feed.live is not None:
             del feed.members[view]
             self._marks[view] = []
 
@@ -82,8 +83,12 @@ class Board:
 
     def update(self, before: float) -> None:
         """`before` is when the last look was taken."""
-        if not self._notices and not any(view.shared for view in self._mirror.views.values() if not view.version):
+        mirror, stirred = self._mirror, self._mirror.roster.stirred
+        if not self._notices and not any(view.shared for view in stirred):
             return
+        if self._version == mirror.version and not (stirred or self._volatile):
+            return
+        self._version = mirror.version
         for entity in [entity for entity in self._notices if entity.gone]:
             self._take_down(entity)
         everyone, changed = list(self._mirror.views.values()), self._changed_views()
@@ -122,8 +127,8 @@ class Board:
         for feed in self._notices.pop(entity).feeds.values():
             feed.live, feed.missing, feed.time = None, True, percept.time
             for view in feed.members:
-                view.news.percepts.append(percept)
-                view.obstacles.pop(entity.id, None)
+                view.send(percept, entity.kind)
+                view.note_obstacle(entity.id, None)
             feed.members = {}
 
     def _send(self, entity: Entity, notice: _Notice, whom: Collection[View], before: float) -> None:
@@ -138,14 +143,17 @@ class Board:
         for key, feed in list(notice.feeds.items()):
             values = feed.catch_up(entity, feed.wanted)
             if values is not None:
-                self._tell(feed.members, entity, feed, values)
+                self._tell(feed.members, entity, feed, values, values)
             if views := joining.get(feed):
-                self._tell(views, entity, feed, dict(feed.values))
+                self._tell(views, entity, feed, dict(feed.values), None)
                 for view in views:
-                    view.known.pop(entity.id, None)
+                    if entity.id in view.known:
+                        view.stir()
+                        del view.known[entity.id]
+                    view.shared = view.shared or {}
                     view.shared[entity.id], feed.members[view] = feed, None
                     if entity.kind.shows:
-                        view.version = 0
+                        view.stir()
             if entity.kind.blocks:
                 for view in feed.members:
                     view.note_obstacle(entity.id, entity.cell)
@@ -166,12 +174,19 @@ class Board:
         if isinstance(feed := view.shared[id], _Feed):
             del feed.members[view]
         if told:
+            view.stir()  # Its senses may still allow it.
             view.entry(id, feed.kind)
             view.lose(id, before)
-            view.version = 0  # Its senses may still allow it.
 
-    def _tell(self, views: Collection[View], entity: Entity, feed: _Feed, values: dict[str, Any]) -> None:
+    def _tell(
+        self,
+        views: Collection[View],
+        entity: Entity,
+        feed: _Feed,
+        values: dict[str, Any],
+        changed: Collection[str] | None,
+    ) -> None:
         live, now = feed.live or frozenset(), self._mirror.now
         percept = Percept(entity.id, entity.kind.name, "in view", values, "perceived", KNOWN, live, now, shared=True)
         for view in views:
-            view.news.percepts.append(percept)
+            view.send(percept, entity.kind, changed)

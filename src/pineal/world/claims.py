@@ -31,11 +31,13 @@ class Claims:
     def grant(self, view: View, number: int, entity: Entity) -> None:
         self.held.setdefault(view, {})[number] = entity
         entity.claimed_by = view.id
+        self._mirror.mark(entity)
 
     def release(self, view: View, number: int) -> None:
         own = self.held.get(view, {})
         if (entity := own.pop(number, None)) and entity not in own.values():
             entity.claimed_by = None
+            self._mirror.mark(entity)
         if not own:
             self.held.pop(view, None)
 

@@ -25,9 +25,8 @@ _STRANGER = "(something)"  # Stands for a container that is not in the world and
 class Containment:
     def __init__(self, mirror: "Mirror", faults: Faults) -> None:
         self._mirror, self._faults = mirror, faults
-        self.holders: dict[Entity, None] = {}  # Those that list their own contents.
-        self._held: dict[object, EntityId] = {}
-        self._contents: dict[Entity, list[Any]] = {}  # As each holder last listed them.
+        self._contents: dict[Entity, list[Any]] = {}  # Of those that list their own, as they last did.
+        self._held: dict[object, list[Entity]] = {}  # Who lists each thing. Of several, the last to have come has it.
         self._outdated = True
 
     def outdate(self) -> None:
@@ -45,25 +44,49 @@ class Containment:
                     "or let inside= lead to the entity that it belongs to"
                 )
             return id if is_id(id) else _STRANGER
-        held = self._listed()
-        return held.get(_key(entity.obj), held.get(entity.id))
+        self._catch_up()
+        holders = self._held.get(_key(entity.obj)) or self._held.get(entity.id)
+        return max(holders, key=lambda holder: holder.slot).id if holders else None
+
+    def add(self, holder: Entity) -> None:
+        self._contents[holder], self._outdated = [], True
+
+    def remove(self, holder: Entity) -> None:
+        self._list(holder, [])
+        del self._contents[holder]
 
     def check(self) -> None:
         """Report whatever is wrong with the holders' lists, even if nothing has had to consult them."""
-        self._contents, self._outdated = {}, True
-        self._listed()
+        self._outdated = False
+        for holder in self._doubtful():
+            self._list(holder, self._read(holder))
 
-    def _listed(self) -> dict[object, EntityId]:
-        """Every handler outdates this, so a list that has not changed is not read again."""
+    def _catch_up(self) -> None:
+        """Every handler outdates the lists, so one that has not changed is not read again."""
         if self._outdated:
             self._outdated = False
-            changed = {holder: self._read(holder) for holder in self.holders if not self._is_unchanged(holder)}
-            if changed or self._contents.keys() != self.holders.keys() or not self.holders:
-                self._contents = {
-                    holder: changed.get(holder, self._contents.get(holder, [])) for holder in self.holders
-                }
-                self._held = {_key(thing): holder.id for holder, things in self._contents.items() for thing in things}
-        return self._held
+            for holder in self._doubtful():
+                if not self._is_unchanged(holder):
+                    self._list(holder, self._read(holder))
+
+    def _doubtful(self) -> list[Entity]:
+        upkeep = self._mirror.upkeep
+        if len(self._contents) <= len(upkeep.polled) + len(upkeep.marked):
+            return list(self._contents)
+        return [entity for entity in upkeep.doubtful() if entity in self._contents]
+
+    def _list(self, holder: Entity, things: list[Any]) -> None:
+        old, new = ({_key(thing): thing for thing in each} for each in (self._contents[holder], things))
+        self._contents[holder] = things
+        for key, thing in (old | new).items() if old.keys() != new.keys() else ():
+            if key not in new:
+                self._held[key].remove(holder)
+                if not self._held[key]:
+                    del self._held[key]
+            elif key not in old:
+                self._held.setdefault(key, []).append(holder)
+            if (key in old) != (key in new) and (entity := self._mirror.find(thing)):
+                self._mirror.mark(entity)
 
     def _is_unchanged(self, holder: Entity) -> bool:
         assert holder.kind.holds

@@ -15,6 +15,7 @@ from pineal.contract.values import EPSILON, EntityId, Reference, id_order, is_id
 from pineal.protocol.acl import Message, Report
 from pineal.protocol.deliveries import INTERRUPTED, Adopt, Ending, Interrupt, Route, Suspend, Withdraw
 from pineal.protocol.explanation import Explanation
+from pineal.protocol.limits import TOO_LARGE, TOO_MUCH, is_too_large
 from pineal.protocol.requests import Act, Cancel, Release, Request, Say
 from pineal.world.actions import ActionQueue
 from pineal.world.claims import Claims
@@ -41,9 +42,7 @@ class Control:
         return view.last_given
 
     def deed(self, view: View, number: int, action: str, args: tuple[Any, ...]) -> Deed:
-        if number not in view.deeds:
-            view.deeds[number] = Deed(action, args, lambda: self._cancel(view, number))
-        return view.deeds[number]
+        return view.expect(number, Deed(action, args, lambda: self._cancel(view, number)))
 
     def _cancel(self, view: View, number: int) -> None:
         if not self._take_back(view, lambda request: request.number == number, "cancelled", "the game gave it up"):
@@ -81,6 +80,10 @@ class Control:
     def say(self, view: View, content: Any, to: list[EntityId] | None, channel: str) -> Deed:
         self._mirror.model.channel(channel)
         told = plain(content, lambda part: self._report(view, part))
+        if is_too_large(told):
+            deed = Deed("say", (content,), lambda: None)
+            deed._ending = Ending(0, "refused", TOO_LARGE, TOO_MUCH)
+            return deed
         receivers = None if to is None else tuple(sorted(to, key=id_order))
 
         def make(number: int) -> Say:
@@ -115,7 +118,7 @@ class Control:
         def behind(view: View, request: Request) -> bool:
             named = filter(is_id, request.args) if isinstance(request, Act) else ()
             strange = any(id in self._mirror.entities and not view.belief(id) for id in named)
-            return strange or view.id not in view.known
+            return strange or not view.has_looked
 
         stepping = ((view, requests) for view, requests in self.asked.items() if view.last_turn is None)
         return [view for view, requests in stepping if any(behind(view, request) for request in requests)]
@@ -147,8 +150,7 @@ class Control:
             brief(stranger)
         view.last_given = number = view.last_given - 1
         view.news.commands.append(Adopt(number, goal, sent, priority))
-        view.deeds[number] = Deed(goal, sent, lambda: view.news.commands.append(Withdraw(number)))
-        return view.deeds[number]
+        return view.expect(number, Deed(goal, sent, lambda: view.news.commands.append(Withdraw(number))))
 
     # Stuns and cutscenes.
 
@@ -164,11 +166,11 @@ class Control:
             self._take_back(view, lambda request: isinstance(request, Act), INTERRUPTED, reason)
         if seconds:
             self._hold(body, (self._clock.time if view is None or view.last_turn is None else view.last_turn) + seconds)
-        self._actions.interrupt(lambda t: t.body is body or (seconds > 0 and _is_minds(t, body)), reason)
+        self._actions.interrupt(lambda t: t.body is body or (seconds > 0 and _is_minds(t, body)), reason, body)
 
     def suspend(self, body: Entity) -> None:
         self._hold(body, math.inf)
-        self._actions.interrupt(lambda ticket: _is_minds(ticket, body), f"{body.id} was suspended")
+        self._actions.interrupt(lambda ticket: _is_minds(ticket, body), f"{body.id} was suspended", body)
 
     def _hold(self, body: Entity, until: float) -> None:
         """Call this before ending any action: that runs the game's code, which may resume or remove the body."""
@@ -180,7 +182,7 @@ class Control:
 
     def _claims_in_use(self, view: View) -> list[int]:
         """Those on an entity that an action which cannot be interrupted is still working on."""
-        held, tickets = self._claims.held.get(view, {}), self._actions.register.live.values()
+        held, tickets = self._claims.held.get(view, {}), self._actions.register.concerning(view.body)
         named = [arg for t in tickets if t.view is view and t.committed for arg in t.request.args if is_id(arg)]
         return [number for number, entity in held.items() if entity.id in named]
 

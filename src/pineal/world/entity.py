@@ -2,19 +2,20 @@
 
 import contextlib
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
+from pineal.contract.accessors import Accessor
 from pineal.contract.conditions import Memo
 from pineal.contract.errors import ContractError
 from pineal.contract.kinds import Kind
 from pineal.contract.ontology import Ontology
-from pineal.contract.values import EntityId, is_number, to_point
+from pineal.contract.values import NOTHING, EntityId, is_number, to_point
+from pineal.space.sightings import FARTHEST
 from pineal.space.terrain import Cell, Point
 
-_FARTHEST = 1e12  # Beyond this, floats cannot tell neighbouring cells apart well enough to trace a line.
 _BLUR = 1e-6  # The share of a coordinate that 32-bit floats may lose.
 
 
@@ -31,6 +32,8 @@ class Entity:
         "obj",
         "outermost",
         "since",
+        "slot",
+        "sources",
         "values",
         "version",
         "walked",
@@ -40,9 +43,11 @@ class Entity:
         self.id = id
         self.obj = obj
         self.kind = kind
+        self.sources: Mapping[str, Accessor] = kind.sources  # The contract's, unless the game has handed over arrays.
+        self.slot = -1  # Its row in the columns.
         self.values: dict[str, Any] = {}  # As last mirrored.
         self.since: dict[str, float] = {}
-        self.memos: dict[str, Memo] = {}
+        self.memos: dict[str, Memo] = NOTHING
         self.version = 0  # Changes with any value, and is never shared with another entity.
         self.cell: Cell | None = None  # The cell that it blocked when last mirrored.
         self.claimed_by: EntityId | None = None
@@ -52,6 +57,17 @@ class Entity:
         self.walked: tuple[Point, Point] | None = None  # Where it last walked to: as stored, and exactly.
         self._located: tuple[Point | None, str | None] | None = None
 
+    @staticmethod
+    def ghost(id: EntityId, kind: Kind, values: dict[str, Any]) -> "Entity":
+        """Stands in for one that has left the world."""
+        ghost = Entity(id, None, kind)
+        ghost.values, ghost.gone = values, True
+        return ghost
+
+    def memo(self, name: str) -> Memo:
+        self.memos = self.memos or {}
+        return self.memos.setdefault(name, {})
+
     def __str__(self) -> str:
         return f"{self.kind.name} {self.id!r}"
 
@@ -60,9 +76,9 @@ class Entity:
         if self.kind.placeless:
             return None
         try:
-            return self.kind.sources["pos"].get(self.obj)
+            return self.sources["pos"].get(self.obj)
         except AttributeError as error:
-            if self.needs_pos or not self.kind.sources["pos"].is_absent(error):
+            if self.needs_pos or not self.sources["pos"].is_absent(error):
                 raise
             return None
 
@@ -103,7 +119,7 @@ class Entity:
 
     def move(self, point: Point, scale: float) -> bool:
         """Write a position back, in the game's type of container. False if the game stored another place."""
-        source = self.kind.sources["pos"]
+        source = self.sources["pos"]
         if self.kind.move:
             self.kind.move(self.obj, point)
         else:
@@ -124,7 +140,7 @@ class Entity:
         dx, dy = there[0] - here[0], there[1] - here[1]
         if prop is None or prop.formula or prop.static or not (length := math.hypot(dx, dy)):
             return
-        source = self.kind.sources["facing"]
+        source = self.sources["facing"]
         with contextlib.suppress(AttributeError):  # A read-only facing is the game's own to turn.
             old = source.get(self.obj)
             if is_number(old):
@@ -151,7 +167,7 @@ def _is_rounded(point: Point, stored: Point, scale: float) -> bool:
 
 def to_position(value: Any) -> Point | None:
     point = to_point(value)
-    return point if point and -_FARTHEST < min(point) <= max(point) < _FARTHEST else None
+    return point if point and -FARTHEST < min(point) <= max(point) < FARTHEST else None
 
 
 def _like(old: Any, point: Point) -> Any:

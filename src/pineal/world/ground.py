@@ -20,9 +20,10 @@ class Ground:
 
     def lay(self, level: Level | None) -> None:
         self.terrain = Terrain(level)
-        self.level = level
+        self.level, self.outdated = level, True  # Set when the cells that are blocked may have changed.
         self.scale = self.terrain.scale
-        self.place_all()
+        for entity in list(self.homes):
+            self.place(entity)
 
     def cell(self, point: Point) -> Cell:
         return cell_at(point, self.scale)
@@ -40,11 +41,8 @@ class Ground:
         loose = entity.outermost is None or entity.outermost(entity) is entity
         return self.cell(pos) if loose and (pos := entity.pos) else None
 
-    def place_all(self) -> None:
-        for entity in list(self.homes):
-            self.place(entity)
-
     def remove(self, entity: Entity) -> None:
+        self.outdated |= entity.gone and entity.cell is not None
         if cell := self.homes.pop(entity, None):
             self._tenants[cell].remove(entity)
             if not self._tenants[cell]:
@@ -52,9 +50,9 @@ class Ground:
 
     def settle(self) -> None:
         """Bring `terrain` up to date with each entity's `cell`. Raises ValueError if the plane cannot hold them."""
-        cells = {entity.cell for entity in self.homes if entity.cell}
-        if cells != self.terrain.blocked:
+        if self.outdated and (cells := {entity.cell for entity in self.homes if entity.cell}) != self.terrain.blocked:
             self.terrain = Terrain(self.level, cells)
+        self.outdated = False
 
     def blockers(self, a: Point, b: Point) -> Iterator[tuple[Entity, Cell]]:
         """What blocks the cells that a walk from a to b enters, in order."""

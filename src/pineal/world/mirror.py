@@ -1,26 +1,29 @@
 """Reads the game's objects into plain values, and keeps the ground as they block it."""
 
-import itertools
+from collections.abc import Iterable
 from typing import Any
-
-import numpy as np
 
 from pineal.contract.conditions import UNKNOWN, Expression, Memo, Unknown
 from pineal.contract.errors import ContractError, suggest
 from pineal.contract.guises import Guises
-from pineal.contract.kinds import CLAIMED_BY, INSIDE, Kind, Property
+from pineal.contract.kinds import CLAIMED_BY, INSIDE, MOTION, Kind, Property
 from pineal.contract.model import Model
 from pineal.contract.time_words import TimeWords
 from pineal.contract.values import NOBODY, EntityId, is_id, native, plain, to_point
 from pineal.protocol.faults import Faults
 from pineal.space.level import Level
-from pineal.space.sight import Floats
+from pineal.space.sightings import PACE
 from pineal.space.terrain import Point
+from pineal.world.arrays import Rider
 from pineal.world.clock import Clock
+from pineal.world.columns import Columns, is_plain_motion, loose_pos
 from pineal.world.containment import Containment
 from pineal.world.entity import Entity, direction, to_position
 from pineal.world.ground import Ground
 from pineal.world.ports import Journal
+from pineal.world.roster import Roster
+from pineal.world.tuning import Tuning
+from pineal.world.upkeep import Upkeep
 from pineal.world.view import View
 
 _NO_PLACE = "for a thing with no place, expose it with inside=, known_to= or placeless=True"
@@ -29,10 +32,16 @@ _NO_PLACE = "for a thing with no place, expose it with inside=, known_to= or pla
 class Mirror:
     """It is also the scope in which the world's conditions run, and there it reads the objects afresh."""
 
-    def __init__(self, model: Model, level: Level | None, clock: Clock, faults: Faults, journal: Journal) -> None:
+    def __init__(
+        self, model: Model, level: Level | None, clock: Clock, faults: Faults, journal: Journal, tuning: Tuning
+    ) -> None:
         self.model = model
         self.entities: dict[EntityId, Entity] = {}
         self.views: dict[EntityId, View] = {}
+        self.roster, self.columns, self.tuning = Roster(), Columns(model), tuning
+        self.upkeep = Upkeep(model, self.columns, tuning)
+        self.mark = self.upkeep.mark
+        self.contents: dict[EntityId, dict[Entity, None]] = {}  # Of each container, as last mirrored.
         self.containment = Containment(self, faults)
         self.commanders: dict[EntityId, View] = {}  # Of each commanded body.
         self.ground = Ground(level, self.blocks)
@@ -43,14 +52,23 @@ class Mirror:
         self._ids: dict[int, EntityId] = {}  # By the identity of the game's object.
         self._handles: dict[EntityId, EntityId] = {}  # By the game's object, where that is a bare number or name.
         self._guises = Guises()
-        self._versions = itertools.count(1)
+        self._versions = self.columns.versions
         self._outsider: Entity | None = None
+
+    def record(self, obj: Any, id: EntityId, kind: Kind, *, needs_pos: bool) -> Entity:
+        """A record of an object, with nothing read yet."""
+        if arrays := self.tuning.arrays.get(kind.name):
+            entity: Entity = (rider := Rider(id, obj, kind))
+            rider.sources, rider.row = arrays.sources, arrays.row_of(obj)
+        else:
+            entity = Entity(id, obj, kind)
+        entity.needs_pos = needs_pos
+        entity.outermost = self.containment.outermost if kind.contained else None
+        return entity
 
     def describe(self, obj: Any, id: EntityId, kind: Kind, *, needs_pos: bool) -> Entity:
         """Read an object that is not in the world, or raise with what is wrong with it."""
-        entity = Entity(id, obj, kind)
-        entity.needs_pos = needs_pos
-        entity.outermost = self.containment.outermost if kind.contained else None
+        entity = self.record(obj, id, kind, needs_pos=needs_pos)
         if not kind.is_event and self.model.ontology.kind_of(obj) is None:
             self._guises.note(obj, kind)
         if entity.outermost and needs_pos and entity.pos is None:  # It may only just have been put in something.
@@ -68,18 +86,35 @@ class Mirror:
 
     def add(self, entity: Entity) -> None:
         self.entities[entity.id] = entity
+        for thing in self.contents.get(entity.id, ()):
+            self.mark(thing)
         if is_id(entity.obj):
             self._handles[entity.obj] = entity.id
         else:
             self._ids[id(entity.obj)] = entity.id
         if entity.kind.holds:
-            self.containment.holders[entity] = None
-            self.containment.outdate()
+            self.containment.add(entity)
         entity.version = self.version = next(self._versions)
+        self.columns.add(entity, self.now)
+        self.upkeep.add(entity)
+        self._file(entity, None)
         self.ground.place(entity)
         self._journal.note("added", entity.id, **{"class": entity.kind.name, "values": dict(entity.values)})
 
+    def watch(self, entity: Entity) -> View:
+        """Let a body perceive from now on."""
+        if entity.id not in self.views:
+            self.views[entity.id] = View(entity, self.roster)
+        return self.views[entity.id]
+
     def remove(self, entity: Entity) -> None:
+        if view := self.views.get(entity.id):
+            self.roster.leave(view)
+        self._unfile(entity, entity.values.get(INSIDE))
+        for thing in self.contents.get(entity.id, ()):
+            self.mark(thing)
+        self.columns.remove(entity)
+        self.upkeep.remove(entity)
         entity.gone = True
         del self.entities[entity.id]
         if is_id(entity.obj):
@@ -87,8 +122,7 @@ class Mirror:
         else:
             del self._ids[id(entity.obj)]
         if entity.kind.holds:
-            del self.containment.holders[entity]
-            self.containment.outdate()
+            self.containment.remove(entity)
         self.commanders.pop(entity.id, None)
         if view := self.views.pop(entity.id, None):
             self.dismiss(view)
@@ -128,36 +162,54 @@ class Mirror:
 
     def touch(self) -> None:
         """Make every view look again."""
-        self.version = next(self._versions)
+        for view in self.views.values():
+            view.stir()
+
+    def read_arrays(self) -> None:
+        if self.tuning.arrays and self.upkeep.read_arrays(self.now, quiet=not self._journal):
+            self.version = next(self._versions)
 
     def refresh(self) -> None:
-        self.containment.outdate()
-        for entity in list(self.entities.values()):
-            if not entity.gone:  # A listener may have removed it.
-                self._refresh(entity)
+        self.read_arrays()
         self.containment.check()
-        self.settle()
+        read: dict[Entity, None] = {}
+        due = self.upkeep.take(polled=True)
+        while due:  # What is inside a thing moves with it, and so is marked in turn.
+            for entity in due:
+                if not entity.gone:  # A listener may have removed it.
+                    self._refresh(entity)
+            read |= dict.fromkeys(due)
+            due = [entity for entity in self.upkeep.marked if entity not in read]
+            for entity in due:
+                del self.upkeep.marked[entity]
+        self.settle(read)
 
-    def settle(self) -> None:
-        """Bring the ground up to date with what blocks it."""
-        self.ground.place_all()
-        for entity, home in list(self.ground.homes.items()):
-            if entity.cell != (cell := home if self.blocks(entity) else None):
-                entity.cell = cell
+    def place_blockers(self) -> None:
+        """The game may have moved any that is not known to be unchanged."""
+        if homes := self.ground.homes:
+            self.read_arrays()
+            for entity in list(homes) if len(homes) < len(self.upkeep.polled) else self.upkeep.doubtful():
+                self.ground.place(entity)
+
+    def settle(self, read: Iterable[Entity]) -> None:
+        """Bring the ground up to date with those of these that may block it."""
+        ground = self.ground
+        for entity in [entity for entity in read if entity.kind.blocks and not entity.gone] if ground.homes else ():
+            ground.place(entity)
+            if entity.cell != (cell := ground.homes[entity] if self.blocks(entity) else None):
+                entity.cell, ground.outdated = cell, True
                 entity.version = self.version = next(self._versions)
+                self.columns.altered.setdefault(entity, entity.values)
         try:
-            self.ground.settle()
+            ground.settle()
         except ValueError as error:
             self._faults.insist(error)
-
-    def positions(self, entities: list[Entity]) -> Floats:
-        return np.array([(*entity.values["pos"], 0.0)[:3] for entity in entities], dtype=float)
 
     def blocks(self, entity: Entity) -> bool:
         condition = entity.kind.blocks
         if condition is None or entity.gone:
             return False
-        return condition.holds(self, {"me": entity.id}, entity.memos.setdefault("@blocks", {}))
+        return condition.holds(self, {"me": entity.id}, entity.memo("@blocks"))
 
     def holds_of(self, condition: Expression, me: EntityId, it: Entity, memo: Memo | None = None) -> bool:
         """Evaluate a condition of `me` and `it`, where `it` may be an event or not yet in the world."""
@@ -182,10 +234,50 @@ class Mirror:
                 new[prop.name] = value
         if new:
             before = {name: values[name] for name in new} if self._journal else {}
-            values.update(new)
+            self.update(entity, new)
             entity.since.update(dict.fromkeys(new, self.now))
-            entity.version = self.version = next(self._versions)
             self._journal.note("changed", entity.id, old=before, new=new)
+
+    def update(self, entity: Entity, new: dict[str, Any]) -> None:
+        """Take on changed values. The old dict is left as it is, for whoever last saw the entity so."""
+        old, columns = entity.values, self.columns
+        entity.values = old | new
+        entity.version = self.version = next(self._versions)
+        loose = loose_pos(entity) is not None
+        if not (loose and MOTION.issuperset(new) and all(is_plain_motion(old[n], value) for n, value in new.items())):
+            columns.altered.setdefault(entity, old)
+            self._file(entity, old.get(INSIDE))
+        if "pos" in new or "facing" in new or INSIDE in new:
+            columns.move(entity, self.now)
+            for thing in self.contents.get(entity.id, ()):
+                self.mark(thing)
+
+    def _file(self, entity: Entity, was_in: Any) -> None:
+        """Keep up what the columns and the containers note of an entity, apart from its motion."""
+        if speed := entity.kind.speed:
+            self.columns.manners[entity.slot, PACE] = speed.number(self, {"me": entity.id}) or 0.0
+        self.upkeep.note(entity, holding=entity.id in self.contents)
+        if entity.kind.contained:
+            self._unfile(entity, was_in)
+            if (inside := entity.values[INSIDE]) is not None:
+                self.contents.setdefault(inside, {})[entity] = None
+                self._disturb(inside)
+
+    def _unfile(self, entity: Entity, was_in: Any) -> None:
+        if entity.kind.contained and entity in self.contents.get(was_in, ()):
+            del self.contents[was_in][entity]
+            if not self.contents[was_in]:
+                del self.contents[was_in]
+            self._disturb(was_in)
+
+    def _disturb(self, container: EntityId) -> None:
+        """What it holds has changed, which whoever perceives it may notice."""
+        if box := self.entities.get(container):
+            self.upkeep.note(box, holding=container in self.contents)
+            if box.kind.shows:
+                self.columns.altered.setdefault(box, box.values)
+        if view := self.views.get(container):
+            view.stir()
 
     def _fetch(self, entity: Entity, prop: Property) -> Any:
         """A property's present value. Whatever the game's object does wrong is raised as ContractError."""
@@ -199,14 +291,14 @@ class Mirror:
                 return self.containment.inside(entity)
             if prop.built_in:
                 return entity.claimed_by if name == CLAIMED_BY else entity.region(self.model.ontology)
-            return self._checked(entity, name, entity.kind.sources[name].get(entity.obj))
+            return self._checked(entity, name, entity.sources[name].get(entity.obj))
         except ContractError:
             raise
         except Exception as error:
             raise ContractError(_unreadable(entity, name, error)) from error
 
     def _derive(self, entity: Entity, prop: Property, formula: Expression) -> Any:
-        value = formula.value(self, {"me": entity.id}, entity.memos.setdefault(prop.name, {}))
+        value = formula.value(self, {"me": entity.id}, entity.memo(prop.name))
         if value is UNKNOWN:
             return False if prop.type.form == "bool" else None
         return value
@@ -287,7 +379,7 @@ class Mirror:
 
 
 def _unreadable(entity: Entity, name: str, error: Exception) -> str:
-    source = entity.kind.sources.get(name)
+    source = entity.sources.get(name)
     if (
         not isinstance(error, AttributeError)
         or source is None

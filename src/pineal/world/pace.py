@@ -17,6 +17,7 @@ class Pace:
         self.in_turn = False
         self.banked = 0.0  # The share of a move, from cell to cell or room to room, that is paid for.
         self.moved_in = -1  # The step in which the body last moved.
+        self.way_left = 0.0  # Seconds, at the least, until the built-in walk arrives.
         self.later: Later | None = None  # While the ending is left to the game.
 
     def pay(self, speed: float) -> bool:

@@ -62,6 +62,11 @@ class Performance:
         return self._traveller.under_way
 
     @property
+    def can_wait(self) -> float:
+        """For how long it may be left alone, and then catch up in one stride with nothing but its walk delayed."""
+        return self._pace.way_left
+
+    @property
     def committed(self) -> bool:
         """Nothing short of its body leaving the world can stop it now."""
         return not self.action.interruptible and (self._left is not None or not self._must_walk)
@@ -84,13 +89,21 @@ class Performance:
         """Raises StopIteration with the result, or ActionFailed."""
         pace = self._pace
         pace.dt, pace.spare, pace.in_turn = dt, dt, in_turn
+        self._mark()
         try:
             next(self._script)
         finally:
             if self._left == 0:  # Until then, no handler has run.
                 self._mirror.containment.outdate()
 
+    def _mark(self) -> None:
+        """The game need not mark the body, nor the entities that a handler is given."""
+        self._mirror.mark(self._body)
+        for entity in self._entities.values():
+            self._mirror.mark(entity)
+
     def stop(self) -> None:
+        self._mark()
         self._script.close()
 
     def _places(self) -> list[Place]:
@@ -241,6 +254,7 @@ class Performance:
         before = action.gives.snapshot(mirror, self._bound) if action.gives else {}
         assert action.handler
         args = (p.type.with_entities(self._bound[p.name], lambda id: self._entities[id].obj) for p in action.parameters)
+        self._mark()
         begun = action.handler(self._body.obj, *args)
         result = yield from self._pace.follow(begun, self._watch_targets, lambda: self._owed_a_step)
         mirror.containment.outdate()

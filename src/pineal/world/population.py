@@ -8,10 +8,10 @@ from pineal.contract.errors import ContractError, suggest
 from pineal.contract.kinds import INSIDE, Kind
 from pineal.contract.ontology import KindRef
 from pineal.contract.values import EntityId, Reference, a_or_an, is_id, native
+from pineal.world.arrays import Rider
 from pineal.world.entity import Entity
 from pineal.world.mirror import Mirror
 from pineal.world.perception import Perception
-from pineal.world.view import View
 
 
 class Population:
@@ -60,9 +60,11 @@ class Population:
             raise ContractError(
                 f"the id {entity.id!r} is taken by {a_or_an(taken.kind.name)}; give each entity its own"
             )
+        if isinstance(entity, Rider) and (taken := mirror.upkeep.rider_at(entity.kind.name, entity.row)):
+            raise ContractError(f"row {entity.row} of the arrays is taken by {taken}; remove that first")
         briefing = [known for ref in knows for known in self._briefing(ref)]
         if watched:
-            view = mirror.views[entity.id] = View(entity)
+            view = mirror.watch(entity)
             for known in briefing:
                 if known.id != entity.id:
                     self._perception.brief(view, known)

@@ -1,11 +1,12 @@
 """The small interfaces through which the world reaches what lies outside it."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Protocol
 
 from pineal.contract.values import EntityId
+from pineal.protocol.attention import Attention
 from pineal.protocol.deliveries import Batch
 from pineal.protocol.faults import Faults
 from pineal.protocol.happenings import Happening, Kind
@@ -20,6 +21,9 @@ class Host(Protocol):
         """The requests that have arrived, from all agents or from one, in the order made. Never waits."""
 
     def deliver(self, batch: Batch) -> None: ...
+
+    def attention(self) -> Mapping[EntityId, Attention]:
+        """The latest that each mind has stated since the last call. Until its first, a mind is sent everything."""
 
     def owes(self, id: EntityId) -> bool:
         """Whether, in lock-step, the agent has thinking under way that its turn should wait for."""

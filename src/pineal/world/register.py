@@ -19,6 +19,8 @@ class Register:
         self.live: dict[tuple[View, int], Ticket] = {}  # In order of arrival.
         self.bodies: dict[Entity, Ticket] = {}  # What each body is taken up with.
         self.next: dict[Entity, Ticket] = {}  # What waits for a body whose action cannot be interrupted.
+        self.halves: dict[Ticket, None] = {}  # Of joint actions: those that wait for their mates, or once did.
+        self._by_body: dict[Entity, dict[Ticket, None]] = {}
         self.outcomes = Outcomes()
         self._arrivals = itertools.count()
         self._followers: dict[Ticket, None] = {}
@@ -27,10 +29,19 @@ class Register:
         body = None if request.body is None else self._mirror.entities.get(request.body)
         ticket = Ticket(view, request, next(self._arrivals), body or view.body, follows)
         self.live[view, request.number] = ticket
+        for each in (view.body, ticket.body):
+            self._by_body.setdefault(each, {})[ticket] = None
         ticket.deed = view.deeds.get(request.number)
         if follows:
             self._followers[ticket] = None
         return ticket
+
+    def concerning(self, body: Entity) -> list[Ticket]:
+        """Those that it does, or that its mind has asked for."""
+        return list(self._by_body.get(body, ()))
+
+    def waiting_for_others(self) -> list[Ticket]:
+        return sorted((*self._followers, *self.halves), key=lambda ticket: ticket.order)
 
     def end(
         self,
@@ -47,6 +58,11 @@ class Register:
             ticket.ended = True
             del self.live[ticket.view, ticket.request.number]
             self._followers.pop(ticket, None)
+            self.halves.pop(ticket, None)
+            for body in {ticket.view.body, ticket.body}:
+                del self._by_body[body][ticket]
+                if not self._by_body[body]:
+                    del self._by_body[body]
             for places in (self.bodies, self.next):
                 if places.get(ticket.body) is ticket:
                     del places[ticket.body]

@@ -5,15 +5,15 @@ from typing import Any
 
 from pineal.contract.kinds import CLAIMED_BY
 from pineal.world.entity import Entity
-from pineal.world.performance import Performance
 from pineal.world.simulation import Simulation
+from pineal.world.tickets import Run
 from pineal.world.view import Known, View
 
 State = dict[str, Any]
 
 # The names of these attributes are part of the save format.
 _KNOWN = ("values", "time", "live", "missing", "seen_leaving", "elsewhere", "own")
-_VIEW = ("obstacles", "memos", "news", "last_request", "last_given", "last_turn")
+_VIEW = ("last_request", "last_given", "last_turn")
 _TICKET = ("let_down", "pair_by")
 
 
@@ -33,7 +33,7 @@ def world_state(simulation: Simulation) -> State:
             {
                 "request": ticket.request,
                 "follows": ticket.follows,
-                "run": _run_state(ticket.run.performance) if ticket.run else ticket.saved,
+                "run": _run_state(ticket.run) if ticket.run else ticket.saved,
                 **{name: getattr(ticket, name) for name in _TICKET},
             }
             for ticket in simulation.actions.register.live.values()
@@ -52,12 +52,14 @@ def world_state(simulation: Simulation) -> State:
     }
 
 
-def _run_state(performance: Performance) -> State:
-    return {**performance.state(), "walking": performance.walking, "committed": performance.committed}
+def _run_state(run: Run) -> State:
+    performance = run.performance
+    return {**performance.state(), "walking": performance.walking, "committed": performance.committed, "owed": run.owed}
 
 
 def _entity_state(entity: Entity) -> State:
-    return {"class": entity.kind.name, "since": entity.since, "memos": entity.memos, "walked": entity.walked}
+    since = {name: entity.since[name] for name in entity.values}
+    return {"class": entity.kind.name, "since": since, "memos": dict(entity.memos), "walked": entity.walked}
 
 
 def _known_state(known: Known) -> State:
@@ -72,6 +74,9 @@ def _view_state(view: View, shared: dict[Known, int], *, seat: bool) -> State:
         "sensed": {id: sense for id, (entity, sense) in view.sensed.items() if not entity.gone},
         "bodies": [id for id, body in view.bodies.items() if not body.gone],
         "subscriptions": view.subscriptions.state(),
+        "obstacles": dict(view.obstacles),
+        "memos": dict(view.memos),
+        "news": view.peek(),
         **{name: getattr(view, name) for name in _VIEW},
     }
 
@@ -84,13 +89,13 @@ def restore_world(simulation: Simulation, state: State, entities: list[Entity]) 
     _put_back(simulation, state, sorted(entities, key=lambda entity: order.get(entity.id, len(order))))
     shared = [_known(simulation, each) for each in state["shared"]]
     for id, saved in state["views"].items():
-        view = mirror.views[id] = View(mirror.entities[id])
-        _restore_view(simulation, view, saved, shared)
+        _restore_view(simulation, mirror.watch(mirror.entities[id]), saved, shared)
     for id, kind, values in state["events"]:
         event = Entity(id, SimpleNamespace(**values), kinds[kind])
         event.values = dict.fromkeys(kinds[kind].properties) | values
         event.since = dict.fromkeys(event.values, simulation.clock.time)
         simulation.perception.events.append(event)
+    simulation.fading.note_loss()
     simulation.population.emitted = state["emitted"]
     simulation.perception.level_changed = state["level_changed"]
     for saved in state["actions"]:
@@ -119,17 +124,16 @@ def _put_back(simulation: Simulation, state: State, entities: list[Entity]) -> N
     """Raises ContractError for an object that has gone bad."""
     mirror = simulation.mirror
     for old in entities:  # All are there before any is read, since they may refer to each other.
-        entity = Entity(old.id, old.obj, old.kind)
-        entity.values, entity.needs_pos = dict(old.values), old.needs_pos
-        entity.outermost = mirror.containment.outermost if old.kind.contained else None
+        entity = mirror.record(old.obj, old.id, old.kind, needs_pos=old.needs_pos)
+        entity.values = dict(old.values)
         entity.since = dict.fromkeys(old.values, simulation.clock.time)
         if saved := state["entities"].get(old.id):
             entity.since |= {name: time for name, time in saved["since"].items() if name in entity.since}
             entity.memos, entity.walked = saved["memos"], saved["walked"]
         simulation.population.add(entity, watched=False)
     for entity in mirror.entities.values():
-        entity.values = simulation.population.afresh(entity).values
-    mirror.settle()
+        mirror.update(entity, simulation.population.afresh(entity).values)
+    mirror.settle(mirror.entities.values())
 
 
 def _known(simulation: Simulation, saved: State) -> Known:
@@ -141,11 +145,17 @@ def _known(simulation: Simulation, saved: State) -> Known:
 
 def _restore_view(simulation: Simulation, view: View, saved: State, shared: list[Known]) -> None:
     entities = simulation.mirror.entities
-    view.known = {id: _known(simulation, each) for id, each in saved["known"].items()}
+    view.known.update({id: _known(simulation, each) for id, each in saved["known"].items()})
     view.shared = {id: shared[index] for id, index in saved["shared"].items()}
     view.sensed = {id: (entities[id], sense) for id, sense in saved["sensed"].items() if id in entities}
     view.bodies = {id: entities[id] for id in saved["bodies"] if id in entities}
-    view.subscriptions.restore(saved["subscriptions"])
+    if any(saved["subscriptions"]):
+        view.subscribe().restore(saved["subscriptions"])
+        simulation.perception.opened[view] = None
+    view.obstacles, view.memos, news = saved["obstacles"], saved["memos"], saved["news"]
+    if news:
+        view.kept, view.news.endings, view.news.commands = news.percepts, news.endings, news.commands
+        view.news.heard = news.heard
     for name in _VIEW:
         setattr(view, name, saved[name])
     simulation.mirror.commanders.update(dict.fromkeys(view.bodies, view))

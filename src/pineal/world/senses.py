@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pineal.contract.kinds import HELD, INSIDE, KNOWN, Sense
+from pineal.contract.kinds import HELD, KNOWN, Sense
 from pineal.contract.values import EntityId
+from pineal.space.sight import Floats
 from pineal.space.terrain import Point
 from pineal.world.entity import Entity, direction
 from pineal.world.mirror import Mirror
+from pineal.world.upkeep import by_arrival
 from pineal.world.view import View
 
 Sensed = dict[EntityId, tuple[Entity, str]]
@@ -26,6 +28,10 @@ class Eye(NamedTuple):
 
 
 Via = Eye | str  # A sense; or HELD or KNOWN, which need none.
+
+
+def positions(entities: list[Entity]) -> Floats:
+    return np.array([(*entity.values["pos"], 0.0)[:3] for entity in entities], dtype=float).reshape(-1, 3)
 
 
 class Senses:
@@ -65,28 +71,22 @@ class Senses:
         when = eye.sense.when
         return when is None or "it" not in when.names or self._mirror.holds_of(when, eye.body.id, entity)
 
-    def sweep(self, entities: list[Entity]) -> dict[View, Sensed]:
+    def sweep(self) -> dict[View, Sensed]:
         """What each view senses of all the world's entities, and by which sense."""
         sensed: dict[View, Sensed] = {view: {} for view in self.eyes}
         self._reached = {view: {} for view in self.eyes}
-        loose: list[Entity] = []
-        contents: dict[EntityId, list[Entity]] = {}
-        for entity in entities:
-            if entity.kind.contained and (inside := entity.values[INSIDE]) is not None:
-                contents.setdefault(inside, []).append(entity)
-            elif entity.values["pos"] is not None:
-                loose.append(entity)
-        for view, eye, entity in self._in_range(loose):
+        contents, columns = self._mirror.contents, self._mirror.columns
+        for view, eye, entity in self._in_range(columns.entities, columns.places):
             if self._picks_up(eye, entity):
                 sensed[view].setdefault(entity.id, (entity, eye.sense.name))
                 if entity.kind.shows:
                     self._reached[view].setdefault(entity, []).append(eye)
         if contents:
-            boxes = (self._mirror.entities.get(id) for id in contents)
-            posted = [box for box in boxes if box and box.kind.shows and box.kind.known_to]
+            boxes = (self._mirror.entities.get(id) for id in contents) if self._mirror.model.posts_contents else ()
+            posted = sorted((box for box in boxes if box and box.kind.shows and box.kind.known_to), key=by_arrival)
             for view, found in sensed.items():
-                self._look_around(view, found, contents)
-                self._look_into(view, found, contents, posted)
+                self._look_around(view, found)
+                self._look_into(view, found, posted)
         for view, found in sensed.items():
             for id in (view.id, *view.bodies):
                 found.pop(id, None)
@@ -96,7 +96,8 @@ class Senses:
         """The same for events. One inside something gets out if that shows it, or if the sense passes walls."""
         sensed: dict[View, Sensed] = {view: {} for view in self.eyes}
         spread = {(event, walls): self._spread(event, walls=walls) for event in events for walls in (True, False)}
-        for view, eye, event in self._in_range([event for event in events if event.values["pos"] is not None]):
+        placed = [event for event in events if event.values["pos"] is not None]
+        for view, eye, event in self._in_range(placed, positions(placed)):
             if None in spread[event, eye.sense.walls] and self._picks_up(eye, event):
                 sensed[view].setdefault(event.id, (event, eye.sense.name))
         if indoors := [event for event in events if spread[event, False] != {None}]:
@@ -121,8 +122,8 @@ class Senses:
             inner = outer
         return filled | {None}
 
-    def _in_range(self, entities: list[Entity]) -> Iterator[tuple[View, Eye, Entity]]:
-        ground, positions = self._mirror.ground, self._mirror.positions(entities)
+    def _in_range(self, entities: list[Entity], positions: Floats) -> Iterator[tuple[View, Eye, Entity]]:
+        ground = self._mirror.ground
         for walls in (True, False):
             eyes = [(v, eye) for v, eyes in self.eyes.items() for eye in eyes if eye.row and eye.sense.walls == walls]
             if not eyes:
@@ -130,7 +131,7 @@ class Senses:
             rows, sight = np.array([eye.row for _, eye in eyes]), ground.sight if walls else None
             starts, found = (a.tolist() for a in ground.terrain.visible(rows, positions, walls=walls and not sight))
             for index, (view, eye) in enumerate(eyes):
-                for row in found[starts[index] : starts[index + 1]]:
+                for row in sorted(found[starts[index] : starts[index + 1]]):
                     entity = entities[row]
                     if sight is None or (
                         entity is not eye.body and sight(eye.body.values["pos"], entity.values["pos"])
@@ -153,26 +154,27 @@ class Senses:
         ways.append(via)
         return True
 
-    def _look_around(self, view: View, found: Sensed, contents: dict[EntityId, list[Entity]]) -> None:
+    def _contents(self, id: EntityId) -> list[Entity]:
+        return sorted(self._mirror.contents.get(id, ()), key=by_arrival)
+
+    def _look_around(self, view: View, found: Sensed) -> None:
         """Add what its bodies hold, what they are in, and what else is there."""
         for id in (view.id, *view.bodies):
-            for entity in contents.get(id, ()):
+            for entity in self._contents(id):
                 self._note(view, found, entity, HELD)
         for eye in self.eyes[view]:
             for place in self._surroundings(eye):
-                for entity in (place, *contents.get(place.id, ())):
+                for entity in (place, *self._contents(place.id)):
                     if self._picks_up(eye, entity):
                         self._note(view, found, entity, eye)
 
-    def _look_into(
-        self, view: View, found: Sensed, contents: dict[EntityId, list[Entity]], posted: list[Entity]
-    ) -> None:
+    def _look_into(self, view: View, found: Sensed, posted: list[Entity]) -> None:
         """Add what each perceived container shows. `posted` are those that may be on the board."""
         waiting = [(box, via) for box, ways in self._reached[view].items() for via in ways]
         waiting += [(box, KNOWN) for box in posted if view.lists(box.id)]
         while waiting:
             box, via = waiting.pop()
-            for entity in contents.get(box.id, ()):
+            for entity in self._contents(box.id):
                 shown = (isinstance(via, str) or self._picks_up(via, entity)) and self._shows(box, entity)
                 if shown and self._note(view, found, entity, via):
                     waiting.append((entity, via))

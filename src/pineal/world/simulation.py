@@ -1,14 +1,15 @@
 """The five-part step, and the turn."""
 
 import math
-from collections.abc import Iterable
-from typing import Literal
+from time import perf_counter
 
 from pineal.contract.errors import ActionFailed
 from pineal.contract.model import Model
 from pineal.contract.values import EntityId, id_order
-from pineal.protocol.deliveries import INTERRUPTED, Batch, Delivery, Ending, Interrupt
+from pineal.protocol import acl
+from pineal.protocol.deliveries import INTERRUPTED, Ending, Interrupt
 from pineal.protocol.faults import Faults
+from pineal.protocol.limits import STALE
 from pineal.protocol.requests import (
     Act,
     Believe,
@@ -23,54 +24,79 @@ from pineal.protocol.requests import (
     Say,
     Subscribe,
 )
+from pineal.protocol.stats import HostStats, Stats
 from pineal.space.level import Level
 from pineal.world.actions import ActionQueue
 from pineal.world.claims import Claims
 from pineal.world.clock import Clock
 from pineal.world.control import Control
 from pineal.world.deeds import Deed
+from pineal.world.dispatch import Dispatch
 from pineal.world.entity import Entity
+from pineal.world.fading import Fading
 from pineal.world.mirror import Mirror
 from pineal.world.perception import Perception
 from pineal.world.population import Population
 from pineal.world.ports import Host, Journal
 from pineal.world.routes import find_route
 from pineal.world.speech import SpeechQueue
+from pineal.world.stopwatch import Stopwatch
 from pineal.world.tickets import Ticket
+from pineal.world.tuning import Tuning
 from pineal.world.view import View
 
 _GOLDEN = (math.sqrt(5) - 1) / 2
+_PROMPT = 3  # Steps. A request that comes this soon is not stale, however long the steps are.
 _MOST_ROUNDS = 32  # Times in one turn that a mind may hear back, from a look or a refusal, and think again.
 
 
 class Simulation:
-    def __init__(self, model: Model, level: Level | None, seed: int, faults: Faults, host: Host) -> None:
+    def __init__(
+        self, model: Model, level: Level | None, seed: int, faults: Faults, host: Host, tuning: Tuning
+    ) -> None:
         self.clock = Clock()
         self.journal = Journal(self.clock, faults)
-        self.mirror = Mirror(model, level, self.clock, faults, self.journal)
+        self.mirror = Mirror(model, level, self.clock, faults, self.journal, tuning)
         self.perception = Perception(self.mirror, self.clock, self.journal)
         self.population = Population(self.mirror, self.perception)
         self.actions = ActionQueue(self.mirror, self.perception, self.clock, faults, self.journal)
-        self.speech = SpeechQueue(self.mirror, self.clock, seed, faults, self.journal)
+        self.speech = SpeechQueue(self.mirror, self.perception.following.pairs, self.clock, seed, faults, self.journal)
         self.claims = Claims(self.mirror)
         self.control = Control(self.mirror, self.clock, self.actions, self.claims)
-        self.seats: dict[View, None] = {}  # The views of bodies with no mind. They keep up between turns.
-        self._host = host
+        self.dispatch = Dispatch(self.mirror, self.perception, self.clock, host)
+        self.fading = Fading(self.mirror)
+        self.seats = self.perception.seats
+        self._host, self._faults = host, faults
+        self._stopwatch = Stopwatch()
 
     def step(self, dt: float) -> None:
+        laps = [perf_counter()]
         self._begin(dt, None)
         if behind := self.control.must_look():
             self.mirror.refresh()
             self.perception.update([view for view in behind if not view.body.gone], self.clock.time - self.clock.dt)
         self._take_requests(None)
-        self.actions.step()
-        self.speech.step()
-        self.mirror.refresh()
-        waiting = [view for view in self.mirror.views.values() if view.last_turn is not None and view not in self.seats]
-        awake = [view for view in self.mirror.views.values() if view.last_turn is None or view in self.seats]
-        self.perception.update(awake, self.clock.time - self.clock.dt)
+        for part in (self.actions.step, self.speech.step, self.mirror.refresh):
+            laps.append(perf_counter())
+            part()
+        laps.append(perf_counter())
+        if self.perception.events:
+            self.fading.note_loss()
+        self.fading.step(self.clock.dt)
+        woken = self.dispatch.ring()
+        self.perception.step(self.clock.time - self.clock.dt, woken)
         self.control.interrupted.clear()
-        self._deliver(awake, None, waiting)
+        laps.append(perf_counter())
+        self.dispatch.step(woken)
+        self._stopwatch.note((*laps, perf_counter()))
+
+    def stats(self, host: HostStats) -> Stats:
+        queues = {"actions": len(self.actions.register.live), "messages": self.speech.queued, "news": host.queued}
+        times, agents = self._stopwatch, len(self.mirror.views) - len(self.seats)
+        minds = host.reactions, host.costliest, host.workers
+        return Stats(
+            self.clock.step, times.whole(), times.parts(), queues, *minds, agents, self.perception.detail.distant
+        )
 
     def turn(self, view: View, dt: float) -> Deed | None:
         """The ending of the action is held back, so that the next choice is made on the next turn's percepts."""
@@ -86,19 +112,24 @@ class Simulation:
             view.news.commands.append(Interrupt())
         spent: list[Ticket] = []
         for again in range(_MOST_ROUNDS):
-            if view.body.gone or spent or (again and not (view.news or not view.version or self._host.owes(view.id))):
+            if (
+                view.body.gone
+                or spent
+                or (again and not (view.is_posted or not view.version or self._host.owes(view.id)))
+            ):
                 break
             self.speech.step()
             self.mirror.refresh()
             self.perception.update([view], before)
             for body in (view.body, *view.bodies.values()):
                 self.control.interrupted.pop(body, None)
-            self._deliver([view], "again" if again else "begins")
+            self.dispatch.turn([view], "again" if again else "begins")
             self._take_requests(view)
             spent = self.actions.begin_turn(view)
             self.speech.step()
         self.actions.finish_turn(view, dt)
         self.mirror.refresh()
+        self.fading.step(gap)
         self._keep_up(list(self.seats), before)
         return self._deed(spent[0]) if spent else None
 
@@ -124,28 +155,19 @@ class Simulation:
         for view in seats:
             self._take_requests(view, from_game=False)
         self.perception.update(seats, before)
-        self._deliver(seats, "begins")
+        self.dispatch.turn(seats, "begins")
 
     def _begin(self, dt: float, view: View | None) -> None:
         self.clock.advance(dt)
         self.mirror.containment.outdate()
-        self.mirror.ground.place_all()
+        self.mirror.place_blockers()
         self.control.end_stuns()
         self.actions.prepare(view)
-
-    def _deliver(
-        self, views: Iterable[View], turn: Literal["begins", "again"] | None, waiting: Iterable[View] = ()
-    ) -> None:
-        deliveries = {}
-        for view in views:
-            # An agent that a listener has only just added must not wake before it has perceived itself.
-            if (turn or view.news) and view.id in view.known and not view.body.gone:
-                deliveries[view.id], view.news = view.news, Delivery()
-        self._host.deliver(Batch(self.clock.step, self.clock.time, deliveries, turn, frozenset(v.id for v in waiting)))
 
     def _take_requests(self, only: View | None, *, from_game: bool = True) -> list[Request]:
         """Returns the minds' own. The game's come last, and so pre-empt them."""
         arrived = list(self._host.take(only.id if only else None))
+        self.dispatch.attend()
         by_agent: dict[EntityId, list[Request]] = {}
         for request in arrived:
             by_agent.setdefault(request.agent, []).append(request)
@@ -165,6 +187,10 @@ class Simulation:
 
     def _take(self, view: View, request: Request) -> None:
         match request:
+            case Say() if (
+                request.message.reply_by is None and acl.opens(request.message) and (late := self._late(request))
+            ):
+                view.end(late)
             case Act():
                 self.actions.submit(view, request, self._barred)
             case Cancel():
@@ -191,7 +217,25 @@ class Simulation:
         walks = action is not None and (action.handler is None or action.reach is not None)
         if walks and self.perception.level_changed and ticket.request.number > 0:
             return Ending(0, "cancelled", INTERRUPTED, "the level changed")
-        return self.control.barred(ticket)
+        return self.control.barred(ticket) or self._late(ticket.request)
+
+    def _late(self, request: Request) -> Ending | None:
+        """How a request ends that was decided on news too old to act on."""
+        limit, clock = self.mirror.tuning.stale_after, self.clock
+        if request.answers is None or limit is None:
+            return None
+        step, time = request.answers
+        if clock.step - step <= _PROMPT or not clock.passed(time + limit):
+            return None
+        self._faults.warn(
+            STALE,
+            f"a request of {request.agent}'s has expired, since it came {clock.time - time:.1f} s of game time late; "
+            "give slow work to me.think, or raise Process(stale_after=); if the game runs faster than real time, "
+            "use lockstep=True",
+        )
+        return Ending(
+            request.number, "expired", STALE, f"{request.agent} decided on that {clock.time - time:.1f} s ago"
+        )
 
     def _find_route(self, view: View, request: FindRoute) -> Ending:
         try:
@@ -212,14 +256,17 @@ class Simulation:
         if view:  # First, so that a listener who hears of the removal finds them free.
             self.claims.release_all(view)
         self.mirror.remove(entity)
+        self.fading.note_loss()
         if view:
-            self.seats.pop(view, None)
+            self.perception.remove(view)
             self.speech.body_removed(view)
         self.actions.body_removed(entity)
         self.control.drop(entity, view, "removed", f"{entity.id} has left the world")
 
     def set_level(self, level: Level | None) -> None:
         self.mirror.ground.lay(level)
+        for blocker in self.mirror.ground.homes:
+            self.mirror.mark(blocker)
         self.mirror.touch()
         self.perception.level_changed = True
         self.actions.interrupt(lambda ticket: ticket.walking, "the level changed")

@@ -3,6 +3,7 @@
 import heapq
 import itertools
 import random
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,26 +16,37 @@ from pineal.protocol import acl
 from pineal.protocol.acl import Message, Report
 from pineal.protocol.deliveries import Ending, Heard
 from pineal.protocol.faults import Faults
+from pineal.protocol.limits import INBOX_FULL, MOST_UNREAD
 from pineal.protocol.requests import Say
 from pineal.protocol.streams import stream
 from pineal.space.terrain import distance
 from pineal.world.clock import Clock
 from pineal.world.containment import Spot
+from pineal.world.earshot import Earshot
 from pineal.world.entity import Entity
 from pineal.world.mirror import Mirror
+from pineal.world.pairs import Pairs
 from pineal.world.ports import Journal
 from pineal.world.selection import Selection
 from pineal.world.view import View
 
+_FEW = 16  # Agents. Among so few, it is quickest to try each.
+
 
 class SpeechQueue:
-    def __init__(self, mirror: Mirror, clock: Clock, seed: int, faults: Faults, journal: Journal) -> None:
+    def __init__(self, mirror: Mirror, pairs: Pairs, clock: Clock, seed: int, faults: Faults, journal: Journal) -> None:
         self.selection: Selection[Say] = Selection("speech", faults)
         self._mirror, self._clock, self.seed, self._journal = mirror, clock, seed, journal
         self._waiting: dict[int, tuple[View, Say]] = {}
         self._in_flight: list[tuple[float, int, View, Heard]] = []
         self._order = itertools.count()
         self._luck: dict[View, random.Random] = {}
+        self._pairs, self._faults = pairs, faults
+        self._earshot: Earshot | None = None  # Within one step.
+
+    @property
+    def queued(self) -> int:
+        return len(self._waiting) + len(self._in_flight)
 
     def submit(self, view: View, request: Say) -> None:
         self._waiting[id(request)] = view, request
@@ -60,12 +72,13 @@ class SpeechQueue:
         self._luck.pop(view, None)
 
     def step(self) -> None:
+        self._earshot = None
         for request in self.selection.choose([request for _, request in self._waiting.values()]):
             if entry := self._waiting.pop(id(request), None):
                 try:
                     ending = Ending(request.number, "succeeded", "sent", value=self._send(entry[0], request.message))
                 except ActionFailed as failure:
-                    ending = Ending(request.number, "refused", failure.code, failure.reason)
+                    ending = Ending(request.number, "refused", failure.code, failure.reason, about=failure.about)
                 entry[0].end(ending)
         while self._in_flight and self._clock.reached(self._in_flight[0][0]):
             _, _, listener, heard = heapq.heappop(self._in_flight)
@@ -79,15 +92,14 @@ class SpeechQueue:
         mirror, speaker = self._mirror, view.body
         channel = mirror.model.channels[message.channel]
         reach = self._check(speaker, channel, message)
+        self._check_room(speaker, message)
         self._note("said", speaker.id, message, to=message.receivers)
         introduction = self._introduce(speaker, channel)
         luck = (self._luck.get(view) or stream(self.seed, "loss", speaker.id)) if channel.loss else None
         if luck and not speaker.gone:
             self._luck[view] = luck
         heard_by = []
-        everyone = channel.overhear or message.receivers is None
-        ids = mirror.views.keys() if everyone else mirror.views.keys() & (message.receivers or ())
-        for listener in [mirror.views[id] for id in sorted(ids, key=id_order)]:
+        for listener in sorted(self._audience(speaker, channel, message, reach), key=lambda each: id_order(each.id)):
             id = listener.id
             addressed = message.receivers is None or id in message.receivers
             if id == speaker.id or not self._carries(channel, reach, speaker, listener.body):
@@ -97,11 +109,34 @@ class SpeechQueue:
             # Opening a conversation subscribes you to its answers, even on a channel that you have muted.
             if channel.name in listener.subscriptions.muted and (acl.opens(message) or not addressed):
                 continue
+            unread = listener.unread.get(speaker.id, 0)
+            if unread >= MOST_UNREAD and (acl.opens(message) or not addressed):
+                self._faults.warn(
+                    INBOX_FULL, f"{_full(speaker, id)}, so it misses what {speaker.id} says to all or to others"
+                )
+                continue
+            listener.unread = listener.unread or {}
+            listener.unread[speaker.id] = unread + 1
             heard = Heard(message if addressed else replace(message, overheard=True), introduction)
             heapq.heappush(self._in_flight, (self._clock.time + channel.delay, next(self._order), listener, heard))
             if addressed:
                 heard_by.append(id)
         return tuple(heard_by) if channel.receipt else None
+
+    def _audience(self, speaker: Entity, channel: Channel, message: Message, reach: float | None) -> Iterable[View]:
+        views = self._mirror.views
+        if not (channel.overhear or message.receivers is None):
+            return [views[id] for id in set(message.receivers or ()) if id in views]
+        if len(views) <= _FEW or reach is None or not isinstance(here := self._mirror.containment.spot(speaker), tuple):
+            return views.values()
+        self._earshot = self._earshot or Earshot(self._mirror, self._pairs)
+        return self._earshot.around(here, reach)
+
+    def _check_room(self, speaker: Entity, message: Message) -> None:
+        """An answer is never refused: there are no more of those than the listener has asked for."""
+        for id in (message.receivers or ()) if acl.opens(message) else ():
+            if (listener := self._mirror.views.get(id)) and listener.unread.get(speaker.id, 0) >= MOST_UNREAD:
+                raise ActionFailed(_full(speaker, id), code=INBOX_FULL, about=id)
 
     def _introduce(self, speaker: Entity, channel: Channel) -> Report:
         """Its public properties as they now are: an action in this very step may have changed them."""
@@ -155,3 +190,7 @@ class SpeechQueue:
             fields = ("channel", "protocol", "performative", "conversation", "repeat")
             content = plain(message.content, lambda part: part if isinstance(part, Report) else None)
             self._journal.note(kind, who, **{f: getattr(message, f) for f in fields}, content=content, **data)
+
+
+def _full(speaker: Entity, listener: EntityId) -> str:
+    return f"{listener} has {MOST_UNREAD:,} unread messages from {speaker.id}"

@@ -1,13 +1,21 @@
 """Which of the things that an agent's senses allow are sent to it."""
 
+from functools import cached_property
 from typing import Any
 
 from pineal.contract.kinds import Kind
 from pineal.contract.values import EPSILON, EntityId
 from pineal.protocol.requests import Subscribe
 
-Wanted = dict[str, float]  # Property: the least change worth sending.
 _Target = tuple[str, EntityId]  # ("kind", name) or ("entity", id).
+
+
+class Wanted(dict[str, float]):
+    """For each property, the least change worth sending."""
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(self)
 
 
 class Subscriptions:
@@ -47,6 +55,16 @@ class Subscriptions:
         self._outdate()
         self._opened[kind] = max(until, self._opened.get(kind, until))
 
+    @property
+    def is_open(self) -> bool:
+        """Whether an action has opened any, which time will close."""
+        return bool(self._opened)
+
+    @property
+    def single_out(self) -> bool:
+        """Whether any rule is about one entity."""
+        return any(what == "entity" for what, _ in self._rules)
+
     def lapse(self, now: float) -> bool:
         """Close what actions opened and time has ended. True if there was any."""
         over = [kind for kind, until in self._opened.items() if now > until + EPSILON]
@@ -68,7 +86,7 @@ class Subscriptions:
         targets: list[_Target] = [("entity", id), *(("kind", name) for name in kind.lineage)]
         rules = [self._rules[target] for target in targets if target in self._rules]
         held = [*held, *(() for name in kind.lineage if name in self._opened)]
-        wanted = {}
+        wanted = Wanted()
         for name, prop in kind.properties.items():
             if prop.access != "public":
                 continue

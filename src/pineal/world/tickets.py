@@ -61,6 +61,7 @@ class Run:
     performance: Performance
     tickets: list[Ticket]  # Two for a joint action, the lead's first.
     cut_short: tuple[Ticket, str] | None = None  # Which is to end and why, if its own handler has interrupted it.
+    owed: float = 0.0  # Seconds that a distant walker has yet to be given.
 
 
 class Outcomes:

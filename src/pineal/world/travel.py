@@ -59,6 +59,9 @@ class Traveller:
 
     def _enter(self, room: Entity, place: Place) -> None:
         body, source = self._body, self._body.kind.sources.get(INSIDE)
+        for end in (self.spot, room):  # Either may list what is in it.
+            if isinstance(end, Entity):
+                self._mirror.mark(end)
         if body.kind.move:
             body.kind.move(body.obj, room.obj)
         elif source and source.paths:

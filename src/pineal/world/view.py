@@ -1,19 +1,38 @@
 """The world's copy of what one agent has been told. Its body acts on this, so that minds cannot cheat."""
 
+import math
+from collections.abc import Collection
 from typing import Any
 
 from pineal.contract.conditions import Memo
-from pineal.contract.kinds import INSIDE, Kind
-from pineal.contract.values import EntityId, is_number
+from pineal.contract.kinds import INSIDE, MOTION, Kind
+from pineal.contract.values import NOTHING, EntityId, is_number
+from pineal.protocol.attention import ATTENTIVE
 from pineal.protocol.deliveries import Delivery, Ending, Percept, Source
 from pineal.space.terrain import Cell, Point, distance
 from pineal.world.deeds import Deed
 from pineal.world.entity import Entity
+from pineal.world.roster import Roster
 from pineal.world.subscriptions import Subscriptions, Wanted
+
+_MOST_KEPT = 64  # Percepts that a sleeping mind has no use for. With more, it is woken to take them.
 
 
 class Known:
-    __slots__ = ("elsewhere", "kind", "live", "missing", "own", "seen_leaving", "time", "values", "version")
+    __slots__ = (
+        "elsewhere",
+        "kind",
+        "live",
+        "missing",
+        "own",
+        "seen_leaving",
+        "source",
+        "time",
+        "told_at",
+        "values",
+        "version",
+        "via",
+    )
 
     def __init__(self, kind: Kind) -> None:
         self.kind = kind
@@ -25,6 +44,10 @@ class Known:
         self.seen_leaving = False  # It was watched walking away, so its empty place is no surprise.
         self.elsewhere = False  # It was left behind on another level.
         self.own = False  # It is the agent's body, or one that it commands.
+        # These three serve a recap alone, and are not saved: a mind that has the same values keeps its own account.
+        self.source: Source = "perceived"  # Of the latest news.
+        self.via: EntityId | None = "sight"
+        self.told_at = 0.0  # When the latest hearsay was true.
 
     @property
     def pos(self) -> Point | None:
@@ -43,11 +66,12 @@ class Known:
         other.values, other.time, other.live, other.missing = dict(self.values), self.time, self.live, self.missing
         return other
 
-    def catch_up(self, entity: Entity, wanted: Wanted) -> dict[str, Any] | None:
-        """Take on what is new about an entity in view, and return that. None if there is nothing to send."""
+    def catch_up(self, entity: Entity, wanted: Wanted, seen: dict[str, Any] | None = None) -> dict[str, Any] | None:
+        """Take on what is new about an entity in view, or as it was `seen`, and return that. None if nothing is."""
+        self.version, seen = (0, seen) if seen else (entity.version, entity.values)
         values, properties = {}, entity.kind.properties
         for name, threshold in wanted.items():
-            value = entity.values[name]
+            value = seen[name]
             if name not in self.values:
                 values[name] = value
             elif self.live is None or name not in self.live:
@@ -55,33 +79,123 @@ class Known:
                     values[name] = value
             elif _differs(self.values[name], value, threshold):
                 values[name] = value
-        before, self.live = self.live, frozenset(wanted)
+        before, self.live = self.live, wanted.names
         self.values.update(values)
-        self.version = entity.version
         self.missing = self.seen_leaving = self.elsewhere = False
         return values if values or before != self.live else None
 
 
 class View:
-    def __init__(self, body: Entity) -> None:
-        self.body = body
-        self.bodies: dict[EntityId, Entity] = {}  # Those that it commands.
-        self.known: dict[EntityId, Known] = {}
-        self.shared: dict[EntityId, Known] = {}  # From the board. Other views hold the same objects.
-        self.sensed: dict[EntityId, tuple[Entity, str]] = {}  # What its senses allow now, and which sense.
-        self.obstacles: dict[EntityId, Cell] = {}  # Blockers, as last perceived.
-        self.subscriptions = Subscriptions()
-        self.memos: dict[tuple[int, EntityId], Memo] = {}  # For the subscriptions that the contract holds open.
-        self.news = Delivery()
-        self.deeds: dict[int, Deed] = {}  # The requests whose endings the game is waiting for.
+    """While it is `followed`, its latest sightings are in arrays, and `known` and `sensed` fetch them when read."""
+
+    __slots__ = (
+        "_flushed",
+        "_known",
+        "_last_turn",
+        "_news",
+        "_roster",
+        "_sensed",
+        "alarm",
+        "attention",
+        "bodies",
+        "body",
+        "deeds",
+        "followed",
+        "followed_in",
+        "kept",
+        "last_given",
+        "last_request",
+        "memos",
+        "obstacles",
+        "period",
+        "row",
+        "shared",
+        "subscriptions",
+        "unread",
+        "version",
+    )
+
+    def __init__(self, body: Entity, roster: Roster) -> None:
+        self.body, self._roster = body, roster
+        self.bodies: dict[EntityId, Entity] = NOTHING  # Those that it commands.
+        self._known: dict[EntityId, Known] = {}
+        self.shared: dict[EntityId, Known] = NOTHING  # From the board. Other views hold the same objects.
+        self._sensed: dict[EntityId, tuple[Entity, str]] = {}
+        self.obstacles: dict[EntityId, Cell] = NOTHING  # Blockers, as last perceived.
+        self.subscriptions: Subscriptions = roster.no_subscriptions  # Until `subscribe`, many share one.
+        self.memos: dict[tuple[int, EntityId], Memo] = NOTHING  # For the subscriptions that the contract holds open.
+        self._news: Delivery | None = None
+        self.kept: list[Percept] | None = None  # Not yet sent.
+        self.attention = ATTENTIVE
+        self.alarm = math.inf  # The time for which its mind's timer has been noted.
+        self.unread: dict[EntityId, int] = NOTHING  # Messages to it that no plan has taken, by sender.
+        self.deeds: dict[int, Deed] = NOTHING  # The requests whose endings the game is waiting for.
         self.last_request = 0
         self.last_given = 0  # By the game, counting down.
-        self.last_turn: float | None = None  # None while it lives by steps.
-        self.version = 0  # The mirror's, when it last perceived. 0 makes it look again.
+        self._last_turn: float | None = None
+        self.version = 0  # The mirror's, when Python last worked out what it perceives.
+        self.period = 0.0  # Seconds between its looks, while it is far from the player.
+        self.row, self.followed, self._flushed = -1, False, 0
+        self.followed_in = -2  # The step in which it was last handed to the kernels, or may be again.
+        self.stir()
 
     @property
     def id(self) -> EntityId:
         return self.body.id
+
+    def flush(self) -> None:
+        if self.followed and self._flushed != self._roster.follower.looks:
+            self._flushed = self._roster.follower.looks
+            self._roster.follower.flush(self)
+
+    @property
+    def known(self) -> dict[EntityId, Known]:
+        self.flush()
+        return self._known
+
+    @property
+    def sensed(self) -> dict[EntityId, tuple[Entity, str]]:
+        """What its senses allow now, and which sense."""
+        self.flush()
+        return self._sensed
+
+    @sensed.setter
+    def sensed(self, sensed: dict[EntityId, tuple[Entity, str]]) -> None:
+        self._sensed = sensed
+
+    @property
+    def has_looked(self) -> bool:
+        return self.body.id in self._known
+
+    @property
+    def last_turn(self) -> float | None:
+        """None while it lives by steps."""
+        return self._last_turn
+
+    @last_turn.setter
+    def last_turn(self, time: float | None) -> None:
+        if (time is None) != (self._last_turn is None):
+            self.stir()
+            self._roster.turn_takers.pop(self, None)
+            if time is not None:
+                self._roster.turn_takers[self] = None
+        self._last_turn = time
+
+    def stir(self) -> None:
+        """Have Python look again. Call it before any change to what the view believes that geometry has not made."""
+        if self.followed:
+            self.flush()
+            self._roster.follower.release(self)
+        self.version = 0
+        if not self.body.gone:
+            self._roster.unfollowed[self] = self._roster.stirred[self] = None
+
+    def subscribe(self) -> Subscriptions:
+        """Its own subscriptions, to change."""
+        self.stir()
+        if self.subscriptions is self._roster.no_subscriptions:
+            self.subscriptions = Subscriptions()
+        return self.subscriptions
 
     def belief(self, id: EntityId) -> Known | None:
         return self.known.get(id) or self.shared.get(id)
@@ -93,56 +207,137 @@ class View:
     def perceives(self, id: EntityId) -> bool:
         return id in self.sensed or id in self.bodies or id == self.id or self.lists(id)
 
+    # News.
+
+    def post(self) -> None:
+        """Have its mind woken in this step, or the next."""
+        if not self.body.gone:
+            self._roster.posted[self] = None
+
+    @property
+    def is_posted(self) -> bool:
+        return self in self._roster.posted
+
+    @property
+    def news(self) -> Delivery:
+        """To add an ending, a command or a message to."""
+        self.post()
+        if self._news is None:
+            self._news = Delivery()
+        return self._news
+
+    def send(self, percept: Percept, kind: Kind, changed: Collection[str] | None = None) -> None:
+        """`changed` is None if the entity has come or gone. What the mind has no use for is kept until it wakes."""
+        if self.kept is None:
+            self.kept = []
+        self.kept.append(percept)
+        if self.heeds(percept.id, kind, changed) or percept.status == "once" or len(self.kept) > _MOST_KEPT:
+            self.post()
+
+    def heeds(self, id: EntityId, kind: Kind, changed: Collection[str] | None) -> bool:
+        classes, props = self.attention.classes, self.attention.props
+        if classes is not None and id != self.body.id and classes.isdisjoint(kind.lineage):
+            return False
+        return changed is None or any(
+            self.attention.motion if name in MOTION else props is None or name in props for name in changed
+        )
+
+    def peek(self) -> Delivery:
+        """All that it has yet to be sent."""
+        self.flush()
+        news = self._news or Delivery()
+        return Delivery(self.kept or [], news.endings, news.commands, news.heard, period=self.period)
+
+    def take(self) -> Delivery:
+        delivery, self._news, self.kept = self.peek(), None, None
+        self._roster.posted.pop(self, None)
+        return delivery
+
     def end(self, ending: Ending) -> None:
-        if deed := self.deeds.pop(ending.number, None):
-            deed._ending = ending
+        if ending.number in self.deeds:
+            self.deeds.pop(ending.number)._ending = ending
         if ending.number > 0:
             self.news.endings.append(ending)
+
+    def expect(self, number: int, deed: Deed) -> Deed:
+        self.deeds = self.deeds or {}
+        return self.deeds.setdefault(number, deed)
+
+    # Learning.
 
     def entry(self, id: EntityId, kind: Kind) -> Known:
         """Its own belief, to change."""
         if id in self.shared:
-            self.known[id] = self.shared.pop(id).copy()
-        if id not in self.known or self.known[id].kind is not kind:
-            self.known[id] = Known(kind)
-        return self.known[id]
+            self._known[id] = self.shared.pop(id).copy()
+        if id not in self._known or self._known[id].kind is not kind:
+            self._known[id] = Known(kind)
+        return self._known[id]
 
-    def watch(self, entity: Entity, wanted: Wanted, source: Source, via: EntityId | None, now: float) -> None:
-        """Send what is new about an entity in view."""
+    def watch(
+        self,
+        entity: Entity,
+        wanted: Wanted,
+        source: Source,
+        via: EntityId | None,
+        now: float,
+        seen: dict[str, Any] | None = None,
+        since: float | None = None,
+    ) -> None:
+        """Send what is new about an entity in view; or as it was `seen`, if it has been in view `since` earlier."""
         known = self.entry(entity.id, entity.kind)
-        values, own = known.catch_up(entity, wanted), source == "self"
+        before, own = known.live, source == "self"
+        values = known.catch_up(entity, wanted, seen)
         if values is not None or own != known.own:
-            live = known.live or frozenset()
-            percept = Percept(entity.id, entity.kind.name, "in view", values or {}, source, via, live, now)
-            self.news.percepts.append(percept)
-        known.own = own
+            percept = Percept(
+                entity.id, entity.kind.name, "in view", values or {}, source, via, wanted.names, now, False, since
+            )
+            self.send(percept, entity.kind, values if before == wanted.names and own == known.own else None)
+        known.own, known.source, known.via = own, source, via
 
     def glimpse(self, entity: Entity, values: dict[str, Any], source: Source, via: str | None, now: float) -> None:
         """Send values once, with no promise of changes."""
+        if not entity.kind.is_event:
+            self.stir()
         if not self.lists(entity.id):
             known = self.entry(entity.id, entity.kind)
             known.values.update(values)
-            known.time, known.missing, known.elsewhere = now, False, False
-        self.news.percepts.append(Percept(entity.id, entity.kind.name, "once", values, source, via, time=now))
+            known.time, known.missing, known.elsewhere, known.source, known.via = now, False, False, source, via
+        self.send(Percept(entity.id, entity.kind.name, "once", values, source, via, time=now), entity.kind)
 
     def lose(self, id: EntityId, last_seen: float) -> None:
-        known = self.known[id]
+        known = self._known[id]
         known.live, known.time, known.own = None, last_seen, False
-        self.news.percepts.append(Percept(id, known.kind.name, "left", time=last_seen))
+        self.send(Percept(id, known.kind.name, "left", time=last_seen), known.kind)
 
     def miss(self, id: EntityId, now: float) -> None:
-        self.obstacles.pop(id, None)
-        known = self.known.get(id)
-        if known and not known.missing:
-            known.missing, known.live, known.own = True, None, False
-            self.news.percepts.append(Percept(id, known.kind.name, "missing", time=now))
-            self.version = 0
+        self.note_obstacle(id, None)
+        if (known := self.known.get(id)) and not known.missing:
+            self.stir()
+            self.note_missing(id, now)
+
+    def note_missing(self, id: EntityId, time: float) -> None:
+        known = self._known[id]
+        known.missing, known.live, known.own = True, None, False
+        self.send(Percept(id, known.kind.name, "missing", time=time), known.kind)
+
+    def forget(self, id: EntityId) -> None:
+        known = self.belief(id)
+        if not (known and known.kind.is_event):
+            self.stir()
+        self._known.pop(id, None)
+        self.note_obstacle(id, None)
+        if id in self.shared:
+            del self.shared[id]
 
     def note_obstacle(self, id: EntityId, cell: Cell | None) -> None:
-        if cell is None:
-            self.obstacles.pop(id, None)
-        else:
-            self.obstacles[id] = cell
+        if self.obstacles.get(id) != cell:
+            if self.followed:
+                self.stir()
+            if cell is None:
+                del self.obstacles[id]
+            else:
+                self.obstacles = self.obstacles or {}
+                self.obstacles[id] = cell
 
 
 def _differs(old: Any, new: Any, threshold: float) -> bool:

@@ -51,7 +51,9 @@ class Walker:
                 return spot
             speed = speed_of(self._mirror, self._body) if pace.spare > EPSILON else 0.0
             if speed <= 0:
+                pace.way_left = self._time_left(here, near) if view.period else 0.0
                 yield
+                pace.way_left = 0.0
                 continue
             if self._planned_for and self._planned_for[0] != here:
                 self._push(place, here)
@@ -63,6 +65,15 @@ class Walker:
                 if not self._ahead and not in_reach(ground, here, goal, near):
                     pace.spare = 0.0  # The ground is not as believed. Look before planning again.
             self._planned_for = (here, goal, near, obstacles)
+
+    def _time_left(self, here: Point, reach: float) -> float:
+        """It errs on the short side, and looks no further than the longest coarse step can take it."""
+        speed, length = speed_of(self._mirror, self._body), -reach
+        for point in reversed(self._ahead):
+            length, here = length + math.dist(here[:2], point), point
+            if length >= speed * self._view.period:
+                break
+        return length / speed if speed > 0 and self._ahead else 0.0
 
     def _aim(self, place: Place, here: Point, spot: Point, reach: float | None) -> tuple[Point, float]:
         """The point to come near, and how near."""

@@ -1,0 +1,89 @@
+"""The arrays in which the kernels keep each observer, and its pairs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pineal.space import sightings
+from pineal.space.sight import Counts, Floats, Ints
+from pineal.space.sightings import BODY, COUNT, ROOM, SLOT, START
+from pineal.world.columns import grown
+from pineal.world.view import View
+
+Pair = tuple[float, ...]  # A row of `links`, then a spot.
+
+
+class Pairs:
+    """The rows of observers have no gaps: the last takes the place of one that leaves."""
+
+    def __init__(self, eyes: int) -> None:
+        self.views: list[View] = []
+        self._observers: Ints = np.zeros((0, 9), np.int64)
+        self._rhythms: Floats = np.zeros((0, 3))
+        self._senses: Floats = np.zeros((0, eyes, 4))
+        self._cut()
+        self.links: Counts = np.zeros((0, 4), np.int32)
+        self.spots: Floats = np.zeros((0, 3))
+        self.notes: Floats = np.zeros((0, 6))
+        self.used = 0
+
+    def _cut(self) -> None:
+        count = len(self.views)
+        self.observers, self.rhythms, self.senses = self._observers[:count], self._rhythms[:count], self._senses[:count]
+
+    @property
+    def pool(self) -> tuple[Counts, Floats, Floats]:
+        return self.links, self.spots, self.notes
+
+    def add(self, view: View) -> None:
+        row = view.row = len(self.views)
+        self.views.append(view)
+        self._observers = grown(self._observers, row + 1)
+        self._rhythms, self._senses = grown(self._rhythms, row + 1), grown(self._senses, row + 1)
+        self._cut()
+        self.observers[row], self.rhythms[row], self.senses[row] = 0, 0.0, 0.0
+        self.observers[row, BODY] = view.body.slot
+
+    def remove(self, view: View) -> None:
+        last = self.views.pop()
+        if last is not view:
+            for array in (self.observers, self.rhythms, self.senses):
+                array[view.row] = array[last.row]
+            last.row, self.views[view.row] = view.row, last
+        view.row = -1
+        self._cut()
+
+    def fill(self, row: int, pairs: Sequence[Pair]) -> None:
+        self.observers[row, COUNT] = 0
+        if len(pairs) > self.observers[row, ROOM]:
+            if self.used + (room := 2 * len(pairs)) > len(self.links):
+                self.repack(room)
+            self.used = sightings.relocate(self.observers, *self.pool, row, room, self.used)
+        if pairs:
+            start, given = self.observers[row, START], np.array(pairs)
+            self.links[start : start + len(pairs)], self.spots[start : start + len(pairs)] = given[:, :4], given[:, 4:]
+            self.observers[row, COUNT] = len(pairs)
+
+    def _in_use(self, starts: Ints) -> Ints:
+        """Where each pair lies, if the observers' begin at `starts`."""
+        counts = self.observers[:, COUNT]
+        places: Ints = np.repeat(starts - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
+        return places
+
+    def repack(self, more: int) -> None:
+        """Close the gaps that moving has left in the pool, and leave at least so much free."""
+        rooms = np.minimum(self.observers[:, ROOM], 3 * self.observers[:, COUNT])
+        starts, self.used = np.cumsum(rooms) - rooms, int(rooms.sum())
+        old, new, pool = self._in_use(self.observers[:, START]), self._in_use(starts), self.pool
+        size = 2 * (self.used + more) + 64
+        self.links, self.spots, self.notes = np.zeros((size, 4), np.int32), np.zeros((size, 3)), np.zeros((size, 6))
+        self.links[new], self.spots[new], self.notes[new] = (pool[0][old], pool[1][old], pool[2][old])
+        self.observers[:, START], self.observers[:, ROOM] = starts, rooms
+
+    def slots(self) -> Counts:
+        slots: Counts = self.links[self._in_use(self.observers[:, START]), SLOT]
+        return slots
+
+    def renumber(self, slots: Ints) -> None:
+        """`slots` has the new number of each old slot."""
+        sightings.renumber(self.observers, self.links, slots)
