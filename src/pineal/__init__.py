@@ -6,6 +6,7 @@ from pineal.contract.later import Later
 from pineal.facade import World
 from pineal.game import Game
 from pineal.hosts.inline import Inline
+from pineal.hosts.process.settings import Process
 from pineal.mind.agent import Agent
 from pineal.mind.goals import Goal
 from pineal.mind.mind import Mind
@@ -28,6 +29,7 @@ __all__ = [
     "Level",
     "Message",
     "Mind",
+    "Process",
     "SaveError",
     "World",
 ]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from types import ModuleType
-from typing import Any, Self, TypeVar
+from typing import Any, NoReturn, Self, TypeVar
 
 from pineal.contract.accessors import check_takes
 from pineal.contract.channels import VOICE
@@ -13,13 +13,13 @@ from pineal.contract.model import ActionRef
 from pineal.contract.ontology import KindRef
 from pineal.contract.values import EPSILON, EntityId, Reference, check_priority, check_seconds, is_id, is_number, plain
 from pineal.hosts import reloading
-from pineal.hosts.inline import Inline, InlineHost
+from pineal.hosts.base import MindHost
+from pineal.hosts.choice import HostChoice, hosting, settings_of
 from pineal.mind.choices import in_order, read_choice
 from pineal.mind.foreign import as_exception
 from pineal.mind.goals import Goal
 from pineal.mind.mind import Mind
 from pineal.mind.viewpoint import Viewpoint, preview
-from pineal.mind.why_not import why_not
 from pineal.protocol.explanation import Explanation
 from pineal.protocol.faults import Faults
 from pineal.protocol.happenings import Happening
@@ -43,8 +43,10 @@ L = TypeVar("L", bound=Callable[[Happening], object])
 class World(Scaling):
     """Joins a game's objects to their minds. With no level, the ground is an open plane.
 
+    Minds run inside `step`, or with `host="process"`, in worker processes that `step` never waits for.
+
     A crash in a plan or a handler fails that plan or action, and is logged once; with `strict`, `step` raises
-    it instead. `lockstep` makes every step wait for all minds, whatever the host's budget.
+    it instead. `lockstep` makes every step wait for all minds, on any host.
     """
 
     def __init__(
@@ -53,20 +55,21 @@ class World(Scaling):
         level: Level | None = None,
         *,
         seed: int = 0,
-        host: str | Inline = "inline",
+        host: HostChoice = "inline",
         lockstep: bool = False,
         strict: bool = False,
     ) -> None:
         _check_level(level)
         if not is_number(seed) or seed % 1:
             raise TypeError(f"seed must be a whole number, not {seed!r}")
-        if host != "inline" and not isinstance(host, Inline):
-            raise ValueError(f'there is no host {host!r}; use "inline", or pineal.Inline(budget=...)')
+        settings = settings_of(host)
         self._model = model_of(contract, freeze=True)
         self._faults = Faults(strict)
-        budget = host.budget if isinstance(host, Inline) and not lockstep else None
-        terms = Terms(self._model, self._faults, budget, bool(lockstep), Mind(contract), Tuning())
+        no_mind = Mind(contract)
+        self._hosting = hosting(settings, self._model, self._faults, no_mind, lockstep=bool(lockstep), strict=strict)
+        terms = Terms(self._model, self._faults, self._hosting.make, no_mind, Tuning(self._hosting.stale_after))
         self._assembly = Assembly(terms, level, int(seed))
+        self._host.begin()
         self._successors: dict[Mind, Mind] = {}  # Of each mind that has been reloaded.
         self._busy = self._closed = False
 
@@ -75,11 +78,16 @@ class World(Scaling):
         return self._assembly.simulation
 
     @property
-    def _host(self) -> InlineHost:
+    def _host(self) -> MindHost[Any]:
         return self._assembly.host
 
     def _host_stats(self) -> HostStats:
-        return HostStats()
+        return self._host.stats()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "a World cannot be pickled: a mind reaches it through `me`, and a game keeps it with world.save"
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -92,8 +100,11 @@ class World(Scaling):
         if not self._closed:
             self._check_idle("close")
             with self._working():
-                self._shut("the world was closed")
-                self._closed = True  # Not sooner: a `finally` may still add and remove.
+                try:
+                    self._shut("the world was closed")
+                finally:
+                    self._closed = True  # Not sooner: a `finally` may still add and remove.
+                    self._hosting.close()
 
     def _shut(self, reason: str) -> None:
         self._assembly.close(reason)
@@ -148,6 +159,8 @@ class World(Scaling):
             raise ValueError("params= is for an agent; pass mind= as well")
         params = plain({} if params is None else params, self._simulation.mirror.stand_in)
         entity = self._simulation.population.describe(obj, id, kind, agent=mind is not None)
+        if mind is not None:
+            self._host.prepare(mind)
         with self._working(), self._simulation.journal.held():
             self._simulation.population.add(entity, watched=bool(mind or knows), knows=knows)
             if mind and not entity.gone:
@@ -267,7 +280,7 @@ class World(Scaling):
     def adopt(self, id: Any, goal: Goal | str, /, *args: Any, priority: float | None = None) -> Deed:
         """Give an agent one of its mind's goals. It wins ties, and lasts until achieved, dropped or cancelled."""
         entity, simulation = self._entity(id), self._simulation
-        mind = self._host.runtime(self._minded(entity.id)).mind
+        mind = self._host.resident(self._minded(entity.id)).mind
         if (found := mind._find_goal(goal)) is None:
             raise mind._no_goal(entity.id, goal)
         if priority is not None:
@@ -421,7 +434,7 @@ class World(Scaling):
     def why_not(self, id: Any, goal: Goal | str) -> Explanation:
         """What keeps an agent from a goal now. Name the goal by itself, its function's name, or its text."""
         self._check_open()
-        return why_not(self._host.runtime(self._minded(self._id(id))), goal)
+        return self._host.why_not(self._minded(self._id(id)), goal)
 
 
 def _check_level(level: Any) -> None:

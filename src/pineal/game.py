@@ -1,6 +1,7 @@
 """The interface through which `pineal run`, and any other tool, plays a whole game."""
 
 import math
+import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self
@@ -9,7 +10,8 @@ from pineal.contract.contract import Contract
 from pineal.contract.errors import SaveError, suggest
 from pineal.contract.values import EPSILON, check_seconds, is_number, plain
 from pineal.facade import World
-from pineal.hosts.inline import Inline
+from pineal.hosts.choice import HostChoice, settings_of
+from pineal.hosts.process.settings import Process
 from pineal.protocol.codec import Unpacker, pack
 from pineal.record import saves
 from pineal.record.digest import Digest
@@ -127,7 +129,7 @@ class Game:
         self,
         *,
         seconds: float | None = None,
-        host: str | Inline = "inline",
+        host: HostChoice = "inline",
         lockstep: bool = False,
         strict: bool = False,
         watch: Callable[[World], object] | None = None,
@@ -135,7 +137,8 @@ class Game:
     ) -> Result:
         """Play to the end, as fast as it will go. `watch` is called before set-up, and after each step.
 
-        `seconds` is the game time at which it times out. With `save`, it is saved there when it stops.
+        `seconds` is the game time at which it times out. With `save`, it is saved there when it stops. With minds in
+        worker processes it keeps to real time, unless in `lockstep`.
         """
         limit = self.seconds if seconds is None else seconds
         check_seconds(limit, "seconds")
@@ -152,6 +155,7 @@ class Game:
             if type(self).state is Game.state:
                 self.state()
             saves.check_target(save)
+        paced = isinstance(settings_of(host), Process) and not lockstep
         self._played = True
         with World(self.contract, self.level, seed=self.seed, host=host, lockstep=lockstep, strict=strict) as world:
             digest = world.listen(Digest())
@@ -162,11 +166,15 @@ class Game:
                 world._load(self._saved.source, self._saved.tree)
             else:
                 self.setup(world)
+            due = time.monotonic()
             while (outcome := self.outcome(world)) is None and world.time + EPSILON < limit:
                 self.update(world, self.dt)
                 world.step(self.dt)
                 if watch:
                     watch(world)
+                if paced:  # Time that has been lost is not made up, since the minds would be left behind.
+                    due = max(due + self.dt, time.monotonic())
+                    time.sleep(max(due - time.monotonic(), 0))
             if outcome not in ("success", "failure", None):
                 raise ValueError(f'{name}.outcome must return "success", "failure" or None, not {outcome!r}')
             if save is not None:

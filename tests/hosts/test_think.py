@@ -160,7 +160,7 @@ def test_close_ends_the_asyncio_thread():
     with Stage() as stage:
         thinker(stage, Hang().run)
         stage.run(0)
-        (thread,) = set(threading.enumerate()) - before
+        (thread,) = (each for each in set(threading.enumerate()) - before if "asyncio" in each.name)
     thread.join(PATIENCE)
     gc.collect()  # A coroutine that was never awaited would warn now.
     assert not thread.is_alive()

@@ -21,7 +21,10 @@ def run(
         int | None, typer.Option(metavar="N", help="The same seed gives the same run. 1 by default.")
     ] = None,
     seconds: Annotated[float | None, typer.Option(metavar="S", help="Game time after which it times out.")] = None,
-    host: Annotated[str, typer.Option(metavar="inline", help="Where minds run.")] = "inline",
+    host: Annotated[
+        str,
+        typer.Option(metavar="inline|process", help="Where minds run. Workers keep to real time, unless in lock-step."),
+    ] = "inline",
     lockstep: Annotated[bool, typer.Option("--lockstep", help="Make each step wait for all minds.")] = False,
     settings: Annotated[
         list[str] | None, typer.Option("--set", metavar="K=V", help="Change a setting. Repeatable.")

@@ -1,32 +1,33 @@
 """Runs minds inside the game's own step."""
 
 import threading
-import time
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from time import perf_counter
 from typing import Any
 
-from pineal.contract.errors import ContractError, suggest
 from pineal.contract.model import Model
 from pineal.contract.values import EntityId, is_number
+from pineal.hosts.base import Cast, MindHost
 from pineal.hosts.reloading import enums_beside
 from pineal.hosts.thinking import Threads
+from pineal.hosts.watchdog import Watchdog
 from pineal.mind.foreign import loop_hidden
+from pineal.mind.goals import Goal
 from pineal.mind.memory import Belief
 from pineal.mind.mind import Mind
 from pineal.mind.records import Record
 from pineal.mind.runtime import Commons, Runtime
-from pineal.mind.saving import Restorer, Saver
+from pineal.mind.saving import Restorer, Saver, Shared
 from pineal.mind.tasks import Scheduler, Timer
-from pineal.mind.trace import Trace
+from pineal.mind.why_not import why_not
 from pineal.protocol.attention import ATTENTIVE, Attention
 from pineal.protocol.codec import Unpacker, pack
 from pineal.protocol.deliveries import Batch, Delivery, Percept
 from pineal.protocol.explanation import Explanation
 from pineal.protocol.faults import Faults
 from pineal.protocol.requests import Request
-
-_MOST_DEPARTED = 64  # Removed agents that can still be asked why.
+from pineal.protocol.stats import HostStats
 
 
 class Inline:
@@ -42,48 +43,38 @@ class Inline:
         self.budget = budget
 
 
-class InlineHost:
+class InlineHost(MindHost[Runtime]):
     def __init__(self, model: Model, seed: int, faults: Faults, budget: float | None, *, lockstep: bool) -> None:
+        super().__init__()
         self._budget, self._lockstep = budget, lockstep
-        self._threads = Threads()
+        self._threads, self._watchdog = Threads(), Watchdog(faults)
         self._sending: dict[Runtime, None] = {}
-        self._commons = Commons(
-            model, seed, faults, self._threads, self._sending.setdefault, self._state_attention, self._pull
-        )
-        self._kept_back: Callable[[EntityId], list[Percept]] | None = None
-        self._thread = 0  # The one that steps.
-        self._now = self._commons.now
-        self.agents: dict[EntityId, Runtime] = {}
-        self._departed: OrderedDict[EntityId, tuple[Trace, float]] = OrderedDict()
-        self._births = 0
+        hooks = self._sending.setdefault, self._state_attention, self._pull
+        self._commons = Commons(model, seed, faults, self._threads, *hooks, self.now)
+        self._thread = threading.get_ident()  # The one that steps.
+        self._step = 0
         self._due: OrderedDict[Runtime, list[Delivery]] = OrderedDict()
-        self._alarms = Scheduler(self._now)  # Holds each sleeping agent's earliest timer.
+        self._late: dict[Runtime, int] = {}  # The step in which the budget first left each waiting.
+        self._alarms = Scheduler(self.now)  # Holds each sleeping agent's earliest timer.
         self._alarm_of: dict[Runtime, Timer] = {}
-        self._thinking: Runtime | None = None
-        self._stated: dict[EntityId, Attention] = {}
 
     def add(self, id: EntityId, mind: Mind, params: Any) -> None:
-        self._departed.pop(id, None)
-        self._births += 1
-        self.agents[id] = Runtime(id, mind, params, self._births, self._commons)
+        self.births += 1
+        self._admit(id, Runtime(id, mind, params, self.births, self._commons))
 
     def remove(self, id: EntityId) -> None:
-        if runtime := self.agents.pop(id, None):
-            self._departed[id] = runtime.trace, self._now.time
-            if len(self._departed) > _MOST_DEPARTED:
-                self._departed.popitem(last=False)
+        if runtime := self._dismiss(id):
             self._retire(runtime)
 
     def _retire(self, runtime: Runtime) -> None:
         self._due.pop(runtime, None)
-        self._stated.pop(runtime.id, None)
+        self._late.pop(runtime, None)
         self._cancel_alarm(runtime)
-        if runtime is not self._thinking:
+        if runtime is not self._watchdog.watched:
             runtime.close()
             self._sending.pop(runtime, None)
 
     def close(self) -> None:
-        """Unwind every plan. The agents can still be asked why."""
         for runtime in list(self.agents.values()):
             runtime.close()
         self._threads.close()
@@ -94,30 +85,25 @@ class InlineHost:
             self._sending.pop(runtime, None)
             outbox, runtime.link.outbox = runtime.link.outbox, []
             requests += outbox if self.agents.get(runtime.id) is runtime else ()
+        if only is None:
+            self._sending.clear()  # Which gives back its room: a dict is gone through at the size that it once had.
         return requests
 
     def _state_attention(self, runtime: Runtime, attention: Attention) -> None:
         if self.agents.get(runtime.id) is runtime:
             self._stated[runtime.id] = attention
 
-    def attention(self) -> dict[EntityId, Attention]:
-        stated, self._stated = self._stated, {}
-        return stated
-
-    def pull_from(self, kept_back: Callable[[EntityId], list[Percept]]) -> None:
-        self._kept_back = kept_back
-
     def _pull(self, runtime: Runtime) -> list[Percept]:
         current = self.agents.get(runtime.id) is runtime and not self._due.get(runtime)
         return (
-            self._kept_back(runtime.id) if self._kept_back and current and self._thread == threading.get_ident() else []
+            self._source.pull(runtime.id) if self._source and current and self._thread == threading.get_ident() else []
         )
 
     def owes(self, id: EntityId) -> bool:
-        return self._lockstep and id in self.agents and self._threads.busy_for(self.agents[id])
+        return self._lockstep and id in self.agents and self.agents[id].thoughts > 0
 
     def deliver(self, batch: Batch) -> None:
-        self._now.time, self._thread = batch.time, threading.get_ident()
+        self.now.time, self._step, self._thread = batch.time, batch.step, threading.get_ident()
         self._commons.pool.clear()
         for runtime in self._threads.collect(wait=self._lockstep):
             self._due.setdefault(runtime, [])
@@ -130,27 +116,35 @@ class InlineHost:
             if timer.callback:
                 timer.callback()
         self._think([runtime for runtime in self._due if runtime.id not in batch.waiting], None, self._budget)
+        if not self._due:
+            self._due.clear()  # Which gives back its room.
 
     def _think(self, runtimes: list[Runtime], turn: str | None, budget: float | None) -> None:
         if not runtimes:
             return
-        began = time.perf_counter()
+        self._watchdog.rouse()
+        began = perf_counter()
         with loop_hidden():
-            for runtime in runtimes:
+            for index, runtime in enumerate(runtimes):
                 if runtime in self._due:  # Another's plan may have removed it.
                     self._wake(runtime, self._due.pop(runtime), turn)
-                if budget is not None and time.perf_counter() - began >= budget:
+                if budget is not None and perf_counter() - began >= budget:
+                    self._late = {each: self._late.get(each, self._step) for each in runtimes[index + 1 :]}
                     break
 
     def _wake(self, runtime: Runtime, deliveries: list[Delivery], turn: str | None) -> None:
-        outer, self._thinking = self._thinking, runtime
+        began, since = perf_counter(), self._late.pop(runtime, self._step)
+        outer, self._watchdog.watched = self._watchdog.watched, runtime
         try:
             runtime.wake(deliveries, turn)
         finally:
-            self._thinking = outer
+            self._watchdog.watched = outer
+        runtime.spent += perf_counter() - began
         if self.agents.get(runtime.id) is not runtime:  # One of its own plans removed it.
             self._retire(runtime)
             return
+        if runtime.link.outbox:
+            self._reactions.append(self._step + 1 - since)
         moment = runtime.scheduler.next_time()
         if moment is not None and (runtime not in self._alarm_of or moment < self._alarm_of[runtime].time):
             self._cancel_alarm(runtime)
@@ -164,57 +158,80 @@ class InlineHost:
         if alarm := self._alarm_of.pop(runtime, None):
             alarm.cancel()
 
-    def runtime(self, id: EntityId) -> Runtime:
-        if id in self._departed:
-            raise ContractError(f"{id!r} has left the world")
-        if id not in self.agents:
-            raise ContractError(f"{id!r} is not an entity with a mind; {suggest(id, self.agents)}")
-        return self.agents[id]
+    def has_news(self, runtime: Runtime) -> bool:
+        return bool(self._due.get(runtime))
 
-    def why(self, id: EntityId, at: float | None) -> Explanation:
-        if id in self._departed:
-            trace, left = self._departed[id]
-            return trace.at(left if at is None else min(at, left))
-        return self.runtime(id).trace.at(self._now.time if at is None else at)
+    def runtime(self, id: EntityId) -> Runtime:
+        return self.resident(id)
+
+    def why_not(self, id: EntityId, goal: Goal | str) -> Explanation:
+        return why_not(self.resident(id), goal)
+
+    def stats(self) -> HostStats:
+        return self._stats(sum(delivery.size for news in self._due.values() for delivery in news))
 
     # Saves and reloads.
 
-    def state(self, runtimes: Iterable[Runtime] | None = None) -> dict[str, Any]:
-        """A packed tree. With `runtimes`, it is of those alone, and stays in memory."""
-        keep = runtimes is not None
-        shared: dict[Record, tuple[int, EntityId]] = {}
+    def state(self, runtimes: Iterable[Runtime] | None = None, first_shared: int = 0) -> dict[str, Any]:
+        """With `runtimes`, it is of those alone, and stays in memory. Shared records count from `first_shared`."""
+        keep, shared = runtimes is not None, Shared(first_shared)
         agents = [
-            [pack(each.id), pack(Saver(each, shared, keep=keep).state() | {"news": self._due.get(each, [])}, keep=keep)]
+            [pack(each.id), self.pack(Saver(each, keep=keep), shared)]
             for each in (self.agents.values() if runtimes is None else runtimes)
         ]
-        records = [[id, record.state()] for record, (_, id) in shared.items()]
-        return {"births": self._births, "time": self._now.time, "shared": pack(records, keep=keep), "agents": agents}
+        return {
+            "births": self.births,
+            "time": self.now.time,
+            "shared": pack(shared.state(), keep=keep),
+            "agents": agents,
+        }
 
-    def restore(self, state: dict[str, Any], minds: Mapping[EntityId, tuple[Mind, Any]], unpack: Unpacker) -> None:
-        """Give each saved agent a new runtime, from its mind and its params. If that raises, none has one."""
-        self._now.time, kinds = state["time"], self._commons.model.ontology.kinds
+    def pack(self, saver: Saver, shared: Shared | None) -> Any:
+        """One agent's tree. With no `shared`, it lacks its beliefs."""
+        news = self._due.get(saver.runtime, [])
+        beliefs = {} if shared is None else shared.beliefs(saver.runtime)
+        return pack(saver.state() | {"beliefs": beliefs, "news": news}, keep=saver.keep)
+
+    def restore(self, state: dict[str, Any], minds: Cast, unpack: Unpacker) -> None:
+        self.now.time, kinds = state["time"], self._commons.model.ontology.kinds
         shared = [Record.restore(id, kinds[saved["class"]], saved) for id, saved in unpack(state["shared"])]
         for record in shared:
             record.shared = True
         trees = {unpack(id): tree for id, tree in state["agents"]}
-        made = [self._revive(id, *minds[id], tree, shared, unpack) for id, tree in trees.items()]
-        self._births = max(self._births, state["births"])
+        made = [self.revive(id, *minds[id], tree, shared, unpack) for id, tree in trees.items()]
+        self.births = max(self.births, state["births"])
         for runtime, news in made:
-            old, self.agents[runtime.id] = self.agents.get(runtime.id), runtime
-            if old:
-                runtime.trace = old.trace
-                self._retire(old)
-            self._sending[runtime], self._stated[runtime.id] = None, ATTENTIVE
-            if runtime.id in runtime.memory.records or news:  # It must not wake before it has perceived itself.
-                self._due[runtime] = news
+            self.install(runtime, news)
 
-    def _revive(
-        self, id: EntityId, mind: Mind, params: Any, tree: Any, shared: list[Record], unpack: Unpacker
+    def blank(self, id: EntityId, mind: Mind, params: Any, birth: int = 0) -> Runtime:
+        """A runtime that is not yet one of the host's agents."""
+        return Runtime(id, mind, params, birth, self._commons)
+
+    def revive(
+        self,
+        id: EntityId,
+        mind: Mind,
+        params: Any,
+        tree: Any,
+        shared: list[Record],
+        unpack: Unpacker,
+        recap: Sequence[Percept] | None = None,
     ) -> tuple[Runtime, list[Delivery]]:
-        runtime = Runtime(id, mind, params, 0, self._commons)
+        """The same from its tree, with the news that it had yet to take. A `recap` brings its beliefs up to date."""
+        runtime = self.blank(id, mind, params)
         state = unpack(tree, lambda entity: Belief(runtime.memory, entity))
-        Restorer(runtime, shared).restore(state)
+        Restorer(runtime, shared).restore(state, recap)
         return runtime, state["news"]
+
+    def install(self, runtime: Runtime, news: list[Delivery]) -> None:
+        old = self.agents.get(runtime.id)
+        self._admit(runtime.id, runtime)
+        if old:
+            runtime.trace, runtime.spent = old.trace, old.spent
+            self._retire(old)
+        self._sending[runtime], self._stated[runtime.id] = None, ATTENTIVE
+        if runtime.id in runtime.memory.records or news:  # It must not wake before it has perceived itself.
+            self._due[runtime] = news
 
     def replace(self, successors: Mapping[Mind, Mind]) -> None:
         """The old plans are unwound unheard, so their actions and claims stand for the new ones to find."""

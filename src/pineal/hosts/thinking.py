@@ -72,9 +72,6 @@ class Threads:
         self._jobs[job] = None
         return lambda: self._abandon(job)
 
-    def busy_for(self, runtime: Runtime) -> bool:
-        return any(job.runtime is runtime for job in self._jobs)
-
     def collect(self, *, wait: bool) -> list[Runtime]:
         """Hand each agent what has finished or run out of time, in the order begun. Returns those to wake."""
         woken = []

@@ -101,8 +101,9 @@ class Recollection:
 
     def history(self, entity: Any, name: str | None = None) -> list[Change]:
         """The latest changes to one property, or to all of them, oldest first."""
-        facts = self._record(entity, name)[1].facts
-        changes = [change for each, fact in facts.items() if name in (None, each) for change in fact.history]
+        id, record = self._record(entity, name)
+        facts = record.facts
+        changes = [change for each, fact in facts.items() if name in (None, each) for change in fact.changes(id, each)]
         return sorted(changes, key=lambda change: change.time)
 
     def export(self) -> dict[str, Any]:

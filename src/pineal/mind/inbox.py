@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _MOST_OVERHEARD = 32
 # The world refuses a sender who has too many unread. That must not silence those who talk to a mind that never
 # listens, since it still learns from what they say; so beyond this many, such a mind drops those that are this old.
-_MOST_IGNORED, _PATIENCE = 500, 60.0
+_MOST_IGNORED, _PATIENCE = 64, 60.0
 
 
 class Inbox:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from pineal.contract.conditions import Expression
 from pineal.contract.errors import ActionFailed
 from pineal.contract.kinds import MOTION
-from pineal.contract.values import EPSILON, EntityId
+from pineal.contract.values import EPSILON, NOTHING, EntityId
 from pineal.mind import arguments
 from pineal.mind.goals import Errand, Goal
 from pineal.mind.memory import EXISTS, MEMBERS, Changes, Reads
@@ -115,7 +115,7 @@ class Intentions:
 
     def __init__(self, runtime: "Runtime") -> None:
         self._runtime = runtime
-        self.held: dict[Hashable, Intention] = {}
+        self.held: dict[Hashable, Intention] = NOTHING
         self.current: Intention | None = None
         self._lender: Intention | None = None
         self.suspended = False
@@ -129,6 +129,7 @@ class Intentions:
 
     def adopt(self, intention: Intention) -> None:
         intention.order, self._count = self._count, self._count + 1
+        self.held = self.held or {}
         self.held[intention.key] = intention
         self._undecided = self.changed = True
 
@@ -136,8 +137,7 @@ class Intentions:
         if self.held.get(intention.key) is not intention:
             return
         del self.held[intention.key]
-        if not self.held:
-            self.held.clear()  # Which gives its memory back.
+        self.held = self.held or NOTHING
         self._stop(intention)
         self._wake(intention)
         intention.pursuit.close()

@@ -14,7 +14,7 @@ from pineal.contract.errors import suggest
 from pineal.contract.kinds import INSIDE, MOTION
 from pineal.contract.model import Model
 from pineal.contract.time_words import TimeWords
-from pineal.contract.values import EntityId, Reference, id_order
+from pineal.contract.values import NOTHING, EntityId, Reference, id_order
 from pineal.mind.records import UNSEEN, Change, Fact, Pool, Record
 from pineal.mind.tasks import Now
 from pineal.protocol.acl import Report
@@ -95,7 +95,7 @@ class Memory:
         self.model = model
         self.me = me
         self.records: dict[EntityId, Record] = {}
-        self.changes: Changes = {}
+        self.changes: Changes = NOTHING
         self._recording: Reads | None = None
         self._unnoted = False
         self._now = now
@@ -141,6 +141,7 @@ class Memory:
         if record:
             self.records[entity], record.shared = record, True
         if names:
+            self.changes = self.changes or {}
             self.changes.setdefault(entity, set()).update(names)
 
     def _own(self, id: EntityId) -> Record | None:
@@ -169,7 +170,7 @@ class Memory:
         if percept.status == "in view":
             # A static fact is not sent again, but seeing it confirms it.
             for name in (percept.live - record.live) & record.facts.keys():
-                record.facts[name].source, record.facts[name].via = percept.source, percept.via
+                record.facts[name].confirm(id, name, percept.source, percept.via)
             self._set_live(id, record, percept.live, percept.time)
             self._set_own(id, record, percept.source == "self" and id != self.me)
         self._found(id, record)
@@ -231,20 +232,26 @@ class Memory:
     ) -> None:
         fact = record.facts.get(name)
         if fact is None or fact.value != value:
-            change = Change(id, name, fact and fact.value, value, time, source, bool(fact) and name in record.live)
             if fact is None:
                 fact = record.facts[name] = Fact()
-                fact.history = (change,)[: self._history]  # Most facts never change, so a deque can wait.
+                fact.history, fact.source = None if self._history else (), source
+                if source == "told" and self._history:
+                    fact.history = (Change(id, name, None, value, time, source, False),)
             else:
-                if isinstance(fact.history, tuple):
-                    fact.history = deque(fact.history, self._history)
-                fact.history.append(change)
+                if not isinstance(fact.history, deque):
+                    fact.history = deque(fact.changes(id, name), self._history)
+                fact.history.append(Change(id, name, fact.value, value, time, source, name in record.live))
             fact.value, fact.since = value, self.now if source == "told" else time
             self._changed(id, name)
-        fact.source, fact.via, fact.time = source, via, time
+        fact.confirm(id, name, source, via)
+        fact.time = time
 
     def _changed(self, id: EntityId, name: str) -> None:
-        self.changes.setdefault(id, set()).add(name)
+        if id in self.changes:
+            self.changes[id].add(name)
+        else:
+            self.changes = self.changes or {}
+            self.changes[id] = {name}
 
     # Recalling.
 

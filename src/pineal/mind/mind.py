@@ -36,11 +36,17 @@ class Mind:
 
     `think_rate` is how often a second it looks again at conditions on distance or time, and at callables.
     A belief keeps its last `history` changes to each property, and fades after `forget_after` seconds
-    without news.
+    without news. On the process host, its agents get an `own_worker`, where they hold up no others.
     """
 
     def __init__(
-        self, contract: Contract, *, think_rate: float = 10.0, history: int = 8, forget_after: float | None = None
+        self,
+        contract: Contract,
+        *,
+        think_rate: float = 10.0,
+        history: int = 8,
+        forget_after: float | None = None,
+        own_worker: bool = False,
     ) -> None:
         model_of(contract)
         if not (is_number(think_rate) and think_rate > 0):
@@ -48,7 +54,7 @@ class Mind:
         if not isinstance(history, int) or history < 0:
             raise ValueError(f"history is a number of changes to keep, 0 or more, not {history!r}")
         check_seconds(forget_after, "forget_after", optional=True)
-        self._contract = contract
+        self._contract, self._own_worker = contract, bool(own_worker)
         self._think_rate, self._history, self._forget_after = think_rate, history, forget_after
         self._goals: list[Goal] = []
         self._agreements: dict[str, list[Agreement]] = {}

@@ -40,7 +40,18 @@ class Fact:
         self.via: EntityId | None = None  # The sense, or the teller.
         self.time = 0.0  # When it was last known to be true. Not kept up while it is live.
         self.since = 0.0  # When the agent came to believe this value.
-        self.history: deque[Change] | tuple[Change, ...] = ()
+        # None while all that there is to tell is its first sighting, as the rest describes it. Most facts stay so.
+        self.history: deque[Change] | tuple[Change, ...] | None = ()
+
+    def changes(self, id: EntityId, name: str) -> deque[Change] | tuple[Change, ...]:
+        if self.history is None:
+            return (Change(id, name, None, self.value, self.since, self.source, False),)
+        return self.history
+
+    def confirm(self, id: EntityId, name: str, source: Source, via: EntityId | None) -> None:
+        if source != self.source:
+            self.history = self.changes(id, name)
+        self.source, self.via = source, via
 
 
 class Record:
@@ -80,7 +91,7 @@ class Record:
                 fact.time,
                 fact.since,
             )
-            twin.history = tuple(fact.history)
+            twin.history = fact.history and tuple(fact.history)
         return other
 
     def state(self) -> dict[str, Any]:
@@ -91,7 +102,7 @@ class Record:
                 f.via,
                 f.time,
                 f.since,
-                [[c.old, c.new, c.time, c.source, c.witnessed] for c in f.history],
+                [[c.old, c.new, c.time, c.source, c.witnessed] for c in f.changes("", name)],
             ]
             for name, f in self.facts.items()
         }

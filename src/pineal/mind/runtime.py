@@ -25,7 +25,7 @@ from pineal.mind.thinking import Thinker
 from pineal.mind.trace import Trace, explain
 from pineal.mind.watches import Watches
 from pineal.protocol.attention import ATTENTIVE, Attention
-from pineal.protocol.deliveries import Delivery, Percept
+from pineal.protocol.deliveries import Delivery, Heard, Percept
 from pineal.protocol.faults import Faults
 from pineal.protocol.streams import phase
 
@@ -184,6 +184,14 @@ class Runtime:
                 for percept in delivery.percepts:
                     self._perceive(percept)
 
+    def overhear(self, heard: Sequence[Heard]) -> None:
+        """For a runtime that only mirrors another's beliefs: learn what that has been told, and do nothing."""
+        if heard:
+            self.talk.absorb(heard)
+            self.scheduler, self._forgetting = Scheduler(self._commons.now), None  # The other says what it forgets.
+        self.link.outbox.clear()
+        self.memory.changes = NOTHING
+
     def wake(self, deliveries: Sequence[Delivery], turn: str | None = None) -> None:
         """Take the news of one step or turn, or of several steps if the agent had to wait."""
         self.asleep = False
@@ -264,7 +272,7 @@ class Runtime:
 
     def _settle(self) -> None:
         while True:
-            changes, self.memory.changes = self.memory.changes, {}
+            changes, self.memory.changes = self.memory.changes, NOTHING
             poll, self._poll_due = self._poll_due, False
             if changes or poll:
                 self.watches.notify(changes, poll)

@@ -1,6 +1,6 @@
 """One agent's side of a save, as plain data. Its plans are code, so only what they keep and await is stored."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from pineal.contract.errors import SaveError
@@ -17,6 +17,7 @@ from pineal.mind.runtime import Runtime
 from pineal.mind.steps import Nap, Step
 from pineal.mind.talk import Talk
 from pineal.protocol.codec import pack
+from pineal.protocol.deliveries import Percept
 
 State = dict[str, Any]
 
@@ -33,16 +34,34 @@ _STEPS: dict[type[Step], str] = {
 }
 
 
-class Saver:
-    """`shared` numbers the records that many agents hold. With `keep`, the state need not be data."""
+class Shared:
+    """Numbers the records that many agents hold, so that each is stored once."""
 
-    def __init__(self, runtime: Runtime, shared: dict[Record, tuple[int, Any]], *, keep: bool) -> None:
-        self._runtime, self._shared, self._keep = runtime, shared, keep
+    def __init__(self, first: int = 0) -> None:
+        self._first = first
+        self._records: dict[Record, tuple[int, Any]] = {}
+
+    def beliefs(self, runtime: Runtime) -> dict[Any, Any]:
+        known, first = self._records, self._first
+        return {
+            id: known.setdefault(record, (first + len(known), id))[0] if record.shared else record.state()
+            for id, record in runtime.memory.records.items()
+        }
+
+    def state(self) -> list[Any]:
+        return [[id, record.state()] for record, (_, id) in self._records.items()]
+
+
+class Saver:
+    """Saves all of an agent but its beliefs. With `keep`, the state need not be data."""
+
+    def __init__(self, runtime: Runtime, *, keep: bool) -> None:
+        self.runtime, self.keep = runtime, keep
         self._numbers: dict[Step, int] = {}
         self._steps: list[State] = []
 
     def state(self) -> State:
-        runtime, shared = self._runtime, self._shared
+        runtime = self.runtime
         talk = runtime.talk if runtime.has_talked else Talk(runtime)
         for call in talk.calls.values():
             self._step(call)
@@ -53,10 +72,6 @@ class Saver:
             "params": self._checked(runtime.params, "me.params"),
             "given_params": list(runtime.given_keys),
             "rng": vars(runtime.agent).get("rng"),
-            "beliefs": {
-                id: shared.setdefault(record, (len(shared), id))[0] if record.shared else record.state()
-                for id, record in runtime.memory.records.items()
-            },
             "last_request": runtime.link.number,
             "outbox": runtime.link.outbox,
             "birth": runtime.birth,
@@ -74,9 +89,9 @@ class Saver:
 
     def _checked(self, value: Any, what: str) -> Any:
         try:
-            pack(value, keep=self._keep)
+            pack(None if self.keep else value)
         except TypeError as error:
-            raise SaveError(f"{self._runtime.id}'s {what} cannot be saved: {error}") from None
+            raise SaveError(f"{self.runtime.id}'s {what} cannot be saved: {error}") from None
         return value
 
     def _step(self, step: Step) -> int:
@@ -90,7 +105,7 @@ class Saver:
         return self._numbers[step]
 
     def _intention(self, intention: Intention, held: list[Intention]) -> State:
-        runtime, pursuit = self._runtime, intention.pursuit
+        runtime, pursuit = self.runtime, intention.pursuit
         running, ledger = intention.running or intention in runtime.intentions.resuming, pursuit.ledger
         origin: State = {"conversation": intention.key}
         if intention in runtime.commands.orders:
@@ -140,12 +155,12 @@ class Restorer:
         self._runtime, self._shared = runtime, shared
         self._steps: list[Step] = []
 
-    def restore(self, state: State) -> None:
+    def restore(self, state: State, recap: Sequence[Percept] | None = None) -> None:
         runtime = self._runtime
         self._params(state["params"], state["given_params"])
         if state["rng"]:
             vars(runtime.agent)["rng"] = state["rng"]
-        self._beliefs(state["beliefs"])
+        self.beliefs(state["beliefs"], recap)
         runtime.link.number, runtime.link.outbox = state["last_request"], state["outbox"]
         runtime.birth = state["birth"]
         if state["last_conversation"]:
@@ -175,12 +190,15 @@ class Restorer:
             saved |= {key: runtime.params[key] for key in added if key not in saved}
         runtime.params, runtime.given_keys = saved, (*given, *added)
 
-    def _beliefs(self, beliefs: State) -> None:
+    def beliefs(self, beliefs: State, recap: Sequence[Percept] | None) -> None:
         runtime, kinds = self._runtime, self._runtime.model.ontology.kinds
         for id, saved in beliefs.items():
             record = self._shared[saved] if isinstance(saved, int) else Record.restore(id, kinds[saved["class"]], saved)
             runtime.memory.records[id] = record
-            runtime.forgetting.consider(id)
+        if recap is not None:
+            runtime.memory.recap(recap)
+        for known in runtime.memory.records:
+            runtime.forgetting.consider(known)
 
     def _step(self, kind: str, state: State) -> Step:
         runtime = self._runtime

@@ -12,6 +12,7 @@ from pineal.mind.foreign import ForeignAwait, explained
 
 _MOST_TURNS = 1000  # Per task and step. A plan whose awaits are all ready at once must not hang the game.
 _FEW_TIMERS = 64
+_NONE: list[Any] = []  # Stands for each empty list, and is never added to: thousands of idle agents have three.
 
 
 class Cancelled(BaseException):
@@ -112,16 +113,17 @@ class Scheduler:
         self.current: Task | None = None
         self.ran = False  # Set whenever a task takes a turn.
         self._now = now
-        self._ready: list[Task] = []
-        self._timers: list[tuple[float, int, Timer]] = []
+        self._ready: list[Task] = _NONE
+        self._timers: list[tuple[float, int, Timer]] = _NONE
         self._made = 0
         self._room = _FEW_TIMERS
-        self._turned: list[Task] = []
+        self._turned: list[Task] = _NONE
 
     def at(self, time: float, callback: Callable[[], object]) -> Timer:
         """Call back in the first later step whose time is at least `time`."""
         timer = Timer(time, callback)
         self._made += 1
+        self._timers = self._timers or []
         heapq.heappush(self._timers, (time, self._made, timer))
         if len(self._timers) > self._room:  # Cancelled timers that lie far ahead would pile up.
             self._timers = sorted(entry for entry in self._timers if entry[2].callback)
@@ -140,7 +142,7 @@ class Scheduler:
         """The timers that are due. The caller fires them, once it has dealt with the step's news."""
         for task in self._turned:
             task.turns = 0
-        self._turned.clear()
+        self._turned = _NONE
         due = []
         while self._timers and self._timers[0][0] <= self._now.time + EPSILON:
             due.append(heapq.heappop(self._timers)[2])
@@ -148,8 +150,12 @@ class Scheduler:
 
     def spawn(self, coroutine: Coroutine[Any, Any, Any], owner: Any) -> Task:
         task = Task(coroutine, owner)
-        self._ready.append(task)
+        self._resume(task)
         return task
+
+    def _resume(self, task: Task) -> None:
+        self._ready = self._ready or []
+        self._ready.append(task)
 
     def run(self) -> bool:
         """Run tasks until all are waiting. False if none was ready."""
@@ -158,12 +164,13 @@ class Scheduler:
             task = self._ready.pop(0)
             if not task.over:
                 self._turn(task)
-        self._ready.clear()  # Which gives its memory back.
+        self._ready = _NONE
         return any_ready
 
     def _turn(self, task: Task) -> None:
         self.current, self.ran = task, True
         if task.turns == 0:
+            self._turned = self._turned or []
             self._turned.append(task)
         task.turns += 1
         try:
@@ -179,9 +186,9 @@ class Scheduler:
             if task.strayed:
                 awaited = ready()
             if task.turns >= _MOST_TURNS:
-                self.after(0, lambda: awaited.then(lambda: self._ready.append(task)))
+                self.after(0, lambda: awaited.then(lambda: self._resume(task)))
             else:
-                awaited.then(lambda: self._ready.append(task))
+                awaited.then(lambda: self._resume(task))
             return
         finally:
             self.current = None

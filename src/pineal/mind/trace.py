@@ -1,8 +1,8 @@
 """Keeps the decisions that an agent really made, so that it can be asked about them afterwards."""
 
 import bisect
-from collections.abc import Collection
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -21,20 +21,32 @@ MOST_DECISIONS = 1000  # unless there are more than this many.
 _MOST_ASIDE = 8
 
 
+class Sealed(NamedTuple):
+    """A decision from another process. Few are ever asked for, so it stays in bytes until it is."""
+
+    time: float
+    data: bytes
+    read: Callable[[bytes], Explanation]
+
+
+def _opened(decision: Explanation | Sealed) -> Explanation:
+    return decision.read(decision.data) if isinstance(decision, Sealed) else decision
+
+
 class Trace:
     __slots__ = ("_complete", "_decisions", "_me", "_now", "_set_back", "failure")
 
     def __init__(self, me: EntityId, now: Now) -> None:
         self._me = me
         self._now = now
-        self._decisions: list[Explanation] = []
+        self._decisions: list[Explanation | Sealed] = []
         self._complete = True
         self.failure: str | None = None
         self._set_back: Collection[str] = ()  # The goal that failed, and those that it served.
 
     def state(self) -> dict[str, Any]:
         """Only the latest decision is saved."""
-        latest = self._decisions[-1] if self._decisions else None
+        latest = _opened(self._decisions[-1]) if self._decisions else None
         return {"latest": latest, "failure": self.failure, "set_back": set(self._set_back)}
 
     def restore(self, state: dict[str, Any]) -> None:
@@ -51,19 +63,28 @@ class Trace:
         if pursuit.text in self._set_back:
             self.failure, self._set_back = None, ()
 
-    def record(self, decision: Explanation) -> None:
+    def record(self, decision: Explanation | Sealed) -> None:
         decisions = self._decisions
-        if decisions and replace(decisions[-1], time=decision.time) == decision:
+        if (
+            decisions
+            and isinstance(last := decisions[-1], Explanation)
+            and replace(last, time=decision.time) == decision
+        ):
             return
         decisions.append(decision)
         while len(decisions) > MOST_DECISIONS or (len(decisions) > 1 and decisions[1].time < decision.time - WINDOW):
             del decisions[0]
             self._complete = False
 
+    def keep_latest(self) -> Explanation | None:
+        """Drop all but the latest, where another keeps the history, and return that."""
+        del self._decisions[:-1]
+        return _opened(self._decisions[0]) if self._decisions else None
+
     def at(self, time: float) -> Explanation:
         index = bisect.bisect_right(self._decisions, time + EPSILON, key=lambda decision: decision.time)
         if index:
-            return replace(self._decisions[index - 1], time=time)
+            return replace(_opened(self._decisions[index - 1]), time=time)
         if self._complete:
             return Explanation(self._me, time, verdict=f"At {time:.1f} s, {self._me} had not yet begun to think.")
         raise ValueError(

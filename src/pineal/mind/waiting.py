@@ -99,7 +99,15 @@ async def until(runtime: "Runtime", condition: Source, timeout: float | None, ex
     words, late = f"waiting until {expression.text}", f"{expression.text} did not come true"
     if expression.opaque:
         words += " holds"
-    await _watch(runtime, test, Triggers([expression]), ids, timeout, words, late)
+    await _watch(
+        runtime,
+        test,
+        Triggers([expression]) if expression.opaque else Triggers.of_text(expression),
+        ids,
+        timeout,
+        words,
+        late,
+    )
 
 
 async def find(

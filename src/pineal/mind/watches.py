@@ -1,5 +1,6 @@
 """Decides which conditions are worth evaluating again, so that a quiet agent costs nothing."""
 
+import functools
 from collections.abc import Callable, Collection, Iterable, Iterator
 
 from pineal.contract.conditions import Expression
@@ -20,6 +21,12 @@ class Triggers:
         self.indirect = any(expression.indirect for expression in given)
         self.opaque = any(expression.opaque for expression in given)
         self.props = {EXISTS, *props}.union(*(expression.props for expression in given))
+
+    @staticmethod
+    @functools.lru_cache(maxsize=1024)
+    def of_text(expression: Expression, props: tuple[str, ...] = ()) -> "Triggers":
+        """All who wait for the same share one."""
+        return Triggers([expression], props)
 
     def touched(self, changes: Changes) -> list[EntityId]:
         return [

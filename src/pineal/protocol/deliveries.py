@@ -91,6 +91,10 @@ class Delivery(Struct):
     recap: bool = False  # The percepts are all that the agent should believe, in place of some that were lost.
     period: float = 0.0  # While it is far from the player: the least time between its polls.
 
+    @property
+    def size(self) -> int:
+        return len(self.percepts) + len(self.endings) + len(self.commands) + len(self.heard)
+
     def __bool__(self) -> bool:
         return bool(self.percepts or self.endings or self.commands or self.heard or self.recap)
 

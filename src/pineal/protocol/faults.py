@@ -14,18 +14,19 @@ class Faults:
         self._seen: set[object] = set()
         self._due: Exception | None = None
 
-    def crashed(self, where: str, error: Exception, *, who: object = None, again: bool = False) -> None:
+    def crashed(
+        self, where: str, error: Exception, *, who: object = None, again: bool = False, lines: object = None
+    ) -> None:
         """`where` names the code, and `who` the agent. A crash is the same one whichever agent meets it.
 
-        With `again`, it is logged even if it has been before.
+        With `again`, it is logged even if it has been before. `lines` stands for the traceback of one from afar.
         """
         place = where if who is None else f"{where.removesuffix(',')}, run for {who},"
         if self._strict and self._due is None:
             error.add_note(f"Raised because the world is strict: {place} crashed.")
             self._due = error
             return
-        lines = tuple((frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__))
-        if again or self._is_new((where, type(error), lines)):
+        if again or self._is_new((where, type(error), lines or lines_of(error))):
             log.error("%s crashed: %s", place, error, exc_info=error)
 
     def warn(self, key: object, text: str) -> None:
@@ -49,6 +50,10 @@ class Faults:
         new = key not in self._seen
         self._seen.add(key)
         return new
+
+
+def lines_of(error: BaseException) -> tuple[tuple[str, int], ...]:
+    return tuple((frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__))
 
 
 def describe_crash(error: BaseException) -> str:

@@ -1,5 +1,6 @@
 """A simulation and the host of its minds: the two that are made, saved and loaded together."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from pineal.contract.errors import SaveError
 from pineal.contract.model import Model
 from pineal.contract.values import a_or_an
-from pineal.hosts.inline import InlineHost
+from pineal.hosts.base import MindHost
 from pineal.hosts.reloading import enums_beside
 from pineal.mind.mind import Mind
 from pineal.protocol.codec import Unpacker, pack
@@ -28,8 +29,7 @@ class Terms:
 
     model: Model
     faults: Faults
-    budget: float | None
-    lockstep: bool
+    make_host: Callable[[int], MindHost[Any]]  # From the seed.
     no_mind: Mind  # It has no goals. It keeps the beliefs and messages of a body that the game moves.
     tuning: Tuning
 
@@ -37,9 +37,9 @@ class Terms:
 class Assembly:
     def __init__(self, terms: Terms, level: Level | None, seed: int) -> None:
         self._terms, self._seed = terms, seed
-        self.host = InlineHost(terms.model, seed, terms.faults, terms.budget, lockstep=terms.lockstep)
+        self.host = terms.make_host(seed)
         self.simulation = Simulation(terms.model, level, seed, terms.faults, self.host, terms.tuning)
-        self.host.pull_from(self.simulation.dispatch.pull)
+        self.host.connect(self.simulation.dispatch)
 
     def seat(self, entity: Entity) -> View:
         """Let a body with no mind perceive from now on."""
@@ -57,7 +57,8 @@ class Assembly:
 
     def state(self) -> dict[str, Any]:
         try:
-            world, minds = pack(world_state(self.simulation)), self.host.state()
+            minds = self.host.state()  # First, since a host may call on the world meanwhile.
+            world = pack(world_state(self.simulation))
         except TypeError as error:
             raise SaveError(f"the world cannot be saved: {error}") from None
         return {"seed": pack(self._seed), "contract": pack(outline(self._terms.model)), "world": world, "minds": minds}
@@ -116,5 +117,6 @@ class Assembly:
     def hand_over(self, new: "Assembly") -> None:
         """Pass on what the game has set up and no save holds."""
         old = self.simulation
+        new.host.begin()
         new.simulation.journal.listeners = old.journal.listeners
         new.simulation.actions.selection, new.simulation.speech.selection = old.actions.selection, old.speech.selection

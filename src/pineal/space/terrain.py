@@ -16,11 +16,13 @@ Cell = tuple[int, int]
 Point = tuple[float, ...]
 
 MOST_PLANE_CELLS = 4096 * 4096
+_OPEN = np.zeros((1, 1), bool)
 _LONG = 256  # Cells. A longer line is cut down to the part that matters before it is traced.
 
 
 def prepare_kernels() -> None:
     prepare(*sight.KERNELS, *sightings.KERNELS, *paths.KERNELS)
+    sight.clear_line(_OPEN, 0.0, 0.0, 0.0, 0.0)  # The first call with an array has numba import more.
 
 
 def distance(a: Sequence[float], b: Sequence[float]) -> float:

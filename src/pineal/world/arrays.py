@@ -75,7 +75,8 @@ class Arrays:
 
     def _column(self, name: str) -> Accessor:
         def index(obj: Any) -> int:
-            if not 0 <= (row := self.row_of(obj)) < (rows := len(self.given[name])):
+            row, rows = self.row_of(obj), len(self.given[name])
+            if not 0 <= row < rows:
                 mend = "call use_arrays again when an array has been replaced"
                 raise ContractError(f"{self.kind.name}'s {name} has {rows} rows, and so no row {row}; {mend}")
             return row
@@ -141,7 +142,7 @@ class Rider(Entity):
             manners = columns.manners[slot].tolist()
             values = with_motion(self._values, columns.places[slot].tolist(), manners[:PACE])
             if changed := [name for name in MOTION if values.get(name) != self._values.get(name)]:
-                self.since.update(dict.fromkeys(changed, manners[MOVED_AT]))
+                self.changed(changed, manners[MOVED_AT])
                 self._values, self._version = values, next(columns.versions)
 
     @property

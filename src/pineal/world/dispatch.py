@@ -83,6 +83,6 @@ class Dispatch:
         percepts, view.kept = view.kept or [], None
         return percepts
 
-    def recap(self, id: EntityId) -> list[Percept]:
-        """All that an agent should believe. It stands for every percept made so far, sent or not."""
-        return recap(self._mirror.views[id], self._clock.time)
+    def recap(self, ids: list[EntityId]) -> list[list[Percept]]:
+        """All that each agent should believe. It stands for every percept made so far, sent or not."""
+        return recap((self._mirror.views[id] for id in ids), self._clock.time)

@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ _BLUR = 1e-6  # The share of a coordinate that 32-bit floats may lose.
 class Entity:
     __slots__ = (
         "_located",
+        "born",
         "cell",
         "claimed_by",
         "gone",
@@ -46,7 +47,8 @@ class Entity:
         self.sources: Mapping[str, Accessor] = kind.sources  # The contract's, unless the game has handed over arrays.
         self.slot = -1  # Its row in the columns.
         self.values: dict[str, Any] = {}  # As last mirrored.
-        self.since: dict[str, float] = {}
+        self.born = 0.0  # When it was first read.
+        self.since: dict[str, float] = NOTHING  # When each value that has changed since then last did.
         self.memos: dict[str, Memo] = NOTHING
         self.version = 0  # Changes with any value, and is never shared with another entity.
         self.cell: Cell | None = None  # The cell that it blocked when last mirrored.
@@ -63,6 +65,10 @@ class Entity:
         ghost = Entity(id, None, kind)
         ghost.values, ghost.gone = values, True
         return ghost
+
+    def changed(self, names: Iterable[str], time: float) -> None:
+        self.since = self.since or {}
+        self.since.update(dict.fromkeys(names, time))
 
     def memo(self, name: str) -> Memo:
         self.memos = self.memos or {}

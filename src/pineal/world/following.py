@@ -149,7 +149,7 @@ class Following:
         columns, views = self._columns, self.pairs.views
         for slot, observer, flags, eye, *spot, entered_at, left_at, missed_at in sorted(rows.tolist()):
             entity, view, flags = columns.entities[int(slot)], views[int(observer)], int(flags)
-            id, sensed, known = entity.id, view._sensed, view._known
+            id, known = entity.id, view._known
             if flags & s.SIGHTED or outdated:
                 sense, time = (
                     self._eyes[view.body.kind.name][int(eye)],
@@ -161,9 +161,11 @@ class Following:
                     entered_at if flags & s.ENTERED else None,
                 )
                 view.watch(entity, wanted, "perceived", sense, time, seen, since)
-                sensed[id] = entity, sense
+                view._sensed = view._sensed or {}
+                view._sensed[id] = entity, sense
             if not flags & s.LIVE and id in known:
-                sensed.pop(id, None)
+                if id in view._sensed:
+                    del view._sensed[id]
                 if known[id].live is not None:
                     view.lose(id, left_at)
                 known[id].seen_leaving = bool(flags & s.LEAVING)

@@ -62,7 +62,7 @@ class Mirror:
             rider.sources, rider.row = arrays.sources, arrays.row_of(obj)
         else:
             entity = Entity(id, obj, kind)
-        entity.needs_pos = needs_pos
+        entity.needs_pos, entity.born = needs_pos, self.now
         entity.outermost = self.containment.outermost if kind.contained else None
         return entity
 
@@ -79,7 +79,6 @@ class Mirror:
         try:
             for prop in kind.properties.values():
                 entity.values[prop.name] = self._fetch(entity, prop)
-                entity.since[prop.name] = self.now
         finally:
             self._outsider = outer
         return entity
@@ -235,7 +234,7 @@ class Mirror:
         if new:
             before = {name: values[name] for name in new} if self._journal else {}
             self.update(entity, new)
-            entity.since.update(dict.fromkeys(new, self.now))
+            entity.changed(new, self.now)
             self._journal.note("changed", entity.id, old=before, new=new)
 
     def update(self, entity: Entity, new: dict[str, Any]) -> None:
@@ -357,7 +356,7 @@ class Mirror:
     def since(self, id: EntityId, name: str) -> float:
         entity = self._entity(id)
         unchanged = name in entity.values and self.read(id, name) == entity.values[name]
-        return entity.since[name] if unchanged else self.now
+        return entity.since.get(name, entity.born) if unchanged else self.now
 
     def visible(self, viewer: EntityId, id: EntityId) -> bool:
         view = self.views.get(viewer) or self.commanders.get(viewer)

@@ -1,27 +1,34 @@
-"""Tells a mind again all that it should believe, from the world's copy. It replaces percepts that were lost."""
+"""Tells minds again all that they should believe, from the world's copy. It replaces percepts that were lost."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 from pineal.contract.kinds import KNOWN
 from pineal.contract.values import EntityId
-from pineal.protocol.deliveries import Percept
+from pineal.protocol.deliveries import Percept, Source
 from pineal.world.view import Known, View
 
 
-def recap(view: View, now: float) -> list[Percept]:
-    percepts = [percept for id, known in view.known.items() for percept in _retell(view, id, known, now)]
-    for id, known in view.shared.items():
-        percepts += _retell(view, id, known, now)
-    return percepts
+def recap(views: Iterable[View], now: float) -> list[list[Percept]]:
+    posted: dict[Known, list[Percept]] = {}  # Those who share a belief from the board get the very same percepts.
+    recaps = []
+    for view in views:
+        percepts = [percept for id, known in view.known.items() for percept in _retell(id, known, now, shared=False)]
+        for id, known in view.shared.items():
+            if known not in posted:
+                posted[known] = _retell(id, known, now, shared=True)
+            percepts += posted[known]
+        recaps.append(percepts)
+    return recaps
 
 
-def _retell(view: View, id: EntityId, known: Known, now: float) -> Iterator[Percept]:
-    kind, values, source, via = known.kind.name, dict(known.values), known.source, known.via
-    if id in view.shared:
-        source, via = "perceived", KNOWN
+def _retell(id: EntityId, known: Known, now: float, *, shared: bool) -> list[Percept]:
+    kind, values = known.kind.name, dict(known.values)
+    source: Source = "perceived" if shared else known.source
+    via = KNOWN if shared else known.via
     if known.live is not None:
-        yield Percept(id, kind, "in view", values, source, via, known.live, now)
-        return
+        return [Percept(id, kind, "in view", values, source, via, known.live, now, shared)]
     time = max(known.time, known.told_at)
-    yield Percept(id, kind, "once", values, source, via, time=time)
-    yield Percept(id, kind, "missing" if known.missing else "elsewhere" if known.elsewhere else "left", time=time)
+    fate = Percept(
+        id, kind, "missing" if known.missing else "elsewhere" if known.elsewhere else "left", time=time, shared=shared
+    )
+    return [Percept(id, kind, "once", values, source, via, time=time, shared=shared), fate]

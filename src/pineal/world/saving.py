@@ -58,7 +58,7 @@ def _run_state(run: Run) -> State:
 
 
 def _entity_state(entity: Entity) -> State:
-    since = {name: entity.since[name] for name in entity.values}
+    since = {name: entity.since.get(name, entity.born) for name in entity.values}
     return {"class": entity.kind.name, "since": since, "memos": dict(entity.memos), "walked": entity.walked}
 
 
@@ -93,7 +93,7 @@ def restore_world(simulation: Simulation, state: State, entities: list[Entity]) 
     for id, kind, values in state["events"]:
         event = Entity(id, SimpleNamespace(**values), kinds[kind])
         event.values = dict.fromkeys(kinds[kind].properties) | values
-        event.since = dict.fromkeys(event.values, simulation.clock.time)
+        event.born = simulation.clock.time
         simulation.perception.events.append(event)
     simulation.fading.note_loss()
     simulation.population.emitted = state["emitted"]
@@ -126,9 +126,8 @@ def _put_back(simulation: Simulation, state: State, entities: list[Entity]) -> N
     for old in entities:  # All are there before any is read, since they may refer to each other.
         entity = mirror.record(old.obj, old.id, old.kind, needs_pos=old.needs_pos)
         entity.values = dict(old.values)
-        entity.since = dict.fromkeys(old.values, simulation.clock.time)
         if saved := state["entities"].get(old.id):
-            entity.since |= {name: time for name, time in saved["since"].items() if name in entity.since}
+            entity.since = {name: time for name, time in saved["since"].items() if name in old.values}
             entity.memos, entity.walked = saved["memos"], saved["walked"]
         simulation.population.add(entity, watched=False)
     for entity in mirror.entities.values():

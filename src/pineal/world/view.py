@@ -120,7 +120,7 @@ class View:
         self.bodies: dict[EntityId, Entity] = NOTHING  # Those that it commands.
         self._known: dict[EntityId, Known] = {}
         self.shared: dict[EntityId, Known] = NOTHING  # From the board. Other views hold the same objects.
-        self._sensed: dict[EntityId, tuple[Entity, str]] = {}
+        self._sensed: dict[EntityId, tuple[Entity, str]] = NOTHING
         self.obstacles: dict[EntityId, Cell] = NOTHING  # Blockers, as last perceived.
         self.subscriptions: Subscriptions = roster.no_subscriptions  # Until `subscribe`, many share one.
         self.memos: dict[tuple[int, EntityId], Memo] = NOTHING  # For the subscriptions that the contract holds open.
@@ -161,7 +161,7 @@ class View:
 
     @sensed.setter
     def sensed(self, sensed: dict[EntityId, tuple[Entity, str]]) -> None:
-        self._sensed = sensed
+        self._sensed = sensed or NOTHING
 
     @property
     def has_looked(self) -> bool:

@@ -1,0 +1,50 @@
+"""Turns the `host=` of a world into the means of making one, at first and after each load."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from pineal.contract.errors import near_miss
+from pineal.contract.model import Model
+from pineal.hosts.base import MindHost
+from pineal.hosts.inline import Inline, InlineHost
+from pineal.hosts.process.settings import Process
+from pineal.mind.mind import Mind
+from pineal.protocol.faults import Faults
+
+HostChoice = str | Inline | Process
+
+_BY_NAME: dict[object, type[Inline | Process]] = {"inline": Inline, "process": Process}
+
+
+class Hosting(NamedTuple):
+    make: Callable[[int], MindHost[Any]]  # From the seed.
+    close: Callable[[], object] = lambda: None
+    stale_after: float | None = None
+
+
+def settings_of(host: HostChoice) -> Inline | Process:
+    if isinstance(host, Inline | Process):
+        return host
+    if not isinstance(host, str) or host not in _BY_NAME:
+        hint = (
+            near_miss(host, _BY_NAME)
+            or 'use "inline" or "process", or with settings, pineal.Inline(...) or pineal.Process(...)'
+        )
+        raise ValueError(f"there is no host {host!r}; {hint}")
+    return _BY_NAME[host]()
+
+
+def hosting(
+    settings: Inline | Process, model: Model, faults: Faults, no_mind: Mind, *, lockstep: bool, strict: bool
+) -> Hosting:
+    if isinstance(settings, Inline):
+        budget = None if lockstep else settings.budget
+        return Hosting(lambda seed: InlineHost(model, seed, faults, budget, lockstep=lockstep))
+    # Here, so that a game which keeps its minds inline does not pay for the imports.
+    from pineal.hosts.process.crew import Crew
+    from pineal.hosts.process.host import ProcessHost
+
+    crew = Crew(model, settings, faults, lockstep=lockstep, strict=strict)
+    return Hosting(
+        lambda seed: ProcessHost(crew, seed, no_mind), crew.close, None if lockstep else settings.stale_after
+    )

@@ -1,0 +1,134 @@
+"""The host inside a worker: an inline host that also keeps the game informed of each agent."""
+
+import signal
+import threading
+import time
+import traceback
+from types import FrameType
+
+from msgspec.structs import replace
+
+from pineal.contract.model import Model
+from pineal.contract.values import EntityId
+from pineal.hosts.inline import InlineHost
+from pineal.hosts.process import checkpoints, wire
+from pineal.hosts.process.uplink import Uplink
+from pineal.hosts.watchdog import Watchdog, culprit, is_ours
+from pineal.mind.mind import Mind
+from pineal.mind.runtime import Runtime
+from pineal.protocol.deliveries import Delivery
+from pineal.protocol.explanation import Explanation
+from pineal.protocol.faults import Faults
+from pineal.protocol.requests import Request
+
+_CHECKPOINT_EVERY = 1.0  # Seconds on the wall clock, at the most often, for the beliefs of one agent.
+_CHECKPOINT_SHARE = 0.05  # Of a worker's time.
+_CHECKPOINT_BURST = 0.002  # Seconds at one go.
+
+
+class Spinning(Exception):
+    """Raised in a plan that has run too long without awaiting."""
+
+
+class _Terrier(Watchdog):
+    """A watchdog that bites: it raises Spinning, wherever that leaves Pineal's own state whole."""
+
+    def __init__(self, faults: Faults, uplink: Uplink, hello: wire.Hello) -> None:
+        super().__init__(faults)
+        self._uplink, self._patience = uplink, hello.patience
+        self._quarry: tuple[Runtime, int] | None = None
+        if hello.own:  # Long thought is what it is for.
+            self.report_after = hello.patience or float("inf")
+        signal.signal(signal.SIGINT, self._bite)
+
+    def _overdue(self, runtime: Runtime, seconds: float) -> None:
+        super()._overdue(runtime, seconds)
+        if self._patience is not None and seconds >= self._patience:
+            self._quarry = waking = self._waking()
+            for _ in range(100):
+                if self._quarry and waking == self._waking():
+                    if hasattr(signal, "pthread_kill"):
+                        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+                    else:
+                        signal.raise_signal(signal.SIGINT)
+                    time.sleep(0.002)
+
+    def _bite(self, _: int, frame: FrameType | None) -> None:
+        if self._quarry is None or self._quarry != self._waking() or frame is None or not (theirs := culprit(frame)):
+            return
+        if next(each for each, _ in traceback.walk_stack(frame) if each is theirs or is_ours(each)) is theirs:
+            (runtime, _), self._quarry = self._quarry, None
+            self._uplink.send(wire.Blame(runtime.id))
+            raise Spinning(f"it ran for {self._patience:g} s without awaiting")
+
+
+class Lodging(InlineHost):
+    def __init__(self, model: Model, seed: int, faults: Faults, uplink: Uplink, hello: wire.Hello) -> None:
+        super().__init__(model, seed, faults, None, lockstep=hello.lockstep)
+        self._watchdog = _Terrier(faults, uplink, hello)
+        self._uplink, self._parcels = uplink, uplink.parcels
+        self._wary_until = time.monotonic() + 60 if hello.wary else 0.0
+        self._tickets: dict[EntityId, int] = {}
+        self._woken: dict[EntityId, None] = {}
+        self._told: dict[EntityId, Explanation | None] = {}  # The latest decision that the game has.
+        self._unsaved: dict[EntityId, float] = {}  # Since when each has had beliefs that no checkpoint holds.
+        self._allowance, self._allowed_at = 0.0, time.monotonic()
+
+    def change(self, changes: wire.Changes, minds: dict[int, Mind]) -> None:
+        self.now.time = changes.time
+        for id in changes.departures:
+            self.remove(id)
+            for table in (self._tickets, self._told, self._unsaved):
+                table.pop(id, None)
+        for arrival in changes.arrivals:
+            self._tickets[arrival.id] = arrival.ticket
+            self.install(*checkpoints.revive(self, arrival, minds[arrival.mind], self._parcels))
+
+    def _wake(self, runtime: Runtime, deliveries: list[Delivery], turn: str | None) -> None:
+        if self._wary_until > time.monotonic():
+            self._uplink.send(wire.Waking(runtime.id))
+        self._woken[runtime.id] = None
+        super()._wake(runtime, deliveries, turn)
+
+    def step(self, step: wire.Step) -> wire.Report:
+        batch = step.batch
+        self.deliver(batch)
+        stamp, attention, now = (batch.step, batch.time), self.attention(), time.monotonic()
+        asked: dict[EntityId, list[Request]] = {}
+        for request in self.take():
+            asked.setdefault(request.agent, []).append(replace(request, answers=stamp))
+        told = {id for id, news in batch.deliveries.items() if news.endings or news.commands or news.heard}
+        entries, woken, self._woken = [], self._woken, {}
+        for id in {**woken, **asked, **attention, **dict.fromkeys(told)}:
+            runtime = self.agents[id]
+            entry = wire.Entry(id, self._tickets[id], asked.get(id, []), attention=attention.get(id))
+            entry.spent, runtime.spent, entry.thinking = runtime.spent, 0.0, runtime.thoughts > 0
+            if entry.requests or id in told:
+                entry.goals = checkpoints.of_goals(self, runtime, self._parcels)
+            if (decision := runtime.trace.keep_latest()) and decision is not self._told.get(id):
+                self._told[id], entry.decision = decision, (decision.time, self._parcels.dumps(decision))
+            self._unsaved.setdefault(id, now)
+            entries.append(entry)
+        return wire.Report(entries, (step.oldest, batch.step))
+
+    def checkpoint(self, id: EntityId) -> wire.Entry:
+        runtime = self.agents[id]
+        self._unsaved.pop(id, None)
+        goals, beliefs = (
+            checkpoints.of_goals(self, runtime, self._parcels),
+            checkpoints.of_beliefs(runtime, self._parcels),
+        )
+        return wire.Entry(id, self._tickets[id], goals=goals, beliefs=beliefs, thinking=runtime.thoughts > 0)
+
+    def checkpoint_some(self) -> list[wire.Entry]:
+        """Those that have waited longest, for as long as the time allowed for it lasts."""
+        began, entries = time.monotonic(), []
+        self._allowance = min(self._allowance + (began - self._allowed_at) * _CHECKPOINT_SHARE, _CHECKPOINT_BURST)
+        while self._unsaved and time.monotonic() - began < self._allowance:
+            id, since = next(iter(self._unsaved.items()))
+            if began - since < _CHECKPOINT_EVERY:
+                break
+            entries.append(self.checkpoint(id))
+        self._allowed_at = time.monotonic()
+        self._allowance -= self._allowed_at - began
+        return entries
