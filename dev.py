@@ -3,6 +3,7 @@
 python3 dev.py demo [options for `pineal run`]
 python3 dev.py test [options for pytest]
 python3 dev.py lint
+python3 dev.py bench [--quick] [workload ...]
 """
 
 import hashlib
@@ -14,8 +15,19 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
-BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
-PYTHON = BIN / ("python.exe" if os.name == "nt" else "python")
+BENCH = ROOT / ".venv-bench"  # The benchmarks' peers are kept apart from the product.
+PEERS = ROOT / "benchmarks" / "requirements.txt"
+
+
+def scripts(home: Path) -> Path:
+    return home / ("Scripts" if os.name == "nt" else "bin")
+
+
+def python(home: Path) -> Path:
+    return scripts(home) / ("python.exe" if os.name == "nt" else "python")
+
+
+BIN, PYTHON = scripts(VENV), python(VENV)
 
 
 def run(*command: str | Path) -> None:
@@ -24,17 +36,19 @@ def run(*command: str | Path) -> None:
         sys.exit(status)
 
 
-def install(*, tools: bool) -> None:
-    """Make .venv and install into it, unless it already matches pyproject.toml and this folder."""
-    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
-    stamp = VENV / ("installed-dev" if tools else "installed")
-    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+def install(*, tools: bool, home: Path = VENV) -> None:
+    """Make the environment and install into it, unless it already matches the requirements and this folder."""
+    lists = [ROOT / "pyproject.toml", *[PEERS] * (home == BENCH)]
+    wanted = hashlib.sha256(b"".join(map(Path.read_bytes, lists)) + bytes(ROOT)).hexdigest()
+    stamp = home / ("installed-dev" if tools else "installed")
+    if python(home).exists() and stamp.exists() and stamp.read_text() == wanted:
         return
-    print("Installing Pineal into .venv ...", file=sys.stderr, flush=True)
-    if not PYTHON.exists() or not any(BIN.glob("pip*")):
-        venv.create(VENV, with_pip=True, clear=True, symlinks=os.name != "nt")
-    run(PYTHON, "-m", "pip", "install", "--quiet", "--editable", ".[dev]" if tools else ".")
-    (VENV / "installed").write_text(wanted)
+    print(f"Installing Pineal into {home.name} ...", file=sys.stderr, flush=True)
+    if not python(home).exists() or not any(scripts(home).glob("pip*")):
+        venv.create(home, with_pip=True, clear=True, symlinks=os.name != "nt")
+    peers = ["--requirement", str(PEERS)] * (home == BENCH)
+    run(python(home), "-m", "pip", "install", "--quiet", "--editable", ".[dev]" if tools else ".", *peers)
+    (home / "installed").write_text(wanted)
     stamp.write_text(wanted)
 
 
@@ -55,6 +69,9 @@ def main(arguments: list[str]) -> None:
         run(PYTHON, "-m", "ruff", "format", "--check", ".")
         run(PYTHON, "-m", "mypy")
         run(BIN / "lint-imports")
+    elif command == ["bench"]:
+        install(tools=False, home=BENCH)
+        run(python(BENCH), "-m", "benchmarks", *rest)
     else:
         print(__doc__)
         sys.exit(0 if command in (["-h"], ["--help"]) else 2)

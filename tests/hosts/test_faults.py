@@ -146,13 +146,13 @@ def test_a_stopped_worker_costs_no_memory_holds_up_no_other_and_then_hears_how_t
             return tracemalloc.get_traced_memory()[0]
 
         with stopped(world):
-            world.say("you", "report", to="ann")
             tracemalloc.start()
             try:
                 before, after = churn(700), churn(700)
             finally:
                 tracemalloc.stop()
             assert after - before < 50_000
+            world.say("you", "report", to="ann")
             bob.alarm = 1
             hurry(world, lambda: bob.diary)
             assert world.view("ann").get(0).weight == 1401

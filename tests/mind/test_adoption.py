@@ -244,7 +244,7 @@ def test_an_age_is_polled_at_the_think_rate_and_each_agent_at_its_own_moment(sta
         stage.person(f"p{number}", mind, knows=[lamp])
     stage.run(5)
     assert len(stage.log) == 100
-    assert sorted(set(stage.log)) == [round(1.3 + tenth / 10, 1) for tenth in range(11)]
+    assert sorted(set(stage.log)) == [round(1.3 + tenth / 10, 1) for tenth in range(10)]
     assert max(map(stage.log.count, stage.log)) <= 20
 
 

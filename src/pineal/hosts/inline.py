@@ -1,8 +1,9 @@
 """Runs minds inside the game's own step."""
 
+import functools
 import threading
 from collections import OrderedDict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from time import perf_counter
 from typing import Any
 
@@ -176,7 +177,7 @@ class InlineHost(MindHost[Runtime]):
         """With `runtimes`, it is of those alone, and stays in memory. Shared records count from `first_shared`."""
         keep, shared = runtimes is not None, Shared(first_shared)
         agents = [
-            [pack(each.id), self.pack(Saver(each, keep=keep), shared)]
+            [pack(each.id), pack(self.state_of(each, keep=keep) | {"beliefs": shared.beliefs(each)}, keep=keep)]
             for each in (self.agents.values() if runtimes is None else runtimes)
         ]
         return {
@@ -186,11 +187,9 @@ class InlineHost(MindHost[Runtime]):
             "agents": agents,
         }
 
-    def pack(self, saver: Saver, shared: Shared | None) -> Any:
-        """One agent's tree. With no `shared`, it lacks its beliefs."""
-        news = self._due.get(saver.runtime, [])
-        beliefs = {} if shared is None else shared.beliefs(saver.runtime)
-        return pack(saver.state() | {"beliefs": beliefs, "news": news}, keep=saver.keep)
+    def state_of(self, runtime: Runtime, *, keep: bool) -> dict[str, Any]:
+        """All of one agent but its beliefs."""
+        return Saver(runtime, keep=keep).state() | {"news": self._due.get(runtime, [])}
 
     def restore(self, state: dict[str, Any], minds: Cast, unpack: Unpacker) -> None:
         self.now.time, kinds = state["time"], self._commons.model.ontology.kinds
@@ -198,7 +197,7 @@ class InlineHost(MindHost[Runtime]):
         for record in shared:
             record.shared = True
         trees = {unpack(id): tree for id, tree in state["agents"]}
-        made = [self.revive(id, *minds[id], tree, shared, unpack) for id, tree in trees.items()]
+        made = [self.revive(id, *minds[id], functools.partial(unpack, tree), shared) for id, tree in trees.items()]
         self.births = max(self.births, state["births"])
         for runtime, news in made:
             self.install(runtime, news)
@@ -212,14 +211,13 @@ class InlineHost(MindHost[Runtime]):
         id: EntityId,
         mind: Mind,
         params: Any,
-        tree: Any,
+        read: Callable[[Callable[[EntityId], Belief]], dict[str, Any]],
         shared: list[Record],
-        unpack: Unpacker,
         recap: Sequence[Percept] | None = None,
     ) -> tuple[Runtime, list[Delivery]]:
-        """The same from its tree, with the news that it had yet to take. A `recap` brings its beliefs up to date."""
+        """The same from what `read` gives, with the news that it had yet to take. A `recap` updates its beliefs."""
         runtime = self.blank(id, mind, params)
-        state = unpack(tree, lambda entity: Belief(runtime.memory, entity))
+        state = read(lambda entity: Belief(runtime.memory, entity))
         Restorer(runtime, shared).restore(state, recap)
         return runtime, state["news"]
 

@@ -53,6 +53,7 @@ class Threads:
         self._working = self._hung = 0
         self._loop: asyncio.AbstractEventLoop | None = None
         self._closed = False
+        self.prepare: Callable[[], object] = lambda: None  # Called on each new thread.
 
     def start(
         self, runtime: Runtime, work: Work, name: str, timeout: float | None, outcome: Future
@@ -119,6 +120,7 @@ class Threads:
     def _run(self, job: _Job) -> None:
         value, error = None, None
         try:
+            self.prepare()
             value = job.work()
         except BaseException as raised:
             error = as_exception(raised)

@@ -48,9 +48,9 @@ def for_condition(condition: Expression, bound: Mapping[str, Any]) -> Mapping[st
     return {name: value.id if isinstance(value, Belief) else value for name, value in bound.items()}
 
 
-def mentioned(bound: Mapping[str, Any]) -> list[EntityId]:
-    """Whatever among them a condition could read as an entity."""
-    values = (value.id if isinstance(value, Belief) else value for value in bound.values())
+def mentioned(bound: Mapping[str, Any], subjects: frozenset[str]) -> list[EntityId]:
+    """Whatever among them a condition with these subjects could read as an entity."""
+    values = (value.id if isinstance(value, Belief) else value for name, value in bound.items() if name in subjects)
     return [value for value in values if is_id(value)]
 
 

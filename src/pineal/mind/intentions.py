@@ -87,7 +87,7 @@ class Intention:
         self._own_priority = 0.0
         self._ranked_in = -1
         triggers = Triggers([self._formula]) if priority else goal._ranking
-        mentioned = arguments.mentioned(self._names)
+        mentioned = arguments.mentioned(self._names, triggers.subjects)
         self.watch = None if triggers.constant else runtime.watches.add(triggers, mentioned, self._outdate)
 
     def _outdate(self) -> None:

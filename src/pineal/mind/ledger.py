@@ -140,9 +140,11 @@ class Ledger:
     def in_the_way(self, fresh: Doing) -> Doing | None:
         """An action of the same body that a load left running in a `once`, and that the plan has not yet reached."""
         running = (
-            step for step in self._open_steps() if isinstance(step, Doing) and step.adrift and step.handle._request
+            step
+            for step in self._open_steps()
+            if isinstance(step, Doing) and step.handle._adrift and step.handle._request
         )
-        return next((step for step in running if step is not fresh and step.body == fresh.body), None)
+        return next((step for step in running if step != fresh and step.body == fresh.body), None)
 
     def drop_leftovers(self, which: Callable[[Step], bool] = lambda _: True) -> None:
         for entry in [entry for entry in self.leftovers if which(entry[1])]:
@@ -158,7 +160,7 @@ class Ledger:
         self._live.clear()
         for step in self._open_steps():
             if isinstance(step, Doing):
-                step.adrift = False
+                step.handle._adrift = False
                 step.handle._hold()
 
     def close(self) -> None:

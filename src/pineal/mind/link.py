@@ -1,7 +1,7 @@
 """An agent's line to the world: requests go out, and each ending finds whoever awaits it."""
 
 from collections.abc import Callable, Generator, Mapping
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from pineal.contract.errors import ActionFailed
 from pineal.contract.values import NOTHING, EntityId, check_seconds, show_call
@@ -28,6 +28,9 @@ class Link:
         self._awaited: dict[int, Future] = NOTHING
         self._spent: dict[EntityId | None, int] = NOTHING  # Requests in this step, for each body.
         self._refused: Ending | None = None  # The latest.
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("the handle of an action cannot be pickled")
 
     def begin_step(self) -> None:
         self._spent = NOTHING
@@ -138,11 +141,27 @@ class Hold(Sent):
 
 
 class Doing(Step):
-    """One action as the ledger sees it. A plan has it as a Handle."""
+    """One action as the ledger sees it. A plan has it as a Handle.
+
+    It holds nothing of its own, so that the handle need not point back: a cycle would wait for the garbage collector.
+    """
 
     def __init__(self, handle: "Handle") -> None:
         self.handle = handle
-        self.adrift = False  # It was loaded, and no plan has asked for it since.
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Doing) and other.handle is self.handle
+
+    def __hash__(self) -> int:
+        return id(self.handle)
+
+    @property
+    def kept(self) -> bool:
+        return self.handle._kept
+
+    @kept.setter
+    def kept(self, kept: bool) -> None:
+        self.handle._kept = kept
 
     @property
     def body(self) -> EntityId | None:
@@ -179,7 +198,7 @@ class Doing(Step):
             handle._ended.settle(state["ending"])
         elif state["request"]:
             handle._expect(state["request"])
-        handle._step.adrift = True
+        handle._adrift = True
         return handle._step
 
 
@@ -198,7 +217,8 @@ class Handle:
         self._link = link
         self._scheduler = scheduler
         self._action, self._args, self._options = action, args, options
-        self._step = Doing(self)
+        self._kept = False
+        self._adrift = False  # It was loaded, and no plan has asked for it since.
         self._ended = Future()
         self._request: Act | None = None  # While the world has it.
         self._asked = False
@@ -206,6 +226,10 @@ class Handle:
         self._held = True
         self._recalled = False  # The request was cancelled only to be made again.
         self._cancelled = False
+
+    @property
+    def _step(self) -> Doing:
+        return Doing(self)
 
     def _release(self) -> None:
         """Ask the world for it, unless the world has it already."""

@@ -103,7 +103,7 @@ class Pursuit:
         self._done_memo: Memo | None = {} if goal._done else None
         self._drop_memo: Memo | None = {} if goal._drop else None
         ends = goal._done or goal._drop or self.entities
-        watched = arguments.mentioned(self.bound) if goal._done or goal._drop else self.entities
+        watched = [*arguments.mentioned(self.bound, goal._endings.subjects), *self.entities]
         self._watch = runtime.watches.add(goal._endings, watched, self.check) if ends else None
 
     def note(self, text: str) -> None:
@@ -201,7 +201,7 @@ class Pursuit:
             self._runtime.crashed(f"the plan {self.plan and self.plan.name}, while being cancelled,", error)
         while self.handles:
             handle = self.handles.pop()
-            (handle._hold if handle._step.kept else handle.cancel)()
+            (handle._hold if handle._kept else handle.cancel)()
         if self.parent is None:
             self.ledger.halt()
 
@@ -218,7 +218,7 @@ class Pursuit:
         ):  # It may start a thousand at once.
             self.handles = [each for each in self.handles if not each.done and each is not handle]
         self.handles.append(handle)
-        handle._step.adrift = False
+        handle._adrift = False
         # The steps that lead up to a `once` are repeated after a load, and must not pre-empt what it has under way.
         if handle._request is None and (earlier := self.ledger.in_the_way(handle._step)):
             earlier.handle._ended.then(lambda: self._ask_for(handle))

@@ -14,7 +14,7 @@ UNSEEN: frozenset[str] = frozenset()
 _SAVED = ("live", "missing_since", "time", "elsewhere", "commanded")
 
 
-class Change(Struct, frozen=True):
+class Change(Struct, frozen=True, gc=False):
     """One entry in a belief's history. Its `str` is a sentence, such as "ann entered the kitchen"."""
 
     entity: EntityId

@@ -4,7 +4,7 @@ import math
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NoReturn
 
 from pineal.contract.model import Model
 from pineal.contract.values import EPSILON, NOTHING, EntityId, is_id, plain
@@ -157,6 +157,9 @@ class Runtime:
     def forgetting(self) -> Forgetting:
         self._forgetting = self._forgetting or Forgetting(self)
         return self._forgetting
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("`me`, and the handles and orders that it gives, cannot be pickled")
 
     def _posted(self) -> None:
         self._commons.posted(self)

@@ -2,8 +2,9 @@
 
 import bisect
 from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from pineal.contract.values import EPSILON, EntityId
@@ -21,7 +22,7 @@ MOST_DECISIONS = 1000  # unless there are more than this many.
 _MOST_ASIDE = 8
 
 
-class Sealed(NamedTuple):
+class Sealed(Struct, frozen=True, gc=False):
     """A decision from another process. Few are ever asked for, so it stays in bytes until it is."""
 
     time: float

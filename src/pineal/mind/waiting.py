@@ -91,7 +91,7 @@ async def until(runtime: "Runtime", condition: Source, timeout: float | None, ex
         bound[name] = runtime.to_world(value)
     expression = _parse(runtime, condition, names, "me.until")
     memo: Memo = {}
-    ids, given = arguments.mentioned(bound), arguments.for_condition(expression, bound)
+    ids, given = arguments.mentioned(bound, expression.subjects), arguments.for_condition(expression, bound)
 
     def test() -> bool | None:
         return expression.holds(runtime.memory, given, memo) or None

@@ -12,11 +12,12 @@ from pineal.mind.memory import EXISTS, Changes
 class Triggers:
     """What can change the value of any of some expressions."""
 
-    __slots__ = ("constant", "indirect", "opaque", "polled", "props")
+    __slots__ = ("constant", "indirect", "opaque", "polled", "props", "subjects")
 
     def __init__(self, expressions: Iterable[Expression | None], props: Iterable[str] = ()) -> None:
         given = [expression for expression in expressions if expression]
         self.constant = not any(expression.names or expression.polled for expression in given)
+        self.subjects = frozenset[str]().union(*(expression.subjects for expression in given))
         self.polled = any(expression.polled for expression in given)
         self.indirect = any(expression.indirect for expression in given)
         self.opaque = any(expression.opaque for expression in given)

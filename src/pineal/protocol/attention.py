@@ -7,7 +7,7 @@ from msgspec import Struct
 from pineal.contract.values import EntityId
 
 
-class Attention(Struct, frozen=True):
+class Attention(Struct, frozen=True, gc=False):
     """Endings, commands, messages and events always wake a mind. By default, so does everything else.
 
     It may name more than the mind needs, but never less. It is not saved: a loaded mind states it again.

@@ -13,7 +13,8 @@ State = Literal["succeeded", "refused", "failed", "cancelled", "expired"]
 Source = Literal["self", "perceived", "briefed", "told"]
 
 
-class Percept(Struct, frozen=True):
+# Plain data is in no cycle. Were it tracked, what waits for a while would bring on the game's full collections.
+class Percept(Struct, frozen=True, gc=False):
     """The statuses "elsewhere" and "here" say on which level it is.
 
     "faded" has the mind forget one that left the world long ago, as the world's copy already has.
@@ -31,7 +32,7 @@ class Percept(Struct, frozen=True):
     since: float | None = None  # When it came into view, if that was before `time` and is only now told.
 
 
-class Ending(Struct, frozen=True):
+class Ending(Struct, frozen=True, gc=False):
     number: int
     state: State
     code: str = "ok"

@@ -46,11 +46,15 @@ def search(
     last_x, last_y = math.floor(goal_x), math.floor(goal_y)
     # An upper bound on the grid distance from any cell that will do to the goal's own cell.
     spare = 0.0 if reach == 0 else (reach + _ROOT_2) * (1.083 if diagonal else _ROOT_2)
-    best = np.full(height * width, np.inf)
-    parent = np.full(height * width, -1, np.int64)
-    best[start_y * width + start_x] = 0.0
+    on_floor = 0 <= last_x < width and 0 <= last_y < height and cost[last_y, last_x] != 0
+    if reach == 0 and not on_floor and (last_x != start_x or last_y != start_y):
+        return np.zeros(0, np.int64)  # Searching would go through the whole level.
+    # Only `met` is cleared, so that a short way costs little in a large level.
+    met, best, parent = np.zeros(height * width, np.bool_), np.empty(height * width), np.empty(height * width, np.int64)
+    start = start_y * width + start_x
+    met[start], best[start], parent[start] = True, 0.0, -1
     # Entries are (estimate, minus cost so far, cell): among equals the one nearest the goal goes first.
-    heap = [(0.0, -0.0, start_y * width + start_x)]
+    heap = [(0.0, -0.0, start)]
     while heap:
         _, spent, cell = heapq.heappop(heap)
         if -spent > best[cell]:
@@ -77,9 +81,8 @@ def search(
                     length = _ROOT_2
                 total = best[cell] + length * cost[to_y, to_x] + (toll if blocked[to_y, to_x] else 0.0)
                 neighbour = to_y * width + to_x
-                if total < best[neighbour] - SLACK * lowest:
-                    best[neighbour] = total
-                    parent[neighbour] = cell
+                if total < (best[neighbour] - SLACK * lowest if met[neighbour] else math.inf):
+                    met[neighbour], best[neighbour], parent[neighbour] = True, total, cell
                     dx, dy = abs(to_x - last_x), abs(to_y - last_y)
                     left = dx + dy - ((2 - _ROOT_2) * min(dx, dy) if diagonal else 0.0)
                     heapq.heappush(heap, (total + max(left - spare, 0.0) * lowest, -total, neighbour))

@@ -19,12 +19,13 @@ Mask = NDArray[np.bool_]
 Frame = tuple[float, float, float]
 
 SLACK = 1e-9  # Cells. What lies exactly on the edge of a range or a cone counts as inside it.
+_UNIT, _GRAZE, _LONGEST = 2.0**40, 2**20, 4096  # For `_is_clear`: rounding over the longest line stays below a graze.
 _MARGIN = 1e-4  # Ranges. The box round a cone is this much too large, which covers the slack at its edges.
 
 
 @kernel("b1(b1[:, ::1], i8, i8)", inline=True)
 def _hides(opaque: Mask, x: int, y: int) -> bool:
-    return 0 <= y < opaque.shape[0] and 0 <= x < opaque.shape[1] and bool(opaque[y, x])
+    return 0 <= y < opaque.shape[0] and 0 <= x < opaque.shape[1] and bool(opaque[np.uint64(y), np.uint64(x)])
 
 
 @kernel("b1(b1[:, ::1], f8, f8, f8, f8)", inline=True)
@@ -78,6 +79,28 @@ def _is_shaded(sums: Counts, x0: float, y0: float, x1: float, y1: float) -> bool
     left, right = _index(min(x0, x1), width), _index(max(x0, x1) + 1, width)
     top, bottom = _index(min(y0, y1), height), _index(max(y0, y1) + 1, height)
     return bool(sums[bottom, right] - sums[top, right] != sums[bottom, left] - sums[top, left])
+
+
+@kernel("b1(b1[:, ::1], f8, f8, f8, f8)", inline=True)
+def _is_clear(opaque: Mask, x0: float, y0: float, x1: float, y1: float) -> bool:
+    """`clear_line` in whole numbers, which is quicker. It hands on a line that leaves the grid or grazes a corner."""
+    height, width = opaque.shape
+    dx, dy = abs(x1 - x0), abs(y1 - y0)
+    if min(x0, x1, y0, y1) < 0 or max(x0, x1) >= width or max(y0, y1) >= height or max(dx, dy) > _LONGEST:
+        return clear_line(opaque, x0, y0, x1, y1)
+    x, y, cells = int(x0), int(y0), opaque.ravel()
+    right, down, cell = 1 if x1 > x0 else -1, width if y1 > y0 else -width, y * width + x
+    # How much sooner it comes to the next column than to the next row.
+    lead = int((abs(y + (y1 > y0) - y0) * dx - abs(x + (x1 > x0) - x0) * dy) * _UNIT)
+    per_column, per_row, graze, hidden = int(dy * _UNIT), int(dx * _UNIT), False, False
+    for _ in range(abs(int(x1) - x) + abs(int(y1) - y) - 1):
+        graze |= abs(lead) < _GRAZE
+        row = lead >> 63  # All ones, if the row comes first.
+        cell, lead = cell + right + ((down - right) & row), lead - per_column + ((per_row + per_column) & row)
+        if graze or cells[np.uint64(cell)]:
+            hidden = True
+            break
+    return clear_line(opaque, x0, y0, x1, y1) if graze or abs(lead) < _GRAZE else not hidden
 
 
 @kernel("b1(f8, f8, f8, f8, f8, f8, f8)", inline=True)
@@ -177,9 +200,9 @@ def visible(opaque: Mask, sums: Counts, frame: Frame, eyes: Floats, targets: Flo
                 count, doubtful = count + (not doubt), doubtful + np.uint64(doubt)
             for at in shaded[:doubtful]:
                 found[count] = members[at]
-                count += clear_line(opaque, x, y, places[at, 0], places[at, 1])
+                count += _is_clear(opaque, x, y, places[at, 0], places[at, 1])
         starts[e + 1] = count
     return starts, found[:count]
 
 
-KERNELS = (_hides, clear_line, _index, _is_shaded, is_within, sees, _spread, visible)
+KERNELS = (_hides, clear_line, _index, _is_shaded, _is_clear, is_within, sees, _spread, visible)

@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from pineal.contract.kinds import INSIDE, Kind
+from pineal.contract.kinds import INSIDE, MOTION, Kind
 from pineal.contract.model import Model
 from pineal.contract.values import EntityId, is_number, to_point
 from pineal.space.sight import Floats, Ints
-from pineal.space.sightings import MOVED_AT, MOVED_IN, PACE, ROW
+from pineal.space.sightings import MOVED_AT, MOVED_IN, ROW
 from pineal.world.entity import Entity, direction
 
 A = TypeVar("A", bound=NDArray[Any])
@@ -40,6 +40,15 @@ def is_plain_motion(old: Any, new: Any) -> bool:
     if type(old) is not tuple or type(new) is not tuple:
         return type(old) is type(new) is float
     return len(old) == len(new) in (2, 3) and {*map(type, old), *map(type, new)} == {float}
+
+
+def is_only_motion(old: dict[str, Any], new: dict[str, Any]) -> bool:
+    """Whether the columns can hold all of a change."""
+    if not MOTION.issuperset(new) or ("pos" in new and len(old["pos"] or ()) != len(new["pos"])):
+        return False
+    return "facing" not in new or (
+        is_plain_motion(old["facing"], new["facing"]) and direction(new["facing"]) is not None
+    )
 
 
 def with_motion(values: dict[str, Any], place: list[float], facing: list[float]) -> dict[str, Any]:
@@ -84,6 +93,7 @@ class Columns:
     def _cut(self) -> None:
         count = len(self.entities)
         self.places, self.manners, self.tags = self._places[:count], self._manners[:count], self._tags[:count]
+        self._flat: Any = self._places.data, self._manners.data
 
     def _append(self, entity: Entity) -> None:
         slot = entity.slot = len(self.entities)
@@ -103,13 +113,16 @@ class Columns:
     def move(self, entity: Entity, now: float) -> None:
         """Copy its motion in."""
         slot, pos, facing = entity.slot, loose_pos(entity), entity.values.get("facing")
-        self.places[slot] = _NOWHERE if pos is None else (*pos, 0.0)[:3]
-        if facing is None or direction(facing) is None:
-            facing = 0.0
-        self.manners[slot, :PACE] = (
-            (facing, math.nan, 0.0) if is_number(facing) else (*(to_point(facing) or ()), 0.0)[:3]
-        )
-        self.manners[slot, MOVED_AT], self.tags[slot, MOVED_IN] = now, self.tick
+        places, manners = self._flat  # A memoryview takes one number several times faster than an array does.
+        places[slot, 0], places[slot, 1], places[slot, 2] = _NOWHERE if pos is None else (*pos, 0.0)[:3]
+        if facing is None or (type(facing) is float and math.isfinite(facing)):
+            turn: Any = facing or 0.0, math.nan, 0.0
+        elif direction(facing) is None:
+            turn = 0.0, math.nan, 0.0
+        else:
+            turn = (float(facing), math.nan, 0.0) if is_number(facing) else (*(to_point(facing) or ()), 0.0)[:3]
+        manners[slot, 0], manners[slot, 1], manners[slot, 2] = turn
+        manners[slot, MOVED_AT], self.tags[slot, MOVED_IN] = now, self.tick
         self.moved.append(slot)
 
     def remove(self, entity: Entity) -> None:

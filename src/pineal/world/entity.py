@@ -134,7 +134,9 @@ class Entity:
             except AttributeError as error:
                 mend = "give the property a setter, do not freeze the class, or give expose a move="
                 raise ContractError(f"{self} has a speed, but its pos cannot be set ({error}); {mend}") from None
-        stored = self.pos
+        if (stored := self.pos) == point:
+            self.walked = None
+            return True
         rounded = stored is not None and _is_rounded(point, stored, scale)
         # A body that slides along a wall keeps its fraction on the axis that is free.
         kept = (a if rounded or _is_cut(a, b) else b for a, b in zip(point, stored or (), strict=False))
@@ -172,6 +174,8 @@ def _is_rounded(point: Point, stored: Point, scale: float) -> bool:
 
 
 def to_position(value: Any) -> Point | None:
+    if type(value) is tuple and len(value) == 2 and type(value[0]) is type(value[1]) is float:  # The usual case.
+        return value if abs(value[0]) < FARTHEST and abs(value[1]) < FARTHEST else None
     point = to_point(value)
     return point if point and -FARTHEST < min(point) <= max(point) < FARTHEST else None
 

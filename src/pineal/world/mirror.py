@@ -6,7 +6,7 @@ from typing import Any
 from pineal.contract.conditions import UNKNOWN, Expression, Memo, Unknown
 from pineal.contract.errors import ContractError, suggest
 from pineal.contract.guises import Guises
-from pineal.contract.kinds import CLAIMED_BY, INSIDE, MOTION, Kind, Property
+from pineal.contract.kinds import CLAIMED_BY, INSIDE, Kind, Property
 from pineal.contract.model import Model
 from pineal.contract.time_words import TimeWords
 from pineal.contract.values import NOBODY, EntityId, is_id, native, plain, to_point
@@ -16,9 +16,10 @@ from pineal.space.sightings import PACE
 from pineal.space.terrain import Point
 from pineal.world.arrays import Rider
 from pineal.world.clock import Clock
-from pineal.world.columns import Columns, is_plain_motion, loose_pos
+from pineal.world.columns import Columns, is_only_motion, loose_pos
 from pineal.world.containment import Containment
 from pineal.world.entity import Entity, direction, to_position
+from pineal.world.glance import Glance
 from pineal.world.ground import Ground
 from pineal.world.ports import Journal
 from pineal.world.roster import Roster
@@ -52,6 +53,7 @@ class Mirror:
         self._ids: dict[int, EntityId] = {}  # By the identity of the game's object.
         self._handles: dict[EntityId, EntityId] = {}  # By the game's object, where that is a bare number or name.
         self._guises = Guises()
+        self._glances = {name: Glance(kind) for name, kind in model.ontology.kinds.items()}
         self._versions = self.columns.versions
         self._outsider: Entity | None = None
 
@@ -220,9 +222,7 @@ class Mirror:
 
     def _refresh(self, entity: Entity) -> None:
         values, new = entity.values, {}
-        for prop in entity.kind.properties.values():
-            if prop.static:
-                continue
+        for prop in self._glances[entity.kind.name].doubtful(entity):
             try:
                 value = self._fetch(entity, prop)
             except ContractError as error:
@@ -242,8 +242,7 @@ class Mirror:
         old, columns = entity.values, self.columns
         entity.values = old | new
         entity.version = self.version = next(self._versions)
-        loose = loose_pos(entity) is not None
-        if not (loose and MOTION.issuperset(new) and all(is_plain_motion(old[n], value) for n, value in new.items())):
+        if not (loose_pos(entity) and is_only_motion(old, new)):
             columns.altered.setdefault(entity, old)
             self._file(entity, old.get(INSIDE))
         if "pos" in new or "facing" in new or INSIDE in new:

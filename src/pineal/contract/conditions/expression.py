@@ -33,6 +33,7 @@ class Expression:
     props: frozenset[str] = frozenset()  # Names of the properties that it reads.
     polled: bool = False  # No list of properties tells when it may have changed.
     indirect: bool = False  # It may read entities other than those bound to its names.
+    subjects: frozenset[str] = frozenset()  # Those of its names that it may read as entities.
     _parts: tuple["Expression", ...] = field(default=(), compare=False, repr=False)
     _held: tuple[Code, ...] = field(default=(), compare=False, repr=False)
     _old: Mapping[str, Code] = field(default_factory=dict, compare=False, repr=False)
@@ -171,6 +172,12 @@ def _text(tree: ast.expr) -> str:
     return (" and " if isinstance(tree.op, ast.And) else " or ").join(parts)
 
 
+def _subjects(tree: ast.expr) -> frozenset[str]:
+    owners = [node.value for node in ast.walk(tree) if isinstance(node, ast.Attribute)]
+    owners += [arg for node in ast.walk(tree) if isinstance(node, ast.Call) for arg in node.args]
+    return frozenset(owner.id for owner in owners if isinstance(owner, ast.Name))
+
+
 def _from_tree(tree: ast.expr, names: Mapping[str, ValueType], vocabulary: Vocabulary, allow_old: bool) -> Expression:
     checker, builder = Checker(names, vocabulary, allow_old=allow_old), Builder()
     result = checker.check(tree)
@@ -186,6 +193,7 @@ def _from_tree(tree: ast.expr, names: Mapping[str, ValueType], vocabulary: Vocab
         frozenset(checker.props),
         checker.polled,
         checker.indirect,
+        _subjects(tree),
         tuple(_from_tree(conjunct, names, vocabulary, allow_old) for conjunct in conjuncts),
         tuple(builder.held),
         builder.old,
@@ -224,4 +232,6 @@ def _from_callable(function: Callable[..., Any], names: Mapping[str, ValueType],
             c.scope.crashed(where, error)
             raise Unknown(where) from error
 
-    return Expression(text, function, call, names=frozenset(names), polled=True, indirect=True)
+    return Expression(
+        text, function, call, names=frozenset(names), polled=True, indirect=True, subjects=frozenset(names)
+    )

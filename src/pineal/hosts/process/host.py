@@ -41,6 +41,7 @@ class ProcessHost(MindHost[Ward]):
         self._own: dict[Mind, Quarters] = {}
         self._batch = Batch(0, 0.0, {})  # The latest step's, without its news.
         self._stepped = self._begun = False
+        self._read = crew.parcels.loads  # Bound once, or each decision would hold an object for the game's collector.
         self._shadows = self.local_host()
         self._shadows.connect(_Tee(self))
 
@@ -228,15 +229,15 @@ class ProcessHost(MindHost[Ward]):
 
     def _note(self, quarters: Quarters, report: wire.Report) -> None:
         if report.answers:
-            quarters.flights.popleft()
-            quarters.answered = report.answers[1]
+            quarters.land(report.answers[1])
         for entry in report.entries:
             if (ward := self.agents.get(entry.id)) is None or ward.ticket != entry.ticket:
                 continue
-            ward.goals, ward.beliefs = entry.goals or ward.goals, entry.beliefs or ward.beliefs
+            if entry.goals:
+                ward.goals, ward.beliefs, ward.uncovered = entry.goals, entry.beliefs or ward.beliefs, ()
             ward.spent, ward.thinking = ward.spent + entry.spent, entry.thinking
             if entry.decision:
-                ward.trace.record(Sealed(*entry.decision, self.crew.parcels.loads))
+                ward.trace.record(Sealed(*entry.decision, self._read))
             if entry.attention:
                 self._stated[ward.id] = entry.attention
             if entry.requests and report.answers:

@@ -10,6 +10,7 @@ import threading
 import time
 
 _SET_DEATH_SIGNAL = 1  # Linux's PR_SET_PDEATHSIG.
+_LEAST_ROOM = 50_000  # Blocks of memory.
 _SWITCH = (
     0.0005  # Seconds. With Python's 5 ms, each thread of `me.think` would cost the other minds that at every turn.
 )
@@ -34,26 +35,46 @@ def die_with(parent: int, *, by_signal: bool) -> None:
         threading.Thread(target=guard, name="pineal-orphan", daemon=True).start()
 
 
-def give_way(*, own: bool) -> None:
-    """The game comes first, then the workers that many minds share."""
+def give_way(*, own: bool, lockstep: bool) -> None:
+    """The game comes first, then the workers that many minds share, then slow thought."""
     sys.setswitchinterval(_SWITCH)
-    with contextlib.suppress(AttributeError, OSError):
-        os.nice(15 if own else 5)
-        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))  # Being woken must not push the game off its core.
+    if lockstep:  # The game only waits meanwhile.
+        return
+    with contextlib.suppress(OSError):
+        if sys.platform == "linux" and len(cores := sorted(os.sched_getaffinity(0))) > 1:
+            # With a core left free, the game never has to wait for one at the start of a frame.
+            os.sched_setaffinity(0, set(cores) - {cores[os.getppid() % len(cores)]})
+        elif sys.platform != "win32":
+            os.nice(5)
+    if own:
+        stand_back(10)
+
+
+def stand_back(by: int = 5) -> None:
+    """Lower this thread's priority.
+
+    Threads of `me.think` go back only a little. Any further, and two of them get too few turns on a core to leave
+    the head of the queue for Python's lock, which they then pass between themselves for a tenth of a second.
+    """
+    if sys.platform == "linux":  # Elsewhere a priority is the whole process's.
+        with contextlib.suppress(OSError):
+            os.nice(by)
 
 
 class Sweeper:
-    """Collects garbage between batches: the young often, and all of it only when the heap has doubled."""
+    """Collects garbage between batches: the young often, and all of it only when the heap has grown by half."""
 
     def __init__(self) -> None:
         gc.collect()
         gc.freeze()
         gc.set_threshold(100_000, 10, 2**30)  # For a plan, or a thought, that makes much garbage at one go.
-        self._batches, self._blocks = 0, sys.getallocatedblocks()
+        self._batches = 0
+        self._frozen = self._blocks = sys.getallocatedblocks()
 
     def sweep(self) -> None:
         self._batches += 1
-        if self._batches % 256 == 0 and sys.getallocatedblocks() > 2 * self._blocks:
+        room = max((self._blocks - self._frozen) // 2, _LEAST_ROOM)
+        if self._batches % 64 == 0 and sys.getallocatedblocks() > self._blocks + room:
             gc.collect()
             self._blocks = sys.getallocatedblocks()
         else:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from pineal.contract.model import Model
 from pineal.contract.values import EntityId
 from pineal.hosts.inline import InlineHost
-from pineal.hosts.process import checkpoints, wire
+from pineal.hosts.process import checkpoints, housekeeping, wire
 from pineal.hosts.process.uplink import Uplink
 from pineal.hosts.watchdog import Watchdog, culprit, is_ours
 from pineal.mind.mind import Mind
@@ -21,6 +21,7 @@ from pineal.protocol.explanation import Explanation
 from pineal.protocol.faults import Faults
 from pineal.protocol.requests import Request
 
+_MOST_UNCOVERED = 16
 _CHECKPOINT_EVERY = 1.0  # Seconds on the wall clock, at the most often, for the beliefs of one agent.
 _CHECKPOINT_SHARE = 0.05  # Of a worker's time.
 _CHECKPOINT_BURST = 0.002  # Seconds at one go.
@@ -65,20 +66,21 @@ class _Terrier(Watchdog):
 class Lodging(InlineHost):
     def __init__(self, model: Model, seed: int, faults: Faults, uplink: Uplink, hello: wire.Hello) -> None:
         super().__init__(model, seed, faults, None, lockstep=hello.lockstep)
-        self._watchdog = _Terrier(faults, uplink, hello)
+        self._watchdog, self._threads.prepare = _Terrier(faults, uplink, hello), housekeeping.stand_back
         self._uplink, self._parcels = uplink, uplink.parcels
         self._wary_until = time.monotonic() + 60 if hello.wary else 0.0
         self._tickets: dict[EntityId, int] = {}
         self._woken: dict[EntityId, None] = {}
         self._told: dict[EntityId, Explanation | None] = {}  # The latest decision that the game has.
         self._unsaved: dict[EntityId, float] = {}  # Since when each has had beliefs that no checkpoint holds.
+        self._uncovered: dict[EntityId, int] = {}  # Endings, commands and messages that the game keeps meanwhile.
         self._allowance, self._allowed_at = 0.0, time.monotonic()
 
     def change(self, changes: wire.Changes, minds: dict[int, Mind]) -> None:
         self.now.time = changes.time
         for id in changes.departures:
             self.remove(id)
-            for table in (self._tickets, self._told, self._unsaved):
+            for table in (self._tickets, self._told, self._unsaved, self._uncovered):
                 table.pop(id, None)
         for arrival in changes.arrivals:
             self._tickets[arrival.id] = arrival.ticket
@@ -92,18 +94,23 @@ class Lodging(InlineHost):
 
     def step(self, step: wire.Step) -> wire.Report:
         batch = step.batch
+        for news in batch.deliveries.values():
+            news.percepts = wire.unfold(news.percepts)
         self.deliver(batch)
         stamp, attention, now = (batch.step, batch.time), self.attention(), time.monotonic()
         asked: dict[EntityId, list[Request]] = {}
         for request in self.take():
             asked.setdefault(request.agent, []).append(replace(request, answers=stamp))
-        told = {id for id, news in batch.deliveries.items() if news.endings or news.commands or news.heard}
+        told = {id: count for id, news in batch.deliveries.items() if (count := news.size - len(news.percepts))}
         entries, woken, self._woken = [], self._woken, {}
-        for id in {**woken, **asked, **attention, **dict.fromkeys(told)}:
+        for id in {**woken, **asked, **attention, **told}:
             runtime = self.agents[id]
             entry = wire.Entry(id, self._tickets[id], asked.get(id, []), attention=attention.get(id))
             entry.spent, runtime.spent, entry.thinking = runtime.spent, 0.0, runtime.thoughts > 0
-            if entry.requests or id in told:
+            uncovered = self._uncovered.pop(id, 0) + told.get(id, 0)
+            if not entry.requests and uncovered < _MOST_UNCOVERED:
+                self._uncovered[id] = uncovered
+            else:
                 entry.goals = checkpoints.of_goals(self, runtime, self._parcels)
             if (decision := runtime.trace.keep_latest()) and decision is not self._told.get(id):
                 self._told[id], entry.decision = decision, (decision.time, self._parcels.dumps(decision))
@@ -114,6 +121,7 @@ class Lodging(InlineHost):
     def checkpoint(self, id: EntityId) -> wire.Entry:
         runtime = self.agents[id]
         self._unsaved.pop(id, None)
+        self._uncovered.pop(id, None)
         goals, beliefs = (
             checkpoints.of_goals(self, runtime, self._parcels),
             checkpoints.of_beliefs(runtime, self._parcels),

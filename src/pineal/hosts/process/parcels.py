@@ -20,7 +20,18 @@ from pineal.contract.conditions import Expression
 from pineal.contract.contract import Contract
 from pineal.contract.kinds import Kind
 from pineal.contract.model import Model
+from pineal.contract.values import EntityId, Reference
+from pineal.hosts.process import wire
+from pineal.protocol import acl, attention, deliveries, explanation, requests
 
+# Nearly all that is pickled is one of these, or its class.
+_OURS = {
+    cls
+    for module in (acl, attention, deliveries, explanation, requests, wire)
+    for cls in vars(module).values()
+    if isinstance(cls, type) and issubclass(cls, Struct)
+}
+_OURS_BY_ID = set(map(id, _OURS))
 _COPIED = ("__name__", "__qualname__", "__doc__", "__defaults__", "__kwdefaults__", "__dict__")
 
 
@@ -83,6 +94,10 @@ def _contents(function: FunctionType) -> dict[int, Any]:
     return contents
 
 
+def _belief(id: EntityId) -> EntityId:
+    return id
+
+
 def _symbol(number: int) -> NoReturn:
     raise pickle.UnpicklingError(f"only Parcels can look up the symbol {number}")
 
@@ -122,7 +137,7 @@ class Parcels:
         self._add([*symbols, *classes])
 
     def learn(self, definition: bytes) -> None:
-        unpickler = _Unpickler(self, definition)
+        unpickler = _Unpickler(self, definition, {})
         self._add([*unpickler.load(), *unpickler.load()])
 
     def dumps(self, value: Any, *, lenient: bool = False) -> bytes:
@@ -133,18 +148,19 @@ class Parcels:
             self._define(list(pickler.classes), [])
         return pickler.file.getvalue()
 
-    def loads(self, data: bytes | bytearray) -> Any:
-        return _Unpickler(self, data).load()
+    def loads(self, data: bytes | bytearray, belief: Callable[[EntityId], Any] = _belief) -> Any:
+        """A belief travels as its id, and `belief` makes one of that again."""
+        return _Unpickler(self, data, {_belief: belief}).load()
 
 
 class _Unpickler(pickle.Unpickler):
-    def __init__(self, parcels: Parcels, data: bytes | bytearray) -> None:
+    def __init__(self, parcels: Parcels, data: bytes | bytearray, bound: dict[Any, Any]) -> None:
         super().__init__(io.BytesIO(data))
-        self._symbols = parcels.symbols
+        self._bound = bound | {_symbol: parcels.symbols.__getitem__}
 
     def find_class(self, module: str, name: str) -> Any:
         found = getattr(sys.modules.get(module), name, None) or super().find_class(module, name)
-        return self._symbols.__getitem__ if found is _symbol else found
+        return self._bound.get(found, found) if module == __name__ else found
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -155,8 +171,10 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         self.classes: dict[type, None] = {}  # Those that it has sent by value.
 
     def reducer_override(self, obj: Any) -> Any:
-        if isinstance(obj, Struct):
+        if type(obj) in _OURS or id(obj) in _OURS_BY_ID:
             return NotImplemented
+        if isinstance(obj, Reference):
+            return _belief, (obj.id,)
         parcels = self._parcels
         if (number := parcels.numbers.get(id(obj))) is not None:
             return _symbol, (number,)

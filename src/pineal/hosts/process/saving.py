@@ -56,10 +56,10 @@ def _from_checkpoints(host: "ProcessHost", wards: list[Ward], first_shared: int)
 def _unsent(host: "ProcessHost", ward: Ward, *, revived: bool) -> list[Delivery]:
     quarters: Quarters | None = ward.quarters
     if quarters is None:
-        return [host.held[ward]] if host.held.get(ward) else []
+        return [*ward.uncovered, host.held[ward]] if ward in host.held else []
     news = [batch[ward] for batch in (*(quarters.flights if revived else ()), quarters.news) if ward in batch]
     if revived:
-        return [Delivery([], each.endings, each.commands, each.heard) for each in news]
+        return [Delivery([], each.endings, each.commands, each.heard) for each in (*ward.uncovered, *news)]
     return [*news, Delivery(host.recap([ward.id])[0], recap=True)] if ward in quarters.behind else news
 
 

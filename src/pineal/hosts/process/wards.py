@@ -1,7 +1,10 @@
 """What the game's process keeps of the agents in one worker: enough to send them their news, or to start them again."""
 
+import functools
 from collections import deque
 from typing import Any
+
+from msgspec.structs import replace
 
 from pineal.contract.values import EntityId
 from pineal.hosts.base import Source
@@ -37,6 +40,7 @@ class Ward:
         "ticket",
         "told",
         "trace",
+        "uncovered",
     )
 
     def __init__(self, id: EntityId, mind: Mind, given: Any, birth: int, trace: Trace) -> None:
@@ -46,6 +50,7 @@ class Ward:
         self.quarters: Quarters | None = None
         self.goals: bytes | None = None  # The two parts of its checkpoint.
         self.beliefs: bytes | None = None
+        self.uncovered: tuple[Delivery, ...] = ()  # What it has taken since the checkpoint of its goals.
         self.shadow: Runtime | None = None  # Has its beliefs in this process, once the game has asked for them.
         self.told = False  # It has been sent news, so a new worker must be given a recap.
         self.merged = 0  # The steps whose news waits to be sent.
@@ -58,12 +63,13 @@ class Ward:
         return wire.Arrival(self.id, self.ticket, key, self.given, self.birth, self.goals, self.beliefs, None)
 
 
-def merge(old: Delivery, new: Delivery) -> None:
+def merge(old: Delivery, new: Delivery) -> Delivery:
     old.percepts += new.percepts
     old.endings += new.endings
     old.commands += (each for each in new.commands if not (isinstance(each, Interrupt) and old.commands[-1:] == [each]))
     old.heard += new.heard
     old.period = new.period
+    return old
 
 
 class Quarters:
@@ -83,6 +89,9 @@ class Quarters:
         self.wards[ward.id], ward.quarters, self.arriving[ward] = ward, self, None
         if ward.told:
             self.behind[ward] = None
+        if ward.uncovered:
+            self.news[ward] = functools.reduce(merge, (*ward.uncovered, self.news.get(ward, Delivery())))
+            ward.uncovered = ()
 
     def dismiss(self, ward: Ward) -> Delivery | None:
         """Returns the news that it has not been sent."""
@@ -100,6 +109,13 @@ class Quarters:
             merge(news, delivery)
         if ward in self.behind or (ward.merged > _MOST_STEPS and len(news.percepts) > _FEW_PERCEPTS):
             news.percepts, self.behind[ward] = [], None
+
+    def land(self, step: int) -> None:
+        """The oldest batch has been answered."""
+        self.answered = step
+        for ward, delivery in self.flights.popleft().items():
+            if delivery.endings or delivery.commands or delivery.heard:
+                ward.uncovered += (replace(delivery, percepts=[], recap=False),)
 
     def recover(self) -> None:
         """The worker is lost, and with it whatever it had not answered."""
@@ -163,6 +179,6 @@ class Quarters:
             ward.merged = 0
         self.news = dict(self.news) if wards else self.news  # A dict never shrinks, and this is gone through each step.
         self.flights.append(flight)
-        deliveries = {ward.id: delivery for ward, delivery in flight.items()}
+        deliveries = {ward.id: replace(news, percepts=wire.fold(news.percepts)) for ward, news in flight.items()}
         oldest, self.sent = min(self.sent + 1, batch.step), batch.step
         self.berth.send(wire.Step(Batch(batch.step, batch.time, deliveries, batch.turn, batch.waiting), oldest))

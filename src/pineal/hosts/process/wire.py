@@ -4,6 +4,7 @@ import struct
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from pineal.contract.values import EntityId
 from pineal.protocol.attention import Attention
@@ -11,6 +12,15 @@ from pineal.protocol.deliveries import Batch, Percept
 from pineal.protocol.requests import Request
 
 HEADER = struct.Struct("<Q")  # A frame's length.
+
+
+def fold(percepts: list[Percept]) -> list[Any]:
+    """A tuple is pickled several times faster, and that is the game's time. What is shared must stay one object."""
+    return [percept if percept.shared else astuple(percept) for percept in percepts]
+
+
+def unfold(percepts: list[Any]) -> list[Percept]:
+    return [Percept(*percept) if type(percept) is tuple else percept for percept in percepts]
 
 
 # To the worker.
@@ -65,7 +75,7 @@ class Changes(Struct):
 
 
 class Step(Struct):
-    batch: Batch
+    batch: Batch  # Its percepts are folded.
     oldest: int  # The first of the steps that it covers.
 
 

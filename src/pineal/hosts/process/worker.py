@@ -54,7 +54,7 @@ class _Worker:
             uplink.send(wire.Answer(0, error=ContractError(f"a worker cannot load the contract: {_cause(error)}")))
             return
         sweeper = housekeeping.Sweeper()
-        housekeeping.give_way(own=self._hello.own)
+        housekeeping.give_way(own=self._hello.own, lockstep=self._hello.lockstep)
         uplink.send(wire.Ready())
         while True:
             message = uplink.receive()

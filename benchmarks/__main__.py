@@ -1,0 +1,41 @@
+"""python3 dev.py bench [--quick] [workload ...]"""
+
+import argparse
+import importlib
+import os
+import platform
+import sys
+
+from benchmarks.harness import WrongAnswer
+
+# A workload is a module with a docstring and `run(quick)`, which yields Rows. Add yours here.
+WORKLOADS = ("frames", "sight", "waiting", "busy", "mirror", "detail")
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        prog="dev.py bench", description="Run benchmarks. Leave the machine alone meanwhile."
+    )
+    parser.add_argument(
+        "workloads", nargs="*", metavar="workload", help=f"any of {', '.join(WORKLOADS)}; all by default"
+    )
+    parser.add_argument("--quick", action="store_true", help="check the answers on short runs, whose times mean little")
+    options = parser.parse_args()
+    if unknown := [name for name in options.workloads if name not in WORKLOADS]:
+        parser.error(f"there is no workload {unknown[0]!r}; choose from {', '.join(WORKLOADS)}")
+    print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+    missed = 0
+    for name in options.workloads or WORKLOADS:
+        workload = importlib.import_module(f"benchmarks.{name}")
+        print(f"\n{name}: {workload.__doc__.splitlines()[0]}", flush=True)
+        try:
+            for row in workload.run(options.quick):
+                print(f"  {row}", flush=True)
+                missed += row.met is False
+        except WrongAnswer as error:
+            sys.exit(f"{name} gave a wrong answer: {error}")
+    print(f"\nEvery answer was right. Targets missed: {missed}.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,40 @@
+"""Tells at a glance which properties of an object may have changed, since most have not."""
+
+import operator
+from collections.abc import Sequence
+
+from pineal.contract.kinds import INSIDE, Kind, Property
+from pineal.world.entity import Entity
+
+
+class Glance:
+    """For one class. What equals its mirrored value needs no converting and no checking."""
+
+    def __init__(self, kind: Kind) -> None:
+        self._dynamic = [prop for prop in kind.properties.values() if not prop.static]
+        sources = {name: source.given for name, source in kind.sources.items() if isinstance(source.given, str)}
+        derived = ("pos", INSIDE) if kind.contained else ("pos",) if kind.placeless else ()
+        names = [
+            p.name
+            for p in self._dynamic
+            if p.name in sources and p.name not in derived and not (p.formula or p.built_in)
+        ]
+        self._names = names * 2 if len(names) == 1 else names  # So that the getters always give tuples.
+        self._others = [prop for prop in self._dynamic if prop.name not in names]
+        if names:
+            paths = [sources[name] for name in self._names]
+            self._attributes, self._items = operator.attrgetter(*paths), operator.itemgetter(*paths)
+            self._mirrored = operator.itemgetter(*self._names)
+
+    def doubtful(self, entity: Entity) -> Sequence[Property]:
+        if not self._names or type(entity) is not Entity:
+            return self._dynamic
+        try:
+            now = self._items(entity.obj) if isinstance(entity.obj, dict) else self._attributes(entity.obj)
+            before = self._mirrored(entity.values)
+            if now == before:
+                return self._others
+            same = {name for name, a, b in zip(self._names, now, before, strict=True) if a is b}
+        except Exception:  # An array has no one truth value; anything else, the full reading reports.
+            return self._dynamic
+        return [prop for prop in self._dynamic if prop.name not in same]
