@@ -262,3 +262,31 @@ def test_a_goal_for_an_event_is_achieved_once_even_if_its_when_comes_and_goes(st
         ann.alarm = alarm
         stage.run(0.4)
     assert stage.log == ["duck"]
+
+
+@pytest.mark.parametrize(
+    ("best", "worths", "chosen"),
+    [
+        ("lamp.worth * 2 - distance(me, lamp)", [1, 3, 3], "lamp1"),
+        ("-distance(lamp, (3.5, 0.5)) + me.level", [0, 0, 0], "lamp2"),
+        ("6 / lamp.worth", [0, 3, 2], "lamp2"),
+        ("lamp.worth + 1", [None, "much", -5], "lamp2"),
+        ("lamp.worth * 2", ["a", -1, -2], "lamp1"),
+        ("lamp.worth", [float("nan"), 1, 2], "lamp2"),
+        ("lamp.worth", [True, 0, -1], "lamp1"),
+        ("1 / lamp.worth if lamp.worth else 9", [2, 0, 1], "lamp1"),
+    ],
+)
+def test_best_passes_over_what_comes_to_no_number(stage, best, worths, chosen):
+    mind = stage.mind()
+
+    @mind.goal(when=True, best=best)
+    async def admire(me, lamp: Lamp):
+        stage.log.append(lamp.id)
+        await me.sleep(9)
+
+    for number, worth in enumerate(worths):
+        stage.world.add(Lamp(f"lamp{number}", (1.5 + number, 0.5), worth=worth))
+    stage.person("ann", mind)
+    stage.run(1)
+    assert stage.log == [chosen]

@@ -88,3 +88,13 @@ def test_a_crowd_in_one_spot_and_one_far_away():
     starts, found = Terrain(None).visible([(0, 0, 0, 1, 1, 0, -1)] * 50, targets)
     assert starts.tolist() == list(range(0, 10001, 200))
     assert np.sort(found.reshape(50, 200)).tolist() == [list(range(200))] * 50
+
+
+@pytest.mark.parametrize("grain", [1, 2, 1000])
+def test_lines_traced_in_bulk_agree_with_each_alone_through_corners_and_off_the_level(grain):
+    rng = np.random.default_rng(grain)
+    terrain = Terrain(pineal.Level(rng.random((30, 40)) > 0.06))
+    spots = np.c_[rng.integers(-2 * grain, 42 * grain, (120, 2)) / grain, np.zeros(120)]
+    starts, found = terrain.visible([(*spot, 99, 1, 0, -1) for spot in spots], spots)
+    alone = [[index for index, there in enumerate(spots) if terrain.clear(here, there)] for here in spots]
+    assert [sorted(found[a:b].tolist()) for a, b in itertools.pairwise(starts)] == alone

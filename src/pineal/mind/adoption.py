@@ -86,7 +86,7 @@ class Adoption:
         ids = memory.members(goal._entities[0].type.kinds)
         bound, name = {"me": memory.me, **self.bound((goal, (memory.me,)))}, goal._entities[0].name
         with memory.unnoted():
-            scores = best.numbers(memory, bound, name, ids)
+            scores = best.numbers(memory, bound, name, ids, memory.column)
             ranked = sorted(range(len(ids)), key=scores.__getitem__, reverse=True)
             for _, group in itertools.groupby(ranked, key=scores.__getitem__):
                 tied = [ids[index] for index in group]

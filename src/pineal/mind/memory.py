@@ -377,6 +377,11 @@ class Memory:
         except KeyError:
             raise Unknown(name) from None
 
+    def column(self, ids: Sequence[EntityId], name: str) -> list[Any]:
+        """It notes no reads, and raises KeyError if any is unknown."""
+        records = self.records
+        return [records[id].facts[name].value for id in ids]
+
     def since(self, id: EntityId, name: str) -> float:
         return self.now if name == "id" else self._fact(id, name).since
 

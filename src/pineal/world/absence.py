@@ -10,9 +10,10 @@ from pineal.space.sightings import STRIDE
 from pineal.space.terrain import Point, distance
 from pineal.world.entity import Entity
 from pineal.world.hearsay import believed_to_block
+from pineal.world.known import Known
 from pineal.world.mirror import Mirror
 from pineal.world.senses import Senses
-from pineal.world.view import Known, View
+from pineal.world.view import View
 
 
 def watch_leave(mirror: Mirror, view: View, senses: Senses, id: EntityId, before: float) -> None:

@@ -12,9 +12,10 @@ from pineal.contract.kinds import KNOWN, Kind
 from pineal.contract.values import EntityId
 from pineal.protocol.deliveries import Percept
 from pineal.world.entity import Entity
+from pineal.world.known import Known
 from pineal.world.mirror import Mirror
 from pineal.world.subscriptions import Wanted
-from pineal.world.view import Known, View
+from pineal.world.view import View
 
 
 class _Feed(Known):

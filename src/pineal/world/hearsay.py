@@ -4,8 +4,8 @@ from typing import Any
 
 from pineal.contract.conditions import UNKNOWN, Unknown
 from pineal.contract.values import EntityId
+from pineal.world.known import Known
 from pineal.world.mirror import Mirror
-from pineal.world.view import Known
 
 
 class _Hearsay:

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from pineal.contract.kinds import KNOWN
 from pineal.contract.values import EntityId
 from pineal.protocol.deliveries import Percept, Source
-from pineal.world.view import Known, View
+from pineal.world.known import Known
+from pineal.world.view import View
 
 
 def recap(views: Iterable[View], now: float) -> list[list[Percept]]:

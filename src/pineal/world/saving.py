@@ -5,9 +5,10 @@ from typing import Any
 
 from pineal.contract.kinds import CLAIMED_BY
 from pineal.world.entity import Entity
+from pineal.world.known import Known
 from pineal.world.simulation import Simulation
 from pineal.world.tickets import Run
-from pineal.world.view import Known, View
+from pineal.world.view import View
 
 State = dict[str, Any]
 

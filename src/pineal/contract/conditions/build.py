@@ -78,7 +78,7 @@ _COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
     ast.In: _contains,
     ast.NotIn: lambda a, b: not _contains(a, b),
 }
-_ARITHMETIC: dict[type, Callable[..., Any]] = {
+ARITHMETIC: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
@@ -123,10 +123,10 @@ class Builder:
                 negated = self.build(node.operand)
                 return lambda c: not negated(c)
             case ast.UnaryOp():
-                sign, operand = _ARITHMETIC[type(node.op)], self.build(node.operand)
+                sign, operand = ARITHMETIC[type(node.op)], self.build(node.operand)
                 return lambda c: sign(_number(operand(c)))
             case ast.BinOp():
-                op, left, right = _ARITHMETIC[type(node.op)], self.build(node.left), self.build(node.right)
+                op, left, right = ARITHMETIC[type(node.op)], self.build(node.left), self.build(node.right)
                 return lambda c: op(_number(left(c)), _number(right(c)))
             case ast.IfExp():
                 test, body, orelse = self.build(node.test), self.build(node.body), self.build(node.orelse)
@@ -180,7 +180,7 @@ class Builder:
             return lambda c: _PURE[name](*[arg(c) for arg in args])
         if name == "distance":
             here, there = (f"{ast.unparse(arg)}.pos" for arg in node.args)
-            return lambda c: distance(_place(c, here, first(c)), _place(c, there, args[1](c)))
+            return lambda c: distance(place_of(c, here, first(c)), place_of(c, there, args[1](c)))
         if name == "visible":
             return lambda c: c.note(text, id := first(c), VISIBLE, c.scope.visible(c.bound["me"], id))
         if name == "known":
@@ -202,7 +202,7 @@ class Builder:
         return age
 
 
-def _place(c: Context, text: str, value: Any) -> Point:
+def place_of(c: Context, text: str, value: Any) -> Point:
     point: Point | None
     if type(value) in _IDS and c.readings is None:  # The usual case, and the inner loop of `best=`.
         point = c.scope.read(value, "pos")

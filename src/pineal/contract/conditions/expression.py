@@ -2,13 +2,15 @@
 
 import ast
 import contextlib
+import functools
 import inspect
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from pineal.contract.conditions.build import UNDEFINED, Builder, Code, Context, Memo, Reading
+from pineal.contract.conditions.bulk import Column, Reader, build_column, scores
 from pineal.contract.conditions.check import Checker
 from pineal.contract.conditions.scope import UNKNOWN, Scope, Unknown, Vocabulary
 from pineal.contract.errors import ContractError
@@ -89,10 +91,15 @@ class Expression:
         value = self.value(scope, bound)
         return float(value) if is_number(value) and not math.isnan(value) else None
 
-    def numbers(self, scope: Scope, bound: Mapping[str, Any], name: str, values: Iterable[Any]) -> list[float]:
+    def numbers(
+        self, scope: Scope, bound: Mapping[str, Any], name: str, values: Sequence[Any], read: Reader
+    ) -> list[float]:
         """Its value with `name` bound to each of `values` in turn. What is not a number counts as the least."""
         names, code, found = dict(bound), self._code, []
         context = Context(scope, names)
+        if isinstance(self.source, str) and (column := _column(self.text, name)):
+            with contextlib.suppress(*UNDEFINED):  # Then each is worked out by itself.
+                return scores(column, context, values, read)
         for names[name] in values:
             try:
                 value = code(context)
@@ -146,6 +153,11 @@ def parse(
         return _from_tree(_tree(source), names, vocabulary, allow_old)
     except ContractError as error:
         raise ContractError(f'{where}, in "{source[:200]}": {error}') from None
+
+
+@functools.lru_cache(maxsize=256)
+def _column(text: str, name: str) -> Column | None:
+    return build_column(_tree(text), name)
 
 
 def _tree(text: str) -> ast.expr:

@@ -9,9 +9,10 @@ from pineal.contract.errors import ContractError
 from pineal.contract.values import EntityId
 from pineal.hosts.base import Cast, MindHost, Source
 from pineal.hosts.inline import InlineHost
-from pineal.hosts.process import checkpoints, saving, wire
+from pineal.hosts.process import saving, wire
 from pineal.hosts.process.berth import Lost
 from pineal.hosts.process.crew import Crew
+from pineal.hosts.process.shadows import Shadows
 from pineal.hosts.process.wards import Quarters, Ward, merge
 from pineal.mind.goals import Goal
 from pineal.mind.mind import Mind
@@ -42,8 +43,7 @@ class ProcessHost(MindHost[Ward]):
         self._batch = Batch(0, 0.0, {})  # The latest step's, without its news.
         self._stepped = self._begun = False
         self._read = crew.parcels.loads  # Bound once, or each decision would hold an object for the game's collector.
-        self._shadows = self.local_host()
-        self._shadows.connect(_Tee(self))
+        self._shadows = Shadows(self)
 
     def local_host(self) -> InlineHost:
         return InlineHost(self.crew.model, self.seed, self.crew.faults, None, lockstep=True)
@@ -68,6 +68,12 @@ class ProcessHost(MindHost[Ward]):
                         Percept(told.entity, told.kind, "once", told.values, "told", told.teller, time=told.time)
                     )
         return recaps
+
+    def resync(self, wards: list[Ward]) -> list[list[Percept]]:
+        """Recaps for a worker. They stand for what the world has kept back, so only a shadow still needs that."""
+        for ward in wards:
+            self._shadows.tell(ward.id, Delivery(self.pull(ward.id)))
+        return self.recap([ward.id for ward in wards])
 
     def begin(self) -> None:
         self._begun, self.quarters = True, [Quarters(berth, self._batch.step) for berth in self.crew.shared]
@@ -123,7 +129,7 @@ class ProcessHost(MindHost[Ward]):
 
     def remove(self, id: EntityId) -> None:
         self.seats.remove(id)
-        self._shadows.agents.pop(id, None)
+        self._shadows.remove(id)
         self.arrived.pop(id, None)
         if ward := self._dismiss(id):
             self.held.pop(ward, None)
@@ -159,7 +165,7 @@ class ProcessHost(MindHost[Ward]):
         self.seats.deliver(replace(batch, deliveries=seated))
         wards = [self.agents[id] for id in batch.deliveries if id not in seated]
         self.now.time = batch.time
-        self._shadows.deliver(Batch(batch.step, batch.time, {}))
+        self._shadows.begin_step(batch)
         for ward in wards:
             self.post(ward, batch.deliveries[ward.id])
         if batch.turn:
@@ -181,9 +187,7 @@ class ProcessHost(MindHost[Ward]):
                 self.crew.dismiss(quarters.berth)
 
     def post(self, ward: Ward, delivery: Delivery) -> None:
-        if ward.shadow:
-            ward.shadow.perceive([delivery])
-            ward.shadow.overhear(delivery.heard)
+        self._shadows.tell(ward.id, delivery)
         if ward.quarters:
             ward.quarters.post(ward, delivery)
         else:
@@ -199,7 +203,7 @@ class ProcessHost(MindHost[Ward]):
                 if not (quarters.wards or quarters.departures):
                     quarters.sent = quarters.answered = self._batch.step
                     continue
-                quarters.send_changes(self, self.now.time, waiting=self.crew.lockstep)
+                quarters.send_changes(self.resync, self.now.time, waiting=self.crew.lockstep)
                 if not (quarters.behind and quarters.flights):  # It is left to land, so that the recaps can go.
                     quarters.send_step(self._batch)
 
@@ -209,7 +213,7 @@ class ProcessHost(MindHost[Ward]):
         def poll() -> None:
             self._poll()
             if (quarters := ward.quarters) and quarters.berth.ready and not quarters.flights and ward in quarters.news:
-                quarters.send_changes(self, self.now.time, waiting=True)
+                quarters.send_changes(self.resync, self.now.time, waiting=True)
                 quarters.send_step(batch, [ward])
 
         if quarters := ward.quarters:
@@ -243,9 +247,7 @@ class ProcessHost(MindHost[Ward]):
             if entry.requests and report.answers:
                 self.arrived.setdefault(ward.id, []).extend(entry.requests)
                 self._reactions.append(max(self._batch.step + 1 - report.answers[0], 1))
-            for request in entry.requests if ward.shadow else ():
-                if ward.shadow and isinstance(request, Forget):
-                    ward.shadow.forgetting.fade(request.entity)
+                self._shadows.follow(ward.id, entry.requests)
 
     def _strike(self, ward: Ward) -> None:
         """An agent that keeps stopping its worker would starve all the others there."""
@@ -262,7 +264,7 @@ class ProcessHost(MindHost[Ward]):
         if link is None:
             return None
         if question != "close":
-            quarters.send_changes(self, self.now.time, waiting=True)
+            quarters.send_changes(self.resync, self.now.time, waiting=True)
         berth.answers[number] = None
         berth.send(wire.Ask(number, question, args))
         try:
@@ -288,28 +290,15 @@ class ProcessHost(MindHost[Ward]):
             return self.why(id, None)
         # The percepts that it has slept through go with the question, unless others are waiting to go before them.
         kept = [] if ward in quarters.news or not ward.told else self.pull(id)
-        if ward.shadow:
-            ward.shadow.perceive([Delivery(kept)])
+        self._shadows.tell(id, Delivery(kept))
         if answer := self.ask(quarters, "why_not", id, found._name if found else goal, kept):
             why: Explanation = answer.value
             return why
         return Explanation(id, self.now.time, verdict=f"{id} cannot say just now, since its worker does not answer.")
 
     def runtime(self, id: EntityId) -> Runtime:
-        """The game's process keeps a copy of the agent's beliefs from the first time that it asks."""
         ward = self.resident(id)
-        if id in self.seats.agents:
-            return self.seats.agents[id]
-        if ward.shadow is None:
-            if self.crew.lockstep and ward.quarters and ward.told:
-                self.ask(ward.quarters, "checkpoint", id)
-            if kept := self.pull(id) if ward.told else []:
-                self.post(ward, Delivery(kept))
-            shadow = ward.shadow = self._shadows.agents[id] = self._shadows.blank(id, ward.mind, ward.given)
-            if ward.told:
-                checkpoints.recall(shadow, ward.beliefs, self.recap([id])[0], self.crew.parcels)
-        ward.shadow.asleep = ward.told
-        return ward.shadow
+        return self.seats.agents.get(id) or self._shadows.of(ward)
 
     def stats(self) -> HostStats:
         workers = tuple(
@@ -346,18 +335,3 @@ class ProcessHost(MindHost[Ward]):
         for (quarters, mind), ids in moving.items():
             quarters.berth.load(shipments[mind])
             quarters.berth.send(wire.Replace(dict.fromkeys(ids, shipments[mind].key)))
-
-
-class _Tee:
-    """What is pulled for a shadow must reach the worker as well."""
-
-    def __init__(self, host: ProcessHost) -> None:
-        self._host = host
-
-    def recap(self, ids: list[EntityId]) -> list[list[Percept]]:
-        return self._host.recap(ids)
-
-    def pull(self, id: EntityId) -> list[Percept]:
-        if kept := self._host.pull(id):
-            self._host.post(self._host.agents[id], Delivery(kept))
-        return []

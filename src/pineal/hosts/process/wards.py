@@ -2,19 +2,18 @@
 
 import functools
 from collections import deque
+from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import replace
 
 from pineal.contract.values import EntityId
-from pineal.hosts.base import Source
 from pineal.hosts.process import wire
 from pineal.hosts.process.berth import MOST_MINDS, Berth
 from pineal.hosts.process.shipping import Shipment
 from pineal.mind.mind import Mind
-from pineal.mind.runtime import Runtime
 from pineal.mind.trace import Trace
-from pineal.protocol.deliveries import Batch, Delivery, Interrupt
+from pineal.protocol.deliveries import Batch, Delivery, Interrupt, Percept
 
 # News that waits for more steps than this, and is more than a few percepts, gives way to a recap of how things stand.
 _MOST_STEPS, _FEW_PERCEPTS = 8, 32
@@ -32,7 +31,6 @@ class Ward:
         "merged",
         "mind",
         "quarters",
-        "shadow",
         "shipment",
         "spent",
         "strikes",
@@ -51,7 +49,6 @@ class Ward:
         self.goals: bytes | None = None  # The two parts of its checkpoint.
         self.beliefs: bytes | None = None
         self.uncovered: tuple[Delivery, ...] = ()  # What it has taken since the checkpoint of its goals.
-        self.shadow: Runtime | None = None  # Has its beliefs in this process, once the game has asked for them.
         self.told = False  # It has been sent news, so a new worker must be given a recap.
         self.merged = 0  # The steps whose news waits to be sent.
         self.thinking = False
@@ -61,6 +58,9 @@ class Ward:
     def arrival(self) -> wire.Arrival:
         key = self.shipment.key if self.shipment else 0
         return wire.Arrival(self.id, self.ticket, key, self.given, self.birth, self.goals, self.beliefs, None)
+
+
+Resync = Callable[[list[Ward]], list[list[Percept]]]
 
 
 def merge(old: Delivery, new: Delivery) -> Delivery:
@@ -135,9 +135,9 @@ class Quarters:
             self.flights or self.news or self.arriving or self.behind or self.departures
         )
 
-    def send_changes(self, source: Source, time: float, *, waiting: bool) -> None:
+    def send_changes(self, resync: Resync, time: float, *, waiting: bool) -> None:
         """A recap waits until nothing is in flight, by when the world has been told all that the mind has heard."""
-        recaps = {} if self.flights else self._recaps(source, waiting=waiting)
+        recaps = {} if self.flights else self._recaps(resync, waiting=waiting)
         for ward, percepts in recaps.items():
             if ward not in self.arriving:
                 news = self.news.setdefault(ward, Delivery())
@@ -156,18 +156,15 @@ class Quarters:
             self.berth.send(wire.Changes(self.departures, arrivals, time))
             self.departures, self.arriving = [], dict(self.arriving)
 
-    def _recaps(self, source: Source, *, waiting: bool) -> dict[Ward, Any]:
-        recaps: dict[Ward, Any] = {}
+    def _recaps(self, resync: Resync, *, waiting: bool) -> dict[Ward, list[Percept]]:
+        recaps: dict[Ward, list[Percept]] = {}
         behind, size = list(self.behind), 0
         while behind and (waiting or size < _MOST_RECAPPED):
             count = len(behind) if waiting else _RECAP_GROUP
             group, behind = behind[:count], behind[count:]
             for ward in group:
                 del self.behind[ward]
-                kept = source.pull(ward.id)
-                if ward.shadow:
-                    ward.shadow.perceive([Delivery(kept)])
-            recaps |= zip(group, source.recap([ward.id for ward in group]), strict=True)
+            recaps |= zip(group, resync(group), strict=True)
             size += sum(len(recaps[ward]) for ward in group)
         return recaps
 
