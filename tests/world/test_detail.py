@@ -112,6 +112,21 @@ def test_the_dead_stay_dead_and_what_was_done_far_away_stays_done():
     assert (hunter.gold, added, world.view("hunter").all(Item), world.view("you").all(Item)) == (6, [], [], [])
 
 
+def test_a_stride_that_is_owed_is_not_taken_on_another_level():
+    contract = cast()
+
+    async def stroll(me):
+        await me.do("goto", (11.5, 0.5))
+
+    world = Stage(contract, YARD)
+    guard = world.add(Person("guard"), script(contract, stroll))
+    world.focus((500, 0), beyond=10, every=5)
+    run(world, 2)
+    guard.pos = (3.5, 4.5)
+    world.set_level(pineal.Level.from_text(YARD))
+    assert guard.pos == (3.5, 4.5)
+
+
 def test_a_distant_agent_hears_events_and_answers_at_once():
     contract = cast()
     contract.event("Bang")

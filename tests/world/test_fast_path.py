@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from world.fair import Fair
+from world.fair import Fair, Thing
 
 
 @pytest.mark.parametrize("reading", ["polled", "marks", "arrays"])
@@ -22,3 +22,16 @@ def test_sleepers_believe_what_the_wakeful_do_whenever_they_are_asked(seed, read
         if asking.random() < 0.01:
             fast.world.load(fast.world.save())
     assert statuses == {"perceived", "remembered", "missing"}
+
+
+def test_so_they_do_when_hundreds_have_come_and_gone():
+    slow, fast = Fair(0, in_python=True, wakeful=True), Fair(0, "arrays")
+    for step in range(400):
+        for fair in (slow, fast):
+            for number in range(2):
+                fair.world.add(Thing(1000 + 2 * step + number, fair.spot()), kind="Ghost")
+            fair.step()
+            for number in range(2):
+                fair.world.remove(1000 + 2 * step + number)
+        if step % 100 == 99:
+            assert fast.beliefs() == slow.beliefs()

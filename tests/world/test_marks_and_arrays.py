@@ -99,6 +99,16 @@ def test_a_walker_is_written_into_the_arrays_and_minds_get_plain_values(herd):
     assert repr((other.pos, other.facing, other.milk)) == "((2.0, 3.0), (1.0, 1.0), 7)"
 
 
+def test_a_heading_may_begin_at_zero_and_come_back_to_it(herd):
+    herd.facing[1] = 0
+    for row in (0, 1):
+        herd.add(row, pineal.Mind(herd.contract), kind="Cow")
+    for heading in [(0, 0), (1, 2), (3, 1), (0, 0), (0, 1)]:
+        herd.facing[1] = heading
+        run(herd, 0.3)
+        assert herd.view(0).get(1).facing == herd.view(1).body.facing == heading
+
+
 def test_a_listener_is_told_of_moves_in_arrays(herd):
     herd.add(3, kind="Cow")
     herd.step(0)

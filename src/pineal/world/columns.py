@@ -46,9 +46,8 @@ def is_only_motion(old: dict[str, Any], new: dict[str, Any]) -> bool:
     """Whether the columns can hold all of a change."""
     if not MOTION.issuperset(new) or ("pos" in new and len(old["pos"] or ()) != len(new["pos"])):
         return False
-    return "facing" not in new or (
-        is_plain_motion(old["facing"], new["facing"]) and direction(new["facing"]) is not None
-    )
+    turn = (old["facing"], new["facing"]) if "facing" in new else None
+    return turn is None or (is_plain_motion(*turn) and all(map(direction, turn)))
 
 
 def with_motion(values: dict[str, Any], place: list[float], facing: list[float]) -> dict[str, Any]:

@@ -269,6 +269,9 @@ class Simulation:
             self.mirror.mark(blocker)
         self.mirror.touch()
         self.perception.level_changed = True
+        for ticket in self.actions.register.live.values():
+            if ticket.run:
+                ticket.run.owed = 0.0  # A distant walker must not take its next stride on the new ground.
         self.actions.interrupt(lambda ticket: ticket.walking, "the level changed")
 
     def close(self, reason: str) -> None:

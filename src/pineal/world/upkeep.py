@@ -12,7 +12,7 @@ from pineal.space.sight import Ints
 from pineal.space.sightings import EAGER, REGION, ROW
 from pineal.world.arrays import Rider
 from pineal.world.columns import Columns, loose_pos
-from pineal.world.entity import Entity
+from pineal.world.entity import Entity, direction
 from pineal.world.tuning import Tuning
 
 by_arrival = operator.attrgetter("slot")
@@ -83,7 +83,8 @@ class Upkeep:
         """Call when Python has read it, or something was put in it."""
         if isinstance(entity, Rider):
             tags, eager = self._columns.tags, holding or entity.kind.name in self._eager or loose_pos(entity) is None
-            tags[entity.slot, ROW], tags[entity.slot, EAGER] = entity.row, eager or entity in self.polled
+            aimless = "facing" in self._tuning.arrays[entity.kind.name].given and not direction(entity.values["facing"])
+            tags[entity.slot, ROW], tags[entity.slot, EAGER] = entity.row, eager or aimless or entity in self.polled
             tags[entity.slot, REGION] = self._region_numbers.get(entity.values.get("region", ""), -1)
 
     def read_arrays(self, now: float, *, quiet: bool) -> bool:
