@@ -112,7 +112,8 @@ def test_the_dead_stay_dead_and_what_was_done_far_away_stays_done():
     assert (hunter.gold, added, world.view("hunter").all(Item), world.view("you").all(Item)) == (6, [], [], [])
 
 
-def test_a_stride_that_is_owed_is_not_taken_on_another_level():
+@pytest.mark.parametrize("upset", [lambda w: w.set_level(pineal.Level.from_text(YARD)), lambda w: w.interrupt("guard")])
+def test_a_stride_that_is_owed_is_not_taken_from_where_the_game_has_put_the_body(upset):
     contract = cast()
 
     async def stroll(me):
@@ -123,7 +124,7 @@ def test_a_stride_that_is_owed_is_not_taken_on_another_level():
     world.focus((500, 0), beyond=10, every=5)
     run(world, 2)
     guard.pos = (3.5, 4.5)
-    world.set_level(pineal.Level.from_text(YARD))
+    upset(world)
     assert guard.pos == (3.5, 4.5)
 
 

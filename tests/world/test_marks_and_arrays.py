@@ -2,7 +2,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pytest
-from support import happenings, run, script
+from support import attempt, happenings, run, script
 from world.stage import Door, Item, Person, Stage, cast
 
 import pineal
@@ -109,6 +109,24 @@ def test_a_heading_may_begin_at_zero_and_come_back_to_it(herd):
         assert herd.view(0).get(1).facing == herd.view(1).body.facing == heading
 
 
+def test_a_chaser_does_not_learn_from_the_arrays_where_its_quarry_has_gone():
+    contract, pos, failures = cast(), np.array([(4.0, 0.0)]), []
+    contract.expose("Rat")
+
+    async def chase(me):
+        failures.append(await attempt(me.do("goto", await me.find("Rat"))))
+
+    world = Stage(contract)
+    world.use_arrays("Rat", pos=pos)
+    world.add(0, kind="Rat")
+    world.add(Door("door", (50.5, 50.5)))
+    ann = world.add(Person("ann", (0.0, 0.0)), script(contract, chase))
+    run(world, 1)
+    pos[0] = -9, 0
+    run(world, 15)
+    assert (failures[0].code, ann.pos) == ("missing", pytest.approx((1, 0)))
+
+
 def test_a_listener_is_told_of_moves_in_arrays(herd):
     herd.add(3, kind="Cow")
     herd.step(0)
@@ -161,6 +179,8 @@ def test_a_row_that_goes_bad_is_raised_and_can_be_mended(herd):
         (lambda w: w.add(-1, kind="Cow"), "no row -1"),
         (lambda w: w.add({"id": "daisy"}, kind="Cow"), "'daisy' is no row"),
         (lambda w: [w.add({"id": 1}, id=name, kind="Cow") for name in "ab"], "row 1 of the arrays is taken by Cow 'a'"),
+        (lambda w: w.add({}, id="daisy", kind="Cow"), "the row of this Cow cannot be read"),
+        (lambda w: w.use_arrays("Cow", pos=np.broadcast_to(0.0, (40, 2))), "pos is read-only"),
         (lambda w: w.mark("nobody"), "not in the world"),
         (lambda w: w.use_marks("Cwo"), "did you mean 'Cow'"),
     ],

@@ -63,6 +63,17 @@ class InlineHost(MindHost[Runtime]):
         self.births += 1
         self._admit(id, Runtime(id, mind, params, self.births, self._commons))
 
+    def _admit(self, id: EntityId, resident: Runtime) -> None:
+        super()._admit(id, resident)
+        resident.mind._hosts.add(self)
+
+    def rouse(self, mind: Mind) -> None:
+        """It has a new goal, which its sleeping agents must consider."""
+        for runtime in self.agents.values():
+            if runtime.mind is mind and runtime.wakings:
+                self._due.setdefault(runtime, [])
+                self._late.setdefault(runtime, self._step)
+
     def remove(self, id: EntityId) -> None:
         if runtime := self._dismiss(id):
             self._retire(runtime)
@@ -135,6 +146,9 @@ class InlineHost(MindHost[Runtime]):
 
     def _wake(self, runtime: Runtime, deliveries: list[Delivery], turn: str | None) -> None:
         began, since = perf_counter(), self._late.pop(runtime, self._step)
+        if since < self._step and self._source:  # The world has taken it for asleep since.
+            period = deliveries[-1].period if deliveries else runtime.period
+            deliveries.append(Delivery(self._source.pull(runtime.id), period=period))
         outer, self._watchdog.watched = self._watchdog.watched, runtime
         try:
             runtime.wake(deliveries, turn)

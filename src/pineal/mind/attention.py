@@ -26,7 +26,7 @@ def _interest(classes: frozenset[str], props: frozenset[str], opaque: bool) -> A
 
 def attention(runtime: "Runtime") -> Attention:
     records, me = runtime.memory.records, runtime.id
-    classes: set[str] = set()
+    classes = set() if runtime.mind._forget_after is None else {ANY}  # A belief fades from when it leaves view.
     props: set[str] = set()
     opaque = False
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar, overload
+from weakref import WeakSet
 
 from pineal.contract.actions import is_async
 from pineal.contract.conditions import Expression, Source
@@ -59,6 +60,13 @@ class Mind:
         self._goals: list[Goal] = []
         self._agreements: dict[str, list[Agreement]] = {}
         self._answers: dict[str, Answer] = {}
+        self._hosts: WeakSet[Any] = WeakSet()  # Those in this process that run it.
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_hosts": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _hosts=WeakSet())
 
     @overload
     def goal(self, text: PlanFunction, /) -> Goal: ...
@@ -105,6 +113,8 @@ class Mind:
             if namesakes := sum(other.__name__ == goal.__name__ for other in self._goals):
                 goal._name += f"#{namesakes + 1}"
             self._goals.append(goal)
+            for host in self._hosts:
+                host.rouse(self)
             return goal
 
         return declare

@@ -55,7 +55,6 @@ class Runtime:
         "_commons",
         "_forgetting",
         "_params",
-        "_period",
         "_poll_due",
         "_poll_timer",
         "_talk",
@@ -71,6 +70,7 @@ class Runtime:
         "link",
         "memory",
         "mind",
+        "period",
         "scheduler",
         "since_last_turn",
         "spent",
@@ -104,7 +104,7 @@ class Runtime:
         self._commands: Commands | None = None
         self._forgetting: Forgetting | None = None
         self._attention = ATTENTIVE
-        self._period = 0.0
+        self.period = 0.0
         self._poll_timer: Timer | None = None
         self._poll_due = False
 
@@ -247,7 +247,7 @@ class Runtime:
                 timer.callback()
         if timers:
             self._settle()
-        self._plan_poll(deliveries[-1].period if deliveries else self._period)
+        self._plan_poll(deliveries[-1].period if deliveries else self.period)
         if self.scheduler.ran or self.intentions.changed or self.wakings == 1 or any(d.endings for d in deliveries):
             self.scheduler.ran = self.intentions.changed = False
             self.trace.record(explain(self))
@@ -261,10 +261,10 @@ class Runtime:
 
     def _plan_poll(self, period: float) -> None:
         """Each agent polls at its own phase, so that many who share a think rate do not all poll in one step."""
-        if period < self._period and self._poll_timer:
+        if period < self.period and self._poll_timer:
             self._poll_timer.cancel()
             self._poll_timer = None
-        self._period = period
+        self.period = period
         if (self.watches.polled or self.adoption.polled) and not self._poll_timer:
             gap, offset = max(1 / self.mind._think_rate, period), phase(self.id)
             time = (math.floor((self.memory.now + EPSILON) / gap + offset) + 1 - offset) * gap if gap else 0.0

@@ -373,7 +373,8 @@ def follow(
             flags = was
             if eye_on[slot]:
                 if not was & LIVE or links[p, SEEN_KIND] != tags[slot, KIND]:
-                    links[p, SEEN_KIND], notes[p, ENTERED_AT] = tags[slot, KIND], now
+                    links[p, SEEN_KIND] = tags[slot, KIND]
+                    notes[p, ENTERED_AT] = notes[p, ENTERED_AT] if was & ENTERED else now
                     flags, intricate = LIVE | SIGHTED | ENTERED | CHANGED, intricate | was & INERT
                     came_or_went |= kinds[tags[slot, KIND], BIT]
                 elif tags[slot, MOVED_IN] > since:

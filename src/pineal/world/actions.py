@@ -106,9 +106,9 @@ class ActionQueue:
         for run in dict.fromkeys(ticket.run for ticket in self._of(None) if ticket.run):
             view = run.tickets[0].view  # A joint action goes at its lead's pace.
             if view.last_turn is None:
-                dt, run.owed = run.owed + self._clock.dt, 0.0
+                dt = run.pay() + self._clock.dt
                 if view.period and dt + EPSILON < min(view.period, run.performance.can_wait):
-                    run.owed = dt
+                    run.owe(dt)
                 else:
                     self._advance(run, dt)
 
@@ -274,8 +274,7 @@ class ActionQueue:
     def _end(self, ticket: Ticket, state: State, code: str, reason: str) -> None:
         """End one request. A mate's half, paired or still waiting, cannot go on without it."""
         if not ticket.ended and ticket.run and ticket.run.owed and code != "closed" and not ticket.body.gone:
-            owed, ticket.run.owed = ticket.run.owed, 0.0
-            self._advance(ticket.run, owed)  # A distant body stops where a near one would have.
+            self._advance(ticket.run, ticket.run.pay())  # A distant body stops where a near one would have.
         if not ticket.ended and ticket.run and ticket.run.performance.reported and ticket.run is not self._executing:
             self._advance(ticket.run, 0.0)  # The game's word came first.
         if ticket.ended:

@@ -31,6 +31,8 @@ def check(kind: Kind, given: Mapping[str, Any]) -> None:
         if name in MOTION and not (array.dtype.kind in "fiu" and (vectors or (name == "facing" and array.ndim == 1))):
             shapes = "(n, 2) or (n, 3)" + (", or (n,) for degrees" if name == "facing" else "")
             raise ValueError(f"{name} must be numbers in the shape {shapes}, not {array.dtype} in {array.shape}")
+        if name in MOTION and kind.speed and not kind.move and not array.flags.writeable:
+            raise ValueError(f"{name} is read-only, but {kind.name} has a speed, and its walks are written there")
         if array.dtype.kind == "O":
             raise ValueError(f"{name} holds Python objects, whose changes an array does not show; mark those instead")
     if "pos" in given and kind.placeless:
@@ -65,7 +67,11 @@ class Arrays:
 
     def row_of(self, obj: Any) -> int:
         own = native(obj)
-        row = native(self._row.get(obj)) if self._row else own if type(own) is int else self.kind.sources["id"].get(obj)
+        finder = self._row or self.kind.sources["id"]
+        try:
+            row = own if type(own) is int and not self._row else finder.get(obj)
+        except AttributeError as error:
+            raise ContractError(f"the row of this {self.kind.name} cannot be read: {error}") from None
         if type(row := native(row)) is not int:
             raise ContractError(
                 f"{row!r} is no row of {self.kind.name}'s arrays; give each entity its row as its id, "

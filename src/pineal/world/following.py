@@ -139,11 +139,15 @@ class Following:
             if state & s.OWN_MOVED:
                 seen = self._columns.altered.get(body)
                 seen = seen and seen | {name: body.values[name] for name in MOTION if name in seen}
-                view.watch(body, self._outlooks[body.kind.name].own, "self", None, self._looked_at(view), seen)
+                time = min(self._looked_at(view), self._moved_at(body))
+                view.watch(body, self._outlooks[body.kind.name].own, "self", None, time, seen)
             self._tell(rows)
 
     def _looked_at(self, view: View) -> float:
         return float(self.pairs.rhythms[view.row, s.LOOKED_AT])
+
+    def _moved_at(self, entity: Entity) -> float:
+        return float(self._columns.manners[entity.slot, s.MOVED_AT])
 
     def _tell(self, rows: Floats, *, outdated: bool = False) -> None:
         columns, views = self._columns, self.pairs.views
@@ -160,6 +164,8 @@ class Following:
                     view.subscriptions.wanted(id, entity.kind, []),
                     entered_at if flags & s.ENTERED else None,
                 )
+                if not outdated:  # One that has stood still since has been at that spot from when it came there.
+                    time = min(time, max(self._moved_at(entity), since or 0.0))
                 view.watch(entity, wanted, "perceived", sense, time, seen, since)
                 view._sensed = view._sensed or {}
                 view._sensed[id] = entity, sense

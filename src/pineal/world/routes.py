@@ -11,6 +11,7 @@ from pineal.contract.values import EntityId, is_id, show
 from pineal.protocol.deliveries import Route
 from pineal.protocol.requests import FindRoute
 from pineal.space.terrain import Cell, Point, Terrain, crossed_among, distance, toward
+from pineal.world.arrays import Rider
 from pineal.world.containment import Spot
 from pineal.world.entity import Entity, to_position
 from pineal.world.ground import Ground
@@ -63,6 +64,10 @@ def believed_spot(mirror: Mirror, view: View, place: Place, passed: tuple[Entity
     if place in view.sensed:
         entity = view.sensed[place][0]
         if last := entity.values["pos"]:
+            if (
+                known and known.pos and (view.period or isinstance(entity, Rider))
+            ):  # The mirror may be ahead of its look.
+                last = known.pos
             # A chaser keeps its eye on a target that has moved since it was last mirrored, but not out of view.
             now = last if entity.gone else entity.pos or last
             seen = now == last or Senses(mirror, [view]).in_view(view, [(now, entity.kind.sensed_by)])

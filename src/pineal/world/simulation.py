@@ -105,6 +105,8 @@ class Simulation:
         self.control.count_turn(view, dt, self.clock.time + gap)
         view.last_turn = self.clock.time + gap
         self._begin(gap, view)
+        if self.perception.events:
+            self.fading.note_loss()
         # The game's requests are left until the mind has made its own, which they must pre-empt.
         if any(isinstance(request, Act) for request in self._take_requests(view, from_game=False)):
             # It chose these in a step, on what may no longer be true.

@@ -62,6 +62,15 @@ class Run:
     tickets: list[Ticket]  # Two for a joint action, the lead's first.
     cut_short: tuple[Ticket, str] | None = None  # Which is to end and why, if its own handler has interrupted it.
     owed: float = 0.0  # Seconds that a distant walker has yet to be given.
+    left_at: object = None  # Where it stood when it was last put off.
+
+    def owe(self, seconds: float) -> None:
+        self.owed, self.left_at = seconds, self.tickets[0].body.footing
+
+    def pay(self) -> float:
+        """What it is owed. A body that the game has moved meanwhile is owed nothing."""
+        owed, self.owed = self.owed, 0.0
+        return owed if owed and self.left_at in (None, self.tickets[0].body.footing) else 0.0
 
 
 class Outcomes:

@@ -113,6 +113,8 @@ class View:
             self._roster.turn_takers.pop(self, None)
             if time is not None:
                 self._roster.turn_takers[self] = None
+            else:
+                self.post()  # A timer may have come due while it waited.
         self._last_turn = time
 
     def stir(self) -> None:
