@@ -1,6 +1,7 @@
 """Real workers are killed, stopped and hung."""
 
 import gc
+import importlib
 import os
 import time
 import tracemalloc
@@ -212,6 +213,77 @@ def test_a_save_while_a_worker_is_stopped_is_made_from_its_checkpoints():
         world.load(save)
         run(world, 1)
     assert (ann.paid, ann.diary) == (1, ["hello"])
+
+
+def test_a_worker_that_is_only_slow_is_not_replaced():
+    async def labour(me):
+        time.sleep(0.1)
+        await me.do(jot, await me.think(time.sleep, 2.2 if me.id == "hand0" else 0))
+
+    with pineal.World(contract, host=pineal.Process(1, patience=0.5), lockstep=True, strict=True) as world:
+        mind = script(contract, labour)
+        hands = [world.add(Hand(f"hand{n}"), mind) for n in range(23)]
+        run(world, 0.3)
+        assert world.stats.workers[0].restarts == 0
+    assert all(hand.diary == [None] for hand in hands)
+
+
+class Awkward(Exception):
+    def __init__(self, first, second):
+        super().__init__(first)
+
+
+def test_a_checkpoint_that_cannot_be_loaded_stops_only_its_own_agent():
+    async def hoard(me):
+        me.progress["error"] = Awkward(1, 2)
+        await me.do(pay)
+
+    with pineal.World(contract, host=pineal.Process(1), lockstep=True) as world:
+        world.add(Hand("ann"), script(contract, hoard))
+        bob = world.add(Hand("bob"), ticker())
+        world.step(0.1)
+        kill(world)
+        run(world, 0.5)
+        bob.alarm = 1
+        run(world, 0.2)
+        assert "ann's mind is stopped, since a worker cannot start it (TypeError" in str(world.why("ann"))
+        assert (bob.diary, world.stats.workers[0].restarts) == ([1], 1)
+
+
+WAGES = """
+import enum, pineal
+from hosts.yard import contract, jot, pay
+mind = pineal.Mind(contract)
+
+class Phase(enum.Enum):
+    PAID = 1
+
+@mind.goal(when=True)
+async def work(me):
+    me.progress.setdefault("phase", Phase.PAID)
+    await me.once("wage", lambda: me.do(pay))
+    await me.until("me.alarm")
+    await me.once("note", lambda: me.do(jot, me.progress["phase"] is Phase.PAID))
+    await me.sleep(99)
+"""
+
+
+def test_a_death_while_the_module_is_broken_loses_neither_a_once_nor_an_enum(tmp_path, monkeypatch):
+    (source := tmp_path / "wages.py").write_text(WAGES)
+    monkeypatch.syspath_prepend(tmp_path)
+    mind = importlib.import_module("wages").mind
+    with pineal.World(contract, host=pineal.Process(1), lockstep=True) as world:
+        ann = world.add(Hand("ann"), mind)
+        run(world, 1)
+        source.write_text("def (")
+        kill(world)
+        run(world, 0.3)
+        assert "SyntaxError" in str(world.why("ann"))
+        source.write_text(WAGES)
+        assert world.reload(mind)
+        ann.alarm = 1
+        run(world, 1)
+    assert (ann.paid, ann.diary) == (1, [True])
 
 
 async def spin(me):

@@ -46,6 +46,7 @@ def test_the_game_sees_the_beliefs_of_minds_in_workers():
                 assert there.beliefs() == here.beliefs()
             if step == 80:
                 there.world.load(there.world.save())
+                assert there.beliefs() == here.beliefs()
 
 
 def test_minds_are_spread_over_the_workers_and_one_may_have_its_own(world):

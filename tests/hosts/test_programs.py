@@ -11,7 +11,7 @@ from hosts.yard import is_alive, wait_for
 from support import ROOT, command
 
 GAME = """
-import enum, threading
+import enum, functools, threading
 from dataclasses import dataclass
 import pineal
 
@@ -38,12 +38,16 @@ contract.expose(Cat, "mood", get={"drawn": lambda cat: bool(screen)}, sight=5)
 def make_a_noise(me: Cat, mood: Mood, lives: int):
     me.mood = mood if screen and lives == 9 else None
 
+@functools.cache
+def count(n):
+    return n and count(n - 1) + 1
+
 mind = pineal.Mind(contract)
 
 @mind.goal(when=True, every=None)
 async def sulk(me):
     other = await me.find(Cat, mood=Mood.CALM)
-    await me.do(make_a_noise, Mood.CROSS if other.mood is Mood.CALM else Mood.CALM, Cat.LIVES)
+    await me.do(make_a_noise, Mood.CROSS if other.mood is Mood.CALM else Mood.CALM, count(Cat.LIVES))
 """
 PLAY = """
 with pineal.World(contract, host="process", lockstep=True, strict=True) as world:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 MOST_AT_ONCE = 64  # Functions. Further ones queue, and their time-outs run meanwhile.
 MOST_HUNG = 256  # Functions that are no longer waited for, and have not returned.
+_GLANCE = 0.25  # Seconds.
 
 
 class _Job:
@@ -54,6 +55,7 @@ class Threads:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._closed = False
         self.prepare: Callable[[], object] = lambda: None  # Called on each new thread.
+        self.meanwhile: Callable[[], object] = lambda: None  # Called now and then while a result is waited for.
 
     def start(
         self, runtime: Runtime, work: Work, name: str, timeout: float | None, outcome: Future
@@ -77,7 +79,9 @@ class Threads:
         """Hand each agent what has finished or run out of time, in the order begun. Returns those to wake."""
         woken = []
         for job in list(self._jobs):
-            if job.finished.wait(job.time_left if wait else 0) or job.time_left == 0 or wait:
+            while wait and job.time_left != 0 and not job.finished.wait(min(job.time_left or _GLANCE, _GLANCE)):
+                self.meanwhile()
+            if job.finished.is_set() or job.time_left == 0:
                 self._abandon(job)
                 value, error = job.result or (None, TimeoutError(job.late))
                 job.runtime.arrivals += (functools.partial(job.outcome.settle, value, error),)

@@ -84,7 +84,7 @@ class Berth:
             self._minds.move_to_end(shipment.key)
         return new
 
-    def poll(self) -> Iterator[wire.Report | wire.Blame | Lost]:
+    def poll(self) -> Iterator[wire.Report | wire.Blame | wire.Unfit | Lost]:
         now = time.monotonic()
         # A game that has been paused, or a machine that has slept, says nothing about the worker.
         self._silence, self._polled_at = self._silence + min(now - self._polled_at, 0.5), now
@@ -121,7 +121,7 @@ class Berth:
         self._start_at = time.monotonic() + min(0.25 * (2 ** min(self.failures, 8) - 1), _LONGEST_PAUSE)
         self.failures += 1
 
-    def _hear(self, message: Any) -> wire.Report | wire.Blame | None:
+    def _hear(self, message: Any) -> wire.Report | wire.Blame | wire.Unfit | None:
         match message:
             case wire.Report(answers=answers):
                 if answers:
@@ -130,8 +130,12 @@ class Berth:
             case wire.Blame():
                 self._suspect = message.id
                 return message
+            case wire.Unfit():
+                return message
+            case wire.Alive():
+                self._silence = 0.0
             case wire.Waking():
-                self._suspect = message.id
+                self._suspect, self._silence = message.id, 0.0
             case wire.Ready():
                 self.ready, self._silence = True, 0.0
             case wire.Answer():

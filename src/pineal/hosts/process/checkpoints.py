@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from pineal.hosts.inline import InlineHost
 from pineal.hosts.process.parcels import Parcels
 from pineal.hosts.process.wire import Arrival
+from pineal.hosts.reloading import enums_beside
 from pineal.mind.mind import Mind
 from pineal.mind.runtime import Runtime
 from pineal.mind.saving import Restorer
@@ -43,11 +44,12 @@ def revive(host: InlineHost, arrival: Arrival, mind: Mind, parcels: Parcels) -> 
         recall(runtime, arrival.beliefs, arrival.recap, parcels)
         return runtime, []
     goals, beliefs = arrival.goals, parcels.loads(arrival.beliefs) if arrival.beliefs else {}
+    enums = enums_beside([mind])  # The checkpoint may be from before a reload.
     runtime, news = host.revive(
         arrival.id,
         mind,
         arrival.params,
-        lambda belief: parcels.loads(goals, belief) | {"beliefs": beliefs},
+        lambda belief: parcels.loads(goals, belief, enums) | {"beliefs": beliefs},
         [],
         arrival.recap,
     )

@@ -57,7 +57,10 @@ class Crew:
 
     def dismiss(self, berth: Berth) -> None:
         self.berths.remove(berth)
-        self._dying[:] = [process for process in (*self._dying, *berth.close()) if process.poll() is None]
+        self._dying += berth.close()
+
+    def reap(self) -> None:
+        self._dying[:] = [process for process in self._dying if process.poll() is None]
 
     def _await_start(self) -> None:
         def poll() -> None:

@@ -181,6 +181,7 @@ class ProcessHost(MindHost[Ward]):
             self.crew.wait(berths, self._push, lambda: all(quarters.is_settled(step) for quarters in self.quarters))
         else:
             self._push()
+        self.crew.reap()
         for mind, quarters in list(self._own.items()):
             if not (quarters.wards or quarters.departures or quarters.flights):
                 self.quarters.remove(self._own.pop(mind))
@@ -228,6 +229,9 @@ class ProcessHost(MindHost[Ward]):
                     self._note(quarters, message)
                 elif isinstance(message, Lost):
                     quarters.recover()
+                elif isinstance(message, wire.Unfit):
+                    if (ward := quarters.wards.get(message.id)) and ward.ticket == message.ticket:
+                        self._stop(ward, f"a worker cannot start it ({message.cause})")
                 elif ward := quarters.wards.get(message.id):
                     self._strike(ward)
 
@@ -252,9 +256,15 @@ class ProcessHost(MindHost[Ward]):
     def _strike(self, ward: Ward) -> None:
         """An agent that keeps stopping its worker would starve all the others there."""
         ward.strikes += 1
-        if ward.strikes >= _STRIKES and ward.quarters:
+        if ward.strikes >= _STRIKES:
+            self._stop(ward, "it keeps hanging or ending its worker")
+
+    def _stop(self, ward: Ward, cause: str) -> None:
+        """It keeps its checkpoint and its news, until a reload."""
+        if ward.quarters:
             self.held[ward] = replace(ward.quarters.dismiss(ward) or Delivery(), percepts=[], recap=False)
-            log.error("%s's mind is stopped, since it has hung or ended its worker twice; mend it, and reload", ward.id)
+            ward.stopped = f"{ward.id}'s mind is stopped, since {cause}"
+            log.error("%s; mend it, and reload", ward.stopped)
 
     # Questions.
 
@@ -278,8 +288,7 @@ class ProcessHost(MindHost[Ward]):
 
     def why(self, id: EntityId, at: float | None) -> Explanation:
         if at is None and self.agents.get(id) in self.held:
-            verdict = f"{id}'s mind is stopped, since it has hung or ended its worker twice."
-            return Explanation(id, self.now.time, verdict=verdict)
+            return Explanation(id, self.now.time, verdict=f"{self.agents[id].stopped}.")
         return super().why(id, at)
 
     def why_not(self, id: EntityId, goal: Goal | str) -> Explanation:
@@ -311,7 +320,9 @@ class ProcessHost(MindHost[Ward]):
             )
             for each in self.quarters
         )
-        return self._stats(sum(worker.queued for worker in workers), workers)
+        return self._stats(
+            sum(worker.queued for worker in workers) + sum(news.size for news in self.held.values()), workers
+        )
 
     # Saves and reloads.
 

@@ -18,9 +18,10 @@ from pineal.mind.mind import Mind
 from pineal.mind.runtime import Runtime
 from pineal.protocol.deliveries import Delivery
 from pineal.protocol.explanation import Explanation
-from pineal.protocol.faults import Faults
+from pineal.protocol.faults import Faults, describe_crash
 from pineal.protocol.requests import Request
 
+_BEAT = 0.2  # Seconds.
 _MOST_UNCOVERED = 16
 _CHECKPOINT_EVERY = 1.0  # Seconds on the wall clock, at the most often, for the beliefs of one agent.
 _CHECKPOINT_SHARE = 0.05  # Of a worker's time.
@@ -69,6 +70,7 @@ class Lodging(InlineHost):
         self._watchdog, self._threads.prepare = _Terrier(faults, uplink, hello), housekeeping.stand_back
         self._uplink, self._parcels = uplink, uplink.parcels
         self._wary_until = time.monotonic() + 60 if hello.wary else 0.0
+        self._threads.meanwhile, self._beat_at = self._beat, 0.0
         self._tickets: dict[EntityId, int] = {}
         self._woken: dict[EntityId, None] = {}
         self._told: dict[EntityId, Explanation | None] = {}  # The latest decision that the game has.
@@ -76,24 +78,40 @@ class Lodging(InlineHost):
         self._uncovered: dict[EntityId, int] = {}  # Endings, commands and messages that the game keeps meanwhile.
         self._allowance, self._allowed_at = 0.0, time.monotonic()
 
-    def change(self, changes: wire.Changes, minds: dict[int, Mind]) -> None:
+    def change(self, changes: wire.Changes, minds: dict[int, Mind | Exception]) -> None:
         self.now.time = changes.time
         for id in changes.departures:
             self.remove(id)
             for table in (self._tickets, self._told, self._unsaved, self._uncovered):
                 table.pop(id, None)
         for arrival in changes.arrivals:
-            self._tickets[arrival.id] = arrival.ticket
-            self.install(*checkpoints.revive(self, arrival, minds[arrival.mind], self._parcels))
+            self._beat()
+            try:
+                if isinstance(mind := minds[arrival.mind], Exception):
+                    raise mind
+                self.install(*checkpoints.revive(self, arrival, mind, self._parcels))
+            except Exception as error:  # It must keep its checkpoint, and take no other agent down with it.
+                self._uplink.send(wire.Unfit(arrival.id, arrival.ticket, describe_crash(error)))
+            else:
+                self._tickets[arrival.id] = arrival.ticket
+
+    def _beat(self) -> None:
+        if (now := time.monotonic()) > self._beat_at + _BEAT:
+            self._beat_at = now
+            self._uplink.send(wire.Alive())
 
     def _wake(self, runtime: Runtime, deliveries: list[Delivery], turn: str | None) -> None:
         if self._wary_until > time.monotonic():
             self._uplink.send(wire.Waking(runtime.id))
+        self._beat()
         self._woken[runtime.id] = None
         super()._wake(runtime, deliveries, turn)
 
     def step(self, step: wire.Step) -> wire.Report:
-        batch = step.batch
+        batch = replace(
+            step.batch, deliveries={id: news for id, news in step.batch.deliveries.items() if id in self.agents}
+        )
+        self._beat_at = time.monotonic()
         for news in batch.deliveries.values():
             news.percepts = wire.unfold(news.percepts)
         self.deliver(batch)

@@ -4,12 +4,14 @@ What a worker can import travels by name. What it cannot (a script's, a notebook
 once, and is known by a number from then on, so that it stays one class on both sides.
 """
 
+import functools
 import importlib
 import io
 import marshal
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from enum import Enum
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, NoReturn
 
@@ -32,6 +34,7 @@ _OURS = {
     if isinstance(cls, type) and issubclass(cls, Struct)
 }
 _OURS_BY_ID = set(map(id, _OURS))
+_CACHED: Any = type(functools.cache(len))
 _COPIED = ("__name__", "__qualname__", "__doc__", "__defaults__", "__kwdefaults__", "__dict__")
 
 
@@ -94,6 +97,10 @@ def _contents(function: FunctionType) -> dict[int, Any]:
     return contents
 
 
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
+    return functools.lru_cache(**parameters)(function)
+
+
 def _belief(id: EntityId) -> EntityId:
     return id
 
@@ -148,19 +155,32 @@ class Parcels:
             self._define(list(pickler.classes), [])
         return pickler.file.getvalue()
 
-    def loads(self, data: bytes | bytearray, belief: Callable[[EntityId], Any] = _belief) -> Any:
-        """A belief travels as its id, and `belief` makes one of that again."""
-        return _Unpickler(self, data, {_belief: belief}).load()
+    def loads(
+        self, data: bytes | bytearray, belief: Callable[[EntityId], Any] = _belief, enums: Iterable[type[Enum]] = ()
+    ) -> Any:
+        """A belief travels as its id, and `belief` makes one of that again. `enums` stand in for their namesakes."""
+        return _Unpickler(self, data, {_belief: belief}, enums).load()
 
 
 class _Unpickler(pickle.Unpickler):
-    def __init__(self, parcels: Parcels, data: bytes | bytearray, bound: dict[Any, Any]) -> None:
+    def __init__(
+        self, parcels: Parcels, data: bytes | bytearray, bound: dict[Any, Any], enums: Iterable[type[Enum]] = ()
+    ) -> None:
         super().__init__(io.BytesIO(data))
-        self._bound = bound | {_symbol: parcels.symbols.__getitem__}
+        newest = {(cls.__module__, cls.__qualname__): cls for cls in enums}
+
+        def renew(found: Any) -> Any:
+            return (
+                newest.get((found.__module__, found.__qualname__), found)
+                if newest and isinstance(found, type)
+                else found
+            )
+
+        self._renew, self._bound = renew, bound | {_symbol: lambda number: renew(parcels.symbols[number])}
 
     def find_class(self, module: str, name: str) -> Any:
         found = getattr(sys.modules.get(module), name, None) or super().find_class(module, name)
-        return self._bound.get(found, found) if module == __name__ else found
+        return self._bound.get(found, found) if module == __name__ else self._renew(found)
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -180,6 +200,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             return _symbol, (number,)
         if isinstance(obj, Contract) and parcels.symbols and obj._model.family is parcels.symbols[1].family:
             return _symbol, (0,)
+        if isinstance(obj, _CACHED) and not self._is_importable(obj):
+            return _cached, (obj.__wrapped__, obj.cache_parameters())
         if isinstance(obj, CodeType):  # Whole, since a traceback needs the file's name, which cloudpickle may drop.
             return marshal.loads, (marshal.dumps(obj),)
         if isinstance(obj, ModuleType) and not parcels.is_findable(obj.__name__):

@@ -23,6 +23,7 @@ class Shadows:
 
     def of(self, ward: Ward) -> Runtime:
         host = self._host
+        self._local.now.time = host.now.time
         if ward.id not in self._local.agents:
             shadow = self._local.blank(ward.id, ward.mind, ward.given)
             if ward.told:

@@ -33,6 +33,7 @@ class Ward:
         "quarters",
         "shipment",
         "spent",
+        "stopped",
         "strikes",
         "thinking",
         "ticket",
@@ -53,6 +54,7 @@ class Ward:
         self.merged = 0  # The steps whose news waits to be sent.
         self.thinking = False
         self.spent = 0.0
+        self.stopped = ""  # Why, while it is in no worker.
         self.strikes = 0  # Times that it has hung or ended its worker.
 
     def arrival(self) -> wire.Arrival:

@@ -121,6 +121,18 @@ class Ready(Struct):
     """It has the contract."""
 
 
+class Alive(Struct):
+    """It is getting on with a long batch, or waiting for `me.think`."""
+
+
+class Unfit(Struct):
+    """An agent that it has been sent cannot be started."""
+
+    id: EntityId
+    ticket: int
+    cause: str
+
+
 class Waking(Struct):
     id: EntityId
 

@@ -43,7 +43,7 @@ class _Worker:
         for name, level in hello.log_levels.items():
             logging.getLogger(name).setLevel(level)
         self._faults = ForwardedFaults(uplink, strict=hello.strict)
-        self._minds: dict[int, Mind] = {}
+        self._minds: dict[int, Mind | Exception] = {}  # Or why it could not be loaded.
         self._host: Lodging
 
     def serve(self) -> None:
@@ -80,7 +80,10 @@ class _Worker:
                 self._host.change(message, self._minds)
             case wire.Replace():
                 self._faults.forget()
-                self._host.replace({self._host.agents[id].mind: self._minds[key] for id, key in message.minds.items()})
+                agents, minds = self._host.agents, {id: self._minds[key] for id, key in message.minds.items()}
+                self._host.replace(
+                    {agents[id].mind: new for id, new in minds.items() if id in agents and isinstance(new, Mind)}
+                )
             case wire.Ask():
                 try:
                     answer = wire.Answer(message.number, self._answer(message.question, *message.args))
@@ -90,14 +93,12 @@ class _Worker:
                 self._uplink.send(answer)
 
     def _load(self, load: wire.Load) -> None:
-        """Agents whose mind cannot be loaded get an empty one."""
         sys.path[:], answer = load.path, wire.Answer(-load.key)
         self._minds.pop(load.unload or 0, None)
         try:
             self._minds[load.key] = self._parcels.loads(load.parcel)
         except (Exception, SystemExit) as error:
-            self._minds[load.key] = Mind(self._parcels.symbols[0])
-            answer.error = ContractError(f"a worker cannot load this mind: {_cause(error)}")
+            self._minds[load.key] = answer.error = ContractError(f"a worker cannot load this mind: {_cause(error)}")
         self._uplink.send(answer)
 
     def _answer(self, question: str, *args: Any) -> Any:
@@ -107,7 +108,7 @@ class _Worker:
             host.resident(id).perceive([Delivery(percepts)])
             return host.why_not(id, goal)
         if question == "checkpoint":
-            return self._uplink.send(wire.Report([host.checkpoint(*args)]))
+            return self._uplink.send(wire.Report([host.checkpoint(id) for id in args if id in host.agents]))
         if question == "close":
             return host.close()
         try:
