@@ -19,7 +19,7 @@ def main():
     parser.add_argument(
         "workloads", nargs="*", metavar="workload", help=f"any of {', '.join(WORKLOADS)}; all by default"
     )
-    parser.add_argument("--quick", action="store_true", help="check the answers on short runs, whose times mean little")
+    parser.add_argument("--quick", action="store_true", help="only check the answers, on short runs")
     options = parser.parse_args()
     if unknown := [name for name in options.workloads if name not in WORKLOADS]:
         parser.error(f"there is no workload {unknown[0]!r}; choose from {', '.join(WORKLOADS)}")
@@ -30,11 +30,11 @@ def main():
         print(f"\n{name}: {workload.__doc__.splitlines()[0]}", flush=True)
         try:
             for row in workload.run(options.quick):
-                print(f"  {row}", flush=True)
+                print(f"  {row.what if options.quick else row}", flush=True)
                 missed += row.met is False
         except WrongAnswer as error:
             sys.exit(f"{name} gave a wrong answer: {error}")
-    print(f"\nEvery answer was right. Targets missed: {missed}.")
+    print("\nEvery answer was right." + ("" if options.quick else f" Targets missed: {missed}."))
 
 
 if __name__ == "__main__":
