@@ -82,6 +82,11 @@ def _name(kind: str, detail: Any) -> str:
     return f"{kind} {label(detail)}"
 
 
+def is_worth_sweeping(steps: int) -> bool:
+    """Whether to clear the ended from a list this long. Not each time: a plan may start a thousand in one step."""
+    return steps < _FEW or steps % _FEW == 0
+
+
 class Ledger:
     __slots__ = ("_detoured", "_ended_this_try", "_live", "blocks", "leftovers", "plans", "progress", "spent")
 
@@ -125,7 +130,7 @@ class Ledger:
         self._diverge(step)
 
     def _note(self, kind: str, detail: Any, step: Step) -> None:
-        if len(self._live) < _FEW or len(self._live) % _FEW == 0:  # A plan may start a thousand in one step.
+        if is_worth_sweeping(len(self._live)):
             self._live = [entry for entry in self._live if entry[2].under_way]
         self._live.append((kind, detail, step))
         self._diverge(step)

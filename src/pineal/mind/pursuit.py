@@ -8,7 +8,7 @@ from pineal.contract.errors import ActionFailed
 from pineal.contract.values import EntityId, is_id
 from pineal.mind import arguments
 from pineal.mind.goals import Errand, Goal, Plan
-from pineal.mind.ledger import Block, Ledger, Slot
+from pineal.mind.ledger import Block, Ledger, Slot, is_worth_sweeping
 from pineal.mind.link import Handle
 from pineal.mind.memory import Reads
 from pineal.mind.tasks import Future, Task, ready
@@ -27,7 +27,6 @@ MISTAKES = ("unknown_action", "bad_arguments", "no_speed", "no_voice", TOO_MANY,
 _DEEPEST = 100
 _MOST_EVIDENCE = 12
 _MOST_NOTES = 4
-_FEW = 64
 
 
 class Pursuit:
@@ -213,9 +212,7 @@ class Pursuit:
 
     def own(self, handle: Handle) -> None:
         """Take charge of an action, and ask for it unless the body is lent."""
-        if (
-            len(self.handles) < _FEW or len(self.handles) % _FEW == 0 or handle._asked
-        ):  # It may start a thousand at once.
+        if is_worth_sweeping(len(self.handles)) or handle._asked:
             self.handles = [each for each in self.handles if not each.done and each is not handle]
         self.handles.append(handle)
         handle._adrift = False

@@ -25,9 +25,9 @@ class Triggers:
 
     @staticmethod
     @functools.lru_cache(maxsize=1024)
-    def of_text(expression: Expression, props: tuple[str, ...] = ()) -> "Triggers":
+    def of_text(expression: Expression) -> "Triggers":
         """All who wait for the same share one."""
-        return Triggers([expression], props)
+        return Triggers([expression])
 
     def touched(self, changes: Changes) -> list[EntityId]:
         return [

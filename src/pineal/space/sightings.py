@@ -17,10 +17,8 @@ FACE_X, FACE_Y, FACE_Z, PACE, MOVED_AT = range(5)  # `manners`. FACE_X is degree
 KIND, MOVED_IN, ROW, EAGER, REGION = range(5)  # `tags`. MOVED_IN is a tick of the mirror; ROW is of the game's arrays.
 BIT, SENSED_BY = range(2)  # `kinds`, for each class. Both are masks.
 
-# For each observer.
-BODY, START, COUNT, ROOM, HEEDS, HEEDS_MOTION, FUSSY, STATE, LOOKED_IN = range(
-    9
-)  # `observers`. HEEDS and FUSSY are masks.
+# For each observer. HEEDS and FUSSY are masks.
+BODY, START, COUNT, ROOM, HEEDS, HEEDS_MOTION, FUSSY, STATE, LOOKED_IN = range(9)  # `observers`.
 LOOKED_AT, PERIOD, PHASE = range(3)  # `rhythms`.
 RANGE, HALF, WALLS, SENSE = range(4)  # `senses`, for each eye of each observer.
 # Bits of STATE. The first two are set from outside; the last two say that there is something to take.

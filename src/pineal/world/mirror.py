@@ -174,7 +174,7 @@ class Mirror:
         self.read_arrays()
         self.containment.check()
         read: dict[Entity, None] = {}
-        due = self.upkeep.take(polled=True)
+        due = self.upkeep.take()
         while due:  # What is inside a thing moves with it, and so is marked in turn.
             for entity in due:
                 if not entity.gone:  # A listener may have removed it.

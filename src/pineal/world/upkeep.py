@@ -62,7 +62,8 @@ class Upkeep:
 
     def retune(self) -> None:
         """More classes are read only when marked. What has changed by now is still read."""
-        for entity in [e for e in self.polled if e.kind.name in self._tuning.marked - self._restless]:
+        still = self._tuning.marked - self._restless
+        for entity in [e for e in self.polled if e.kind.name in still]:
             self.marked[entity] = self.polled.pop(entity)
 
     def mark(self, entity: Entity) -> None:
@@ -73,11 +74,9 @@ class Upkeep:
         """Those that may have changed since they were read."""
         return (*self.polled, *self.marked)
 
-    def take(self, *, polled: bool) -> list[Entity]:
+    def take(self) -> list[Entity]:
         marked, self.marked = self.marked, {}
-        return (
-            sorted((*(self.polled if polled else ()), *marked), key=by_arrival) if marked else [*self.polled] * polled
-        )
+        return sorted((*self.polled, *marked), key=by_arrival) if marked else [*self.polled]
 
     def note(self, entity: Entity, *, holding: bool) -> None:
         """Call when Python has read it, or something was put in it."""

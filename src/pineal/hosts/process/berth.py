@@ -48,7 +48,7 @@ class Berth:
         self.failures = 0  # Deaths since a worker last answered a batch.
         self.ready = False
         self.answers: dict[int, wire.Answer | None] = {}  # None while it is awaited.
-        self.seed: int | None = None
+        self._seed = 0
         self._minds: OrderedDict[int, None] = OrderedDict()
         self._loading = 0
         self._suspect: EntityId | None = None
@@ -62,10 +62,10 @@ class Berth:
 
     def _start(self) -> None:
         self.link = Downlink(self._parcels, replace(self._hello, wary=self.restarts > 0))
-        self.begin(self.seed or 0)
+        self.begin(self._seed)
 
     def begin(self, seed: int) -> None:
-        self.seed = seed
+        self._seed = seed
         self.send(wire.Begin(seed))
 
     def send(self, message: Struct) -> None:

@@ -11,9 +11,8 @@ import time
 
 _SET_DEATH_SIGNAL = 1  # Linux's PR_SET_PDEATHSIG.
 _LEAST_ROOM = 50_000  # Blocks of memory.
-_SWITCH = (
-    0.0005  # Seconds. With Python's 5 ms, each thread of `me.think` would cost the other minds that at every turn.
-)
+# Seconds. With Python's 5 ms, each thread of `me.think` would cost the other minds that at every turn.
+_SWITCH = 0.0005
 
 
 def die_with(parent: int, *, by_signal: bool) -> None:

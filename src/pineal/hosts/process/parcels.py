@@ -226,9 +226,11 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         module = sys.modules.get(obj.__module__)
         if isinstance(obj, type) and obj.__module__ != "builtins":
             self.classes[obj] = None
-        if module is None or self._parcels.is_findable(obj.__module__):
-            return super().reducer_override(obj)
-        if module.__name__ in cloudpickle.list_registry_pickle_by_value():
+        if (
+            module is None
+            or self._parcels.is_findable(obj.__module__)
+            or module.__name__ in cloudpickle.list_registry_pickle_by_value()
+        ):
             return super().reducer_override(obj)
         cloudpickle.register_pickle_by_value(module)
         try:
