@@ -7,7 +7,7 @@ import time
 import tracemalloc
 
 import pytest
-from hosts.yard import Crate, Hand, contract, hurry, is_alive, jot, kill, pay, stopped, ticker
+from hosts.yard import Crate, Hand, contract, hurry, is_alive, jot, kill, pay, stopped, ticker, wait_for
 from support import happenings, run, script
 
 import pineal
@@ -159,6 +159,26 @@ def test_a_stopped_worker_costs_no_memory_holds_up_no_other_and_then_hears_how_t
             assert world.view("ann").get(0).weight == 1401
         hurry(world, lambda: ann.diary)
     assert ann.diary == [[1401] * 10]
+
+
+def test_a_worker_flooded_with_more_than_its_connection_holds_delays_no_step_and_loses_nothing(tmp_path):
+    busy, gate = tmp_path / "busy", tmp_path / "gate"
+
+    async def read_on(me):
+        busy.touch()
+        wait_for(gate.exists)  # It is opened only once all the steps below are over.
+        await me.do(jot, [(await me.receive()).content[0] for _ in range(200)])
+
+    with pineal.World(contract, host=pineal.Process(1, stale_after=None, patience=None), strict=True) as world:
+        ann, you = world.add(Hand("ann"), script(contract, read_on)), world.add(Hand("you"))
+        hurry(world, busy.exists)
+        for number in range(200):
+            world.say(you, [number, f"{number:100000}"], to="ann")
+            world.step(0.01)
+        assert world.stats.workers[0].behind >= 200
+        gate.touch()
+        hurry(world, lambda: ann.diary, dt=0.001)
+    assert ann.diary == [list(range(200))]
 
 
 def test_a_request_that_comes_too_late_expires_and_its_plan_chooses_afresh(caplog):

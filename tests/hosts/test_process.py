@@ -1,8 +1,10 @@
 """The process host does what the inline one does."""
 
+import gc
 import logging
 import os
 import time
+import weakref
 
 import pytest
 from hosts.yard import Crate, Hand, contract, hurry, is_alive, jot, pay, pids, ticker, wait_for
@@ -208,3 +210,40 @@ def test_free_running_minds_answer_and_the_stats_say_how_soon():
     assert stats.reactions.worst >= 1
     assert [id for id, _ in stats.costliest] == ["ann"]
     assert f"worker {stats.workers[0].pid}: 1 agents" in str(stats)
+
+
+def test_the_stats_put_a_steps_time_in_the_part_that_took_it():
+    async def ponder(me):
+        began = time.perf_counter()
+        wait_for(lambda: time.perf_counter() - began > 0.05)
+
+    with pineal.World(contract, strict=True) as world:
+        world.add(Hand("ann"), script(contract, ponder))
+        for _ in range(5):
+            world.step(0.1)
+        stats = world.stats
+    assert list(stats.parts) == ["requests", "actions", "speech", "mirror", "perception", "minds"]
+    assert sum(part.mean for part in stats.parts.values()) == pytest.approx(stats.step.mean)
+    assert stats.step.worst >= stats.parts["minds"].worst >= 0.05
+    assert stats.steps == 5
+
+
+def test_a_worker_collects_garbage_between_steps_and_not_in_the_middle_of_a_plan():
+    async def litter(me):
+        def collections():
+            return sum(generation["collections"] for generation in gc.get_stats())
+
+        class Loop:
+            def __init__(self):
+                self.itself = self
+
+        before = collections()
+        loops = [weakref.ref(Loop()) for _ in range(5000)]
+        during = collections() - before
+        await me.sleep(0.3)
+        await me.do(jot, [during, sum(loop() is not None for loop in loops)])
+
+    with pineal.World(contract, host=pineal.Process(1), lockstep=True, strict=True) as world:
+        ann = world.add(Hand("ann"), script(contract, litter))
+        run(world, 1)
+    assert ann.diary == [[0, 0]]
