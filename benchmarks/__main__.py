@@ -1,15 +1,16 @@
-"""python3 dev.py bench [--quick] [workload ...]"""
+"""python3 dev.py bench [--quick] [--maps FOLDER] [workload ...]"""
 
 import argparse
 import importlib
 import os
 import platform
 import sys
+from pathlib import Path
 
 from benchmarks.harness import WrongAnswer
 
 # A workload is a module with a docstring and `run(quick)`, which yields Rows. Add yours here.
-WORKLOADS = ("frames", "sight", "waiting", "busy", "mirror", "detail")
+WORKLOADS = ("frames", "sight", "waiting", "busy", "mirror", "detail", "paths", "boids")
 
 
 def main():
@@ -20,6 +21,9 @@ def main():
         "workloads", nargs="*", metavar="workload", help=f"any of {', '.join(WORKLOADS)}; all by default"
     )
     parser.add_argument("--quick", action="store_true", help="only check the answers, on short runs")
+    parser.add_argument(
+        "--maps", type=Path, metavar="FOLDER", help="Moving AI maps and scenarios for `paths`, in place of made-up ones"
+    )
     options = parser.parse_args()
     if unknown := [name for name in options.workloads if name not in WORKLOADS]:
         parser.error(f"there is no workload {unknown[0]!r}; choose from {', '.join(WORKLOADS)}")
@@ -29,7 +33,7 @@ def main():
         workload = importlib.import_module(f"benchmarks.{name}")
         print(f"\n{name}: {workload.__doc__.splitlines()[0]}", flush=True)
         try:
-            for row in workload.run(options.quick):
+            for row in workload.run(options.quick, *[options.maps] * (name == "paths")):
                 print(f"  {row.what if options.quick else row}", flush=True)
                 missed += row.met is False
         except WrongAnswer as error:
