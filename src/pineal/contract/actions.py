@@ -2,13 +2,13 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pineal.contract.conditions import Expression
 from pineal.contract.errors import ActionFailed
 from pineal.contract.kinds import Kind
-from pineal.contract.types import ANY, Parameter, ValueType
+from pineal.contract.types import ANY, ENTITY, NUMBER, POINT, Parameter, ValueType
 from pineal.contract.values import EntityId, a_or_an
 
 GOTO = "goto"
@@ -17,7 +17,7 @@ GOTO = "goto"
 @dataclass(frozen=True)
 class Action:
     name: str
-    handler: Callable[..., Any] | None  # None for the built-in goto.
+    handler: Callable[..., Any] | None  # None for a built-in way of walking.
     by: tuple[str, ...] = ()  # The classes that may do it. Empty allows all.
     parameters: tuple[Parameter, ...] = ()  # Those after `me`.
     needs: Expression | None = None
@@ -36,6 +36,24 @@ class Action:
 
 
 BUILT_IN_GOTO = Action(GOTO, None, parameters=(Parameter("target", ANY),))
+
+
+def _move(name: str, subject: Parameter | None = None, **options: ValueType) -> Action:
+    optional = [Parameter(key, replace(form, optional=True), None) for key, form in options.items()]
+    return Action(name, None, parameters=(*filter(None, [subject]), *optional))
+
+
+# The other built-in ways of walking. They are no part of a contract, so a game's own action or goal may take a name.
+MOVES = {
+    move.name: move
+    for move in (
+        _move("follow", Parameter("leader", ENTITY), distance=NUMBER, offset=POINT, seconds=NUMBER),
+        _move("flee", Parameter("threat", ANY), distance=NUMBER, seconds=NUMBER),
+        _move("wander", seconds=NUMBER, around=ANY, distance=NUMBER),
+        _move("flock", seconds=NUMBER, distance=NUMBER),
+        _move("explore", seconds=NUMBER),
+    )
+}
 
 
 def bind(name: str, parameters: tuple[Parameter, ...], args: tuple[Any, ...]) -> dict[str, Any]:

@@ -60,6 +60,7 @@ class Contract:
         cone: Source | None = None,
         voice: Source | None = None,
         speed: Source | None = None,
+        radius: Source | None = None,
         blocks: Source | None = None,
         sensed_by: Names | None = None,
         id: Getter | None = None,
@@ -81,7 +82,8 @@ class Contract:
         `static` attributes are read once; `private` ones are perceived by their owner alone; `hidden` ones by
         nobody, though `needs` may read them; `on_request` ones by subscribers. For `static` and `on_request`,
         True means the whole class. `sight`, `voice` (lengths), `cone` (degrees) and `speed` (per second)
-        equip its bodies. While `blocks` is true, its cell stops walking and sight. A later call adds to the first.
+        equip its bodies. Walkers keep their `radius` from walls and from each other; 0 lets them pass through.
+        While `blocks` is true, its cell stops walking and sight. A later call adds to the first.
 
         `id`, `pos` and each property in `get` may come from a dotted path or a function. `move(object, place)`
         takes each step of a walk in Pineal's stead. A class given by name inherits from its `base`.
@@ -107,6 +109,7 @@ class Contract:
         draft.change(
             voice=draft.amount(voice, "voice"),
             speed=draft.amount(speed, "speed"),
+            radius=draft.amount(radius, "radius"),
             blocks=None if blocks is None else draft.formula(blocks, "blocks"),
             commands=None if commands is None else draft.formula(commands, "commands", it=ENTITY),
             sensed_by=None if sensed_by is None else listed(sensed_by),

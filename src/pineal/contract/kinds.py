@@ -52,6 +52,7 @@ class Kind:
     on_request: bool | None = None
     voice: Expression | None = None
     speed: Expression | None = None
+    radius: Expression | None = None
     blocks: Expression | None = None
     lasts: float | None = None  # Events alone have this: the seconds for which one is remembered.
     base: str | None = None  # A parent given by name.

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from pineal.contract.actions import BUILT_IN_GOTO, GOTO, Action
+from pineal.contract.actions import BUILT_IN_GOTO, GOTO, MOVES, Action
 from pineal.contract.channels import VOICE, Channel
-from pineal.contract.errors import ContractError, suggest
+from pineal.contract.errors import ContractError, near_miss, suggest
 from pineal.contract.kinds import HeldSubscription, Kind
 from pineal.contract.ontology import Ontology
 from pineal.contract.time_words import TimeWords
@@ -40,11 +40,15 @@ class Model:
         declared = (action.name for action in (*self.actions.values(), *self.gotos) if action.handler == ref)
         return next(declared, None) or str(getattr(ref, "__name__", ref))
 
+    def find_action(self, name: str) -> Action | None:
+        return self.actions.get(name) or MOVES.get(name)
+
     def action(self, ref: ActionRef) -> Action:
         name = self.action_name(ref)
-        if name not in self.actions:
-            raise ContractError(f"the contract has no action {name!r}; {suggest(name, self.actions)}")
-        return self.actions[name]
+        if (action := self.find_action(name)) is None:
+            hint = near_miss(name, MOVES) if not near_miss(name, self.actions) else None
+            raise ContractError(f"the contract has no action {name!r}; {hint or suggest(name, self.actions)}")
+        return action
 
     def goto_for(self, kind: Kind) -> Action | None:
         """The game's own `goto` for a class: the one declared for its nearest ancestor, or else for all."""

@@ -32,7 +32,7 @@ def read_request(
         raise TypeError(f"{action.__name__} is a goal, not an action; write `await {action.__name__}(me, ...)`")
     check_tame((action, args, keywords), finite=False)
     name, named = read_choice(action) if isinstance(action, Mapping) else (runtime.model.action_name(action), {})
-    declared = runtime.model.actions.get(name)
+    declared = runtime.model.find_action(name)
     own = () if declared is None or isinstance(action, Mapping) else [p.name for p in declared.parameters[len(args) :]]
     options = {key: value for key, value in keywords.items() if key in _OPTIONS and key not in own}
     named = {**named, **{key: value for key, value in keywords.items() if key not in options}}
@@ -84,7 +84,7 @@ def start(
 
 def _follows(runtime: "Runtime", after: Any) -> After | None:
     if isinstance(after, Order):
-        if (name := after._call.content["name"]) not in runtime.model.actions:
+        if runtime.model.find_action(name := after._call.content["name"]) is None:
             raise ValueError(f"after= follows an action, and {name} is a goal; await the request instead")
         return After(after._call.who, name, after._call.id)
     if isinstance(after, tuple) and len(after) == 2:

@@ -318,7 +318,7 @@ class Runtime:
         if not handle.done:
             handle._ended.then(lambda: self._report_unheard(handle, pursuit))
         # If it is refused, a change to anything that `needs` reads is a reason to try again.
-        declared = self.model.actions.get(handle._action)
+        declared = self.model.find_action(handle._action)
         if declared and declared.needs:
             body = handle._options.get("body")
             for id in (self.id if body is None else body, *filter(is_id, handle._args)):
@@ -335,7 +335,7 @@ class Runtime:
             self.faults.warn((where, code), f"{where}, run for {self.id}, failed: {reason}")
 
     def takes_body(self, handle: Handle) -> bool:
-        declared = self.model.actions.get(handle._action)
+        declared = self.model.find_action(handle._action)
         return declared is not None and not declared.free and handle._options.get("body") is None
 
     def all_of(self, id: EntityId) -> list[tuple[EntityId, str]]:

@@ -130,7 +130,7 @@ class ActionQueue:
                 self._advance(ticket.run, dt)
 
     def _takes_body(self, ticket: Ticket) -> bool:
-        action = self._mirror.model.actions.get(ticket.request.action)
+        action = self._mirror.model.find_action(ticket.request.action)
         return action is not None and not action.free
 
     def _ready(self, tickets: Iterable[Ticket]) -> list[Ticket]:

@@ -215,7 +215,7 @@ class Simulation:
                 view.end(request.ending)
 
     def _barred(self, ticket: Ticket) -> Ending | None:
-        action = self.mirror.model.actions.get(ticket.request.action)
+        action = self.mirror.model.find_action(ticket.request.action)
         walks = action is not None and (action.handler is None or action.reach is not None)
         if walks and self.perception.level_changed and ticket.request.number > 0:
             return Ending(0, "cancelled", INTERRUPTED, "the level changed")
