@@ -13,7 +13,7 @@ from pineal.mind.mind import Mind
 from pineal.protocol.acl import Message
 from pineal.protocol.explanation import Explanation
 from pineal.protocol.happenings import Happening
-from pineal.space.level import Level
+from pineal.space.level import Level, LevelError
 
 __all__ = [
     "ActionFailed",
@@ -27,6 +27,7 @@ __all__ = [
     "Inline",
     "Later",
     "Level",
+    "LevelError",
     "Message",
     "Mind",
     "Process",

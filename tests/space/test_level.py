@@ -51,3 +51,9 @@ def test_a_bad_level_is_explained(make, message):
 def test_a_level_cannot_be_changed_behind_the_worlds_back():
     with pytest.raises(ValueError, match="read-only"):
         Level.from_text("..").walkable[0, 0] = False
+
+
+def test_each_cell_has_a_material():
+    level = Level([[1, 0]], material=[["", "stone"]])
+    assert (level.material[0, 1], (level.material == "stone").tolist()) == ("stone", [[False, True]])
+    assert (Level([[1, 0]]).material == "").tolist() == [[True, True]]
