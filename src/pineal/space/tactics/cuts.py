@@ -132,7 +132,8 @@ def mouths(wall: Mask, spans: Floats, widest: float) -> Ints:
     lengths = np.hypot(along[:, 0], along[:, 1])
     ahead = along[:, ::-1] * (1, -1) * ((widths / 2 + 1) / lengths)[:, None]
     beyond = np.zeros(len(ends))
-    for point in (middle + ahead, middle - ahead):
+    aside = along / (4 * lengths[:, None])  # The middle of an even width lies between two cells: look at both.
+    for point in (middle + ahead + aside, middle + ahead - aside, middle - ahead + aside, middle - ahead - aside):
         x, y = np.clip(point, 0, (width - 1, height - 1)).astype(np.int64).T
         beyond = np.maximum(beyond, spans[y, x])
     order = np.lexsort((-beyond, lengths))

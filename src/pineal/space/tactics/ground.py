@@ -1,6 +1,5 @@
 """A level with some cells blocked. It is looked at through windows, so a local question costs the same on any level."""
 
-import heapq
 import math
 
 import numpy as np
@@ -8,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from pineal.space.kernel import kernel
 from pineal.space.level import Level
+from pineal.space.routing.heap import pop, push
 from pineal.space.sight import SLACK, Floats, Ints, Mask
 from pineal.space.tactics import checks
 from pineal.space.tactics.checks import Places
@@ -17,14 +17,19 @@ Window = tuple[slice, slice]  # Rows, then columns.
 
 @kernel("f8[:, ::1](b1[:, ::1], i8[::1], f8)")
 def spread(free: Mask, sources: Ints, limit: float) -> Floats:
+    """Dijkstra's search from cells numbered y * width + x, as far as `limit`. A source need not be free."""
     height, width = free.shape
-    best = np.full((height, width), np.inf)
-    heap = [(0.0, cell) for cell in sources]
+    best, waiting = np.full((height, width), np.inf), 0
+    # A cell is offered at most once by each neighbour. Only the part of this that is used takes up memory.
+    keys, items = np.empty(8 * free.size + 1), np.empty(8 * free.size + 1, np.int32)
     for cell in sources:
-        best[cell // width, cell % width] = 0.0
-    heapq.heapify(heap)
-    while heap:
-        spent, cell = heapq.heappop(heap)
+        if best[cell // width, cell % width] > 0:
+            best[cell // width, cell % width] = 0.0
+            push(keys, items, waiting, 0.0, cell)
+            waiting += 1
+    while waiting:
+        waiting, spent = waiting - 1, keys[0]
+        cell = pop(keys, items, waiting)
         y, x = cell // width, cell % width
         if spent > best[y, x]:
             continue
@@ -34,11 +39,12 @@ def spread(free: Mask, sources: Ints, limit: float) -> Floats:
                 total = spent + (math.sqrt(2.0) if slant else 1.0)
                 if free[v, u] and total <= limit and total < best[v, u] and (not slant or (free[y, u] and free[v, x])):
                     best[v, u] = total
-                    heapq.heappush(heap, (total, v * width + u))
+                    push(keys, items, waiting, total, v * width + u)
+                    waiting += 1
     return best
 
 
-KERNELS = (spread,)
+KERNELS = (push, pop, spread)
 
 
 def as_level(level: Level | ArrayLike) -> Level:
