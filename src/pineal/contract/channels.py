@@ -13,6 +13,7 @@ class Channel:
     name: str
     range: Expression | None = None  # None is no limit, except on "voice", where it is the speaker's `voice`.
     walls: bool = False  # Whether walls and blockers stop it.
+    around: bool = False  # Its range is measured round walls, and through shut doors. `walls` is then False.
     delay: float = 0.0
     loss: float = 0.0  # The chance that one listener misses one message.
     overhear: bool = False

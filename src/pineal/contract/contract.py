@@ -8,12 +8,13 @@ from pineal.contract.accessors import Getter
 from pineal.contract.actions import GOTO
 from pineal.contract.channels import Channel
 from pineal.contract.conditions import Source
-from pineal.contract.declare import Names, declare_action, declare_channel, listed
+from pineal.contract.declare import Names, Walls, declare_action, declare_channel, listed
 from pineal.contract.drafts import KindDraft
 from pineal.contract.errors import ContractError
 from pineal.contract.kinds import HeldSubscription, Property
 from pineal.contract.model import Model
 from pineal.contract.ontology import KindRef, check_attribute
+from pineal.contract.trails import with_trails
 from pineal.contract.types import ENTITY, ValueType
 from pineal.contract.values import check_seconds
 from pineal.space.regions import Region
@@ -62,6 +63,9 @@ class Contract:
         speed: Source | None = None,
         radius: Source | None = None,
         blocks: Source | None = None,
+        damps: Source | None = None,
+        loudness: Source | None = None,
+        trail: Source | None = None,
         sensed_by: Names | None = None,
         id: Getter | None = None,
         pos: Getter | None = None,
@@ -83,7 +87,8 @@ class Contract:
         nobody, though `needs` may read them; `on_request` ones by subscribers. For `static` and `on_request`,
         True means the whole class. `sight`, `voice` (lengths), `cone` (degrees) and `speed` (per second)
         equip its bodies. Walkers keep their `radius` from walls and from each other; 0 lets them pass through.
-        While `blocks` is true, its cell stops walking and sight. A later call adds to the first.
+        While `blocks` is true, its cell stops walking and sight, and `damps` a sound by that length. Its own sound
+        carries as far as its `loudness`, and its scent lasts for `trail` seconds. A later call adds to the first.
 
         `id`, `pos` and each property in `get` may come from a dotted path or a function. `move(object, place)`
         takes each step of a walk in Pineal's stead. A class given by name inherits from its `base`.
@@ -111,11 +116,14 @@ class Contract:
             speed=draft.amount(speed, "speed"),
             radius=draft.amount(radius, "radius"),
             blocks=None if blocks is None else draft.formula(blocks, "blocks"),
+            damps=draft.amount(damps, "damps"),
+            loudness=draft.amount(loudness, "loudness"),
+            trail=draft.amount(trail, "trail"),
             commands=None if commands is None else draft.formula(commands, "commands", it=ENTITY),
             sensed_by=None if sensed_by is None else listed(sensed_by),
             placeless=bool(placeless) or None,
         )
-        self._change(ontology=draft.done())
+        self._change(ontology=draft.done() if trail is None else with_trails(draft.done()))
 
     def event(
         self,
@@ -125,6 +133,7 @@ class Contract:
         sensed_by: Names = "sight",
         on_request: bool = False,
         lasts: float = 10.0,
+        loudness: Source | None = None,
         pos: Getter | None = None,
         get: Mapping[str, Getter] | None = None,
         inside: Getter | None = None,
@@ -132,13 +141,14 @@ class Contract:
     ) -> None:
         """Declare something that happens at a place, for `World.emit`.
 
-        Whoever perceives one holds a belief about it for `lasts` seconds, as if it were an entity. `pos`, `get`,
-        `inside` and `known_to` are as in `expose`.
+        Whoever perceives one holds a belief about it for `lasts` seconds, as if it were an entity. `loudness`,
+        `pos`, `get`, `inside` and `known_to` are as in `expose`.
         """
         check_seconds(lasts, "lasts")
         draft = KindDraft.new(self._model.ontology, cls)
         draft.properties(props, get, (), (), (), on_request)
         draft.placing(pos, inside, known_to)
+        draft.change(loudness=draft.amount(loudness, "loudness"))
         self._change(ontology=draft.done(sensed_by=listed(sensed_by), lasts=lasts))
 
     def sense(
@@ -149,10 +159,13 @@ class Contract:
         *,
         range: Source,
         cone: Source | None = None,
-        walls: bool = True,
+        walls: Walls = True,
         when: Source | None = None,
     ) -> None:
-        """Give a class a sense, or replace its "sight". `when` is a condition on `me` and `it`."""
+        """Give a class a sense, or replace its "sight". `when` is a condition on `me` and `it`.
+
+        Walls stop it, or do not, or it goes "around" them as sound does. The sense "smell" picks up trails.
+        """
         draft = KindDraft.existing(self._model.ontology, cls)
         draft.sense(name, range, cone, walls, when)
         self._change(ontology=draft.done())
@@ -273,7 +286,7 @@ class Contract:
         /,
         *,
         range: Source | None = None,
-        walls: bool | None = None,
+        walls: Walls | None = None,
         delay: float | None = None,
         loss: float | None = None,
         overhear: bool | None = None,
@@ -287,7 +300,7 @@ class Contract:
 
         A new channel reaches everywhere, at once, and only those addressed. `by` and `needs` say who can
         speak and hear on it, `says` which of tell, ask, request and propose it carries, and `content` what
-        may be told. With `receipt`, the speaker learns who heard.
+        may be told. With `receipt`, the speaker learns who heard. `walls` is as in `sense`.
         """
         given = {"range": range, "walls": walls, "delay": delay, "loss": loss, "overhear": overhear}
         given_too = {"receipt": receipt, "by": by, "needs": needs, "says": says, "content": content}

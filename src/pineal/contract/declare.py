@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from pineal.contract.actions import GOTO, Action, is_async
 from pineal.contract.channels import SPEECH_ACTS, Channel
@@ -14,6 +14,7 @@ from pineal.contract.types import ValueType, parameters_of
 from pineal.contract.values import check_seconds, is_number
 
 Names = str | Iterable[str]
+Walls = bool | Literal["around"]
 
 
 def listed(names: Names) -> tuple[str, ...]:
@@ -24,6 +25,13 @@ def check_amount(source: Source, where: str, most: float = math.inf) -> None:
     if isinstance(source, bool) or (isinstance(source, int | float) and not 0 <= source <= most):
         limit = "0 or more" if most == math.inf else f"from 0 to {most:g}"
         raise ContractError(f"{where} must be a number, {limit}, or an expression, not {source!r}")
+
+
+def wall_rule(walls: Walls, where: str) -> tuple[bool, bool]:
+    """Whether walls stop it, and whether it goes around them."""
+    if isinstance(walls, str) and walls != "around":
+        raise ContractError(f'{where} takes walls=True, False or "around", not {walls!r}')
+    return (False, True) if walls == "around" else (bool(walls), False)
 
 
 def numeric(formula: Expression, where: str) -> Expression:
@@ -102,6 +110,8 @@ def declare_channel(ontology: Ontology, channel: Channel, changes: dict[str, Any
         check_seconds(changes["delay"], f"{where} delay")
     if "loss" in changes and not (is_number(changes["loss"]) and 0 <= changes["loss"] <= 1):
         raise ContractError(f"{where} loss is a chance from 0 to 1, not {changes['loss']!r}")
+    if "walls" in changes:
+        changes["walls"], changes["around"] = wall_rule(changes["walls"], f"the channel {channel.name}")
     if "by" in changes:
         changes["by"] = ontology.kind_names(changes["by"])
     if "says" in changes:

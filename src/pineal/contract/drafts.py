@@ -7,7 +7,7 @@ from typing import Any
 
 from pineal.contract.accessors import Accessor, Getter, check_takes
 from pineal.contract.conditions import Expression, Source, parse
-from pineal.contract.declare import Names, check_amount, listed, numeric
+from pineal.contract.declare import Names, Walls, check_amount, listed, numeric, wall_rule
 from pineal.contract.errors import ContractError, suggest
 from pineal.contract.kinds import CLAIMED_BY, EXITS, INSIDE, Kind, Property, Sense
 from pineal.contract.ontology import REFERENCE, KindRef, Ontology, check_attribute, check_exists, is_open
@@ -183,12 +183,13 @@ class KindDraft:
         check_amount(source, where, most)
         return numeric(self.formula(source, what), where)
 
-    def sense(self, name: str, range: Source, cone: Source | None, walls: bool, when: Source | None) -> None:
+    def sense(self, name: str, range: Source, cone: Source | None, walls: Walls, when: Source | None) -> None:
         reach = self.amount(range, name)
         if reach is None:
             raise ContractError(f"{self.kind.name}'s {name} needs a range")
         condition = None if when is None else self.formula(when, f"condition on {name}", it=ENTITY)
-        sense = Sense(name, reach, self.amount(cone, "cone", 360), walls, condition)
+        stopped, around = wall_rule(walls, f"{self.kind.name}'s {name}")
+        sense = Sense(name, reach, self.amount(cone, "cone", 360), stopped, condition, around)
         if cone is not None and "facing" not in self.done().kinds[self.kind.name].properties:
             try:
                 self.put(Property("facing"))

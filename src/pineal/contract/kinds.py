@@ -37,6 +37,7 @@ class Sense:
     cone: Expression | None = None  # Full width in degrees, about `facing`.
     walls: bool = True
     when: Expression | None = None  # Of `me` and `it`.
+    around: bool = False  # Its range is measured round walls, and through shut doors. `walls` is then False.
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,9 @@ class Kind:
     speed: Expression | None = None
     radius: Expression | None = None
     blocks: Expression | None = None
+    damps: Expression | None = None  # The length that a sound loses in its cell, while it blocks that.
+    loudness: Expression | None = None  # How far it carries, to the senses that walls do not stop.
+    trail: Expression | None = None  # The seconds for which its scent lasts.
     lasts: float | None = None  # Events alone have this: the seconds for which one is remembered.
     base: str | None = None  # A parent given by name.
     sources: Mapping[str, Accessor] = field(default_factory=dict)  # Of its id, and of what the object supplies.

@@ -33,6 +33,12 @@ class Model:
         """Whether a container that shows what it holds can be known from anywhere."""
         return any(kind.shows and kind.known_to for kind in self.ontology.kinds.values())
 
+    @cached_property
+    def has_acoustics(self) -> bool:
+        """Whether anything has a loudness, or any sense goes around walls."""
+        kinds = self.ontology.kinds.values()
+        return any(kind.loudness or any(sense.around for sense in kind.senses.values()) for kind in kinds)
+
     def action_name(self, ref: ActionRef) -> str:
         """The name that a handler was declared under. It may not be an action's name at all."""
         if not callable(ref):
@@ -75,10 +81,26 @@ class Model:
                             f"add it to contract.expose({other.name}, ...), if need be as hidden={name!r}"
                         )
 
+    def _check_sound(self, kind: Kind) -> None:
+        kinds = self.ontology.kinds.values()
+        family = [other for other in kinds if other.is_a((kind.name,))] if kind.damps or kind.loudness else []
+        if kind.damps and not any(other.blocks for other in family):
+            raise ContractError(f"{kind.name} damps sound only while it blocks; give it blocks= as well")
+        if kind.loudness:
+            ears = {name for other in kinds for name, sense in other.senses.items() if not sense.walls}
+            if not any(ears.intersection(other.sensed_by or ()) for other in family):
+                raise ContractError(
+                    f'{kind.name} has a loudness, but nothing hears it; declare a sense with walls="around" or '
+                    "walls=False, and name that in its sensed_by="
+                )
+
     def check(self) -> None:
         """What can be judged only once all is declared."""
         kinds = self.ontology.kinds.values()
         senses = {"sight", *(name for kind in kinds for name in kind.senses)}
+        for channel in self.channels.values():
+            if channel.around and not channel.has_range:
+                raise ContractError(f"the channel {channel.name} goes around walls, so it needs a range=")
         for kind in kinds:
             if kind.speed and kind.properties["pos"].static:
                 raise ContractError(
@@ -94,6 +116,7 @@ class Model:
                     f"{kind.name} has a speed, but its pos is read through a function; give expose a "
                     "move=function(object, place) that puts it there"
                 )
+            self._check_sound(kind)
             if kind.known_to and not kind.has_body:
                 self._check_audience(kind, kind.known_to.text)
             for name in kind.sensed_by or ():

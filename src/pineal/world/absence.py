@@ -52,7 +52,8 @@ def find_missing(mirror: Mirror, view: View, senses: Senses) -> None:
         elif known.pos and (entity is None or entity.values["pos"] != known.pos or inside is not None):
             moved.append((id, known.pos, known))
     if moved:
-        in_view = senses.in_view(view, [(pos, known.kind.sensed_by) for _, pos, known in moved])
+        quiet = {index for index, (_, _, known) in enumerate(moved) if known.kind.loudness}  # Silence proves nothing.
+        in_view = senses.in_view(view, [(pos, known.kind.sensed_by) for _, pos, known in moved], quiet)
         standing = [pos for body in (view.body, *view.bodies.values()) if (pos := body.values["pos"])]
         for index, (id, pos, known) in enumerate(moved):
             if index not in in_view:

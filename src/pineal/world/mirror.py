@@ -220,6 +220,14 @@ class Mirror:
         finally:
             self._outsider = outer
 
+    def number_of(self, formula: Expression, me: Entity) -> float | None:
+        """Evaluate a formula of `me`, which may be an event."""
+        outer, self._outsider = self._outsider, me
+        try:
+            return formula.number(self, {"me": me.id})
+        finally:
+            self._outsider = outer
+
     def _refresh(self, entity: Entity) -> None:
         values, new = entity.values, {}
         for prop in self._glances[entity.kind.name].doubtful(entity):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pineal.contract.conditions import Expression
 from pineal.contract.conditions.check import VISIBLE
-from pineal.contract.kinds import INSIDE, MOTION, Kind
+from pineal.contract.kinds import INSIDE, MOTION, Kind, Sense
 from pineal.contract.model import Model
 from pineal.world.columns import MOST_BITS
 from pineal.world.subscriptions import Wanted
@@ -29,6 +29,15 @@ def outlooks(model: Model) -> dict[str, Outlook]:
     shows = [kind.shows for kind in kinds if kind.shows]
     few_senses = len({name for kind in kinds for name in kind.senses}) <= MOST_BITS
 
+    things = [kind for kind in kinds if not kind.is_event]
+    of_things = {name for kind in things for name in kind.sensed_by or ()}
+    of_loud_things = {name for kind in things if kind.loudness for name in kind.sensed_by or ()}
+    acoustics = [formula for kind in things for formula in (kind.damps, kind.loudness) if formula]
+
+    def is_acoustic(sense: Sense) -> bool:
+        """Whether it picks up entities by more than its own range and a straight line. Events are never followed."""
+        return (sense.around and sense.name in of_things) or (not sense.walls and sense.name in of_loud_things)
+
     def sensing(kind: Kind) -> list[Expression]:
         return [formula for s in kind.senses.values() for formula in (s.range, s.cone, s.when) if formula]
 
@@ -36,9 +45,11 @@ def outlooks(model: Model) -> dict[str, Outlook]:
         held = [subscription for subscription in model.subscriptions if kind.is_a(subscription.who)]
         senses = [formula for each in (kinds if kind.commands else [kind]) for formula in sensing(each)]
         own = [*senses, *(subscription.when for subscription in held), *filter(None, [kind.commands])]
-        picky = kind.commands is not None or any("it" in formula.names for formula in senses)
+        hears = any(is_acoustic(s) for each in (kinds if kind.commands else [kind]) for s in each.senses.values())
+        choosy = any(s.when and "it" in s.when.names and s.name in of_things for s in kind.senses.values())
+        picky = kind.commands is not None or choosy or hears
         return Outlook(
-            any(formula.polled for formula in (*own, *shows)),
+            any(formula.polled for formula in (*own, *shows, *(acoustics if hears else ()))),
             few_senses and not picky and all(map(_is_steady, (*own, *shows))),
             frozenset({INSIDE}.union(*(formula.props for formula in own))),
             frozenset(other.name for other in kinds if any(other.is_a(subscription.to) for subscription in held)),

@@ -3,10 +3,11 @@
 from collections.abc import Collection
 
 from pineal.contract.kinds import INSIDE, KNOWN
+from pineal.contract.trails import TRAIL, leaves_trails
 from pineal.contract.values import EntityId
 from pineal.protocol.deliveries import Ending
 from pineal.protocol.requests import Believe, Forget, Look, Subscribe
-from pineal.world import absence
+from pineal.world import absence, hearing
 from pineal.world.board import Board
 from pineal.world.clock import Clock
 from pineal.world.columns import loose_pos
@@ -18,6 +19,7 @@ from pineal.world.mirror import Mirror
 from pineal.world.outlooks import outlooks
 from pineal.world.ports import Journal
 from pineal.world.senses import Senses, positions
+from pineal.world.smell import Smell
 from pineal.world.subscriptions import Wanted
 from pineal.world.view import View
 
@@ -37,6 +39,8 @@ class Perception:
         self._outlooks = outlooks(model)
         self.following = Following(mirror, self._outlooks)
         self.detail = Detail(mirror, self.following.pairs)
+        hearing.prepare_for(model)
+        self.smell = Smell(mirror, self._outlooks, self._wanted) if leaves_trails(model.ontology) else None
         self.seats: dict[View, None] = {}  # The views of bodies with no mind. They keep up between turns.
         self.opened: dict[View, None] = {}  # Those with a subscription that time will close.
         self._polled: dict[View, None] = {}
@@ -53,6 +57,8 @@ class Perception:
             view.note_obstacle(entity.id, self._mirror.ground.cell_of(entity) if blocks else None)
 
     def take(self, view: View, request: Subscribe | Look | Believe | Forget) -> None:
+        if self.smell:
+            self.smell.stir(view, request.entity if isinstance(request, Believe) and request.kind == TRAIL else None)
         if isinstance(request, Subscribe):
             view.subscribe().change(request)
             _compare_afresh(view)
@@ -77,11 +83,15 @@ class Perception:
     def open(self, view: View, kind: str, seconds: float) -> None:
         view.subscribe().open(kind, self._clock.time + seconds)
         self.opened[view] = None
+        if self.smell:
+            self.smell.stir(view)
         _compare_afresh(view)
 
     def remove(self, view: View) -> None:
         for group in (self.seats, self.opened, self._polled):
             group.pop(view, None)
+        if self.smell:
+            self.smell.remove(view)
 
     def is_awake(self, view: View) -> bool:
         """Whether it perceives in a step, and not only in its turns."""
@@ -102,6 +112,8 @@ class Perception:
         now = [view for view in due if not view.version or view in woken or self.detail.is_due(view, before)]
         self._settled = mirror.version if len(now) == len(due) else 0
         self._look(now, before, follow=True)
+        if self.smell:
+            self.smell.step(lambda view: self.is_awake(view) and (view in woken or self.detail.is_due(view, before)))
 
     def update(self, views: Collection[View], before: float) -> None:
         """These views look about them, out of step; the last time was `before`."""
@@ -111,9 +123,15 @@ class Perception:
                 view.stir()
         self._keep_up(views, before)
         self._look([view for view in views if self._is_due(view)], before, follow=False)
+        if self.smell:
+            self.smell.sniff(views)
 
     def _prepare(self, views: Collection[View], before: float) -> None:
         mirror = self._mirror
+        if self.smell and self.level_changed:
+            self.smell.clear()
+        elif self.smell:
+            self.smell.tracks.lay(self._clock.dt)
         self.following.catch_up()
         if self.level_changed:
             self.level_changed = False
@@ -163,6 +181,8 @@ class Perception:
 
     def _file(self, view: View) -> None:
         self.following.enrol(view)
+        if self.smell:
+            self.smell.enrol(view)
         self.detail.allow(view, view.last_turn is None and not (view in self.seats or view.body.kind.commands))
         if self._outlooks[view.body.kind.name].polled:
             self._polled[view] = None
@@ -229,6 +249,8 @@ class Perception:
                     values = {n: v for n, v in values.items() if not look.props or n in (*look.props, "pos", INSIDE)}
                     view.glimpse(entity, values, "perceived", sense, self._clock.time)
                     found.append(id)
+            if self.smell and look.kind in (TRAIL, None):
+                found += [id for id in self.smell.look(view) if look.kind or id == look.entity]
             view.end(Ending(look.number, "succeeded", value=found))
 
     def _witness(self) -> None:

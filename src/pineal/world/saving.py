@@ -22,7 +22,9 @@ def world_state(simulation: Simulation) -> State:
     mirror, control = simulation.mirror, simulation.control
     shared: dict[Known, int] = {}  # A belief that many views hold is stored once.
     views = {id: _view_state(view, shared, seat=view in simulation.seats) for id, view in mirror.views.items()}
+    smell = simulation.perception.smell
     return {
+        **({"trails": smell.tracks.state()} if smell else {}),
         "clock": simulation.clock.state(),
         "entities": {id: _entity_state(entity) for id, entity in mirror.entities.items()},
         "views": views,
@@ -96,6 +98,8 @@ def restore_world(simulation: Simulation, state: State, entities: list[Entity]) 
         event.values = dict.fromkeys(kinds[kind].properties) | values
         event.born = simulation.clock.time
         simulation.perception.events.append(event)
+    if smell := simulation.perception.smell:
+        smell.restore(state.get("trails"))
     simulation.fading.note_loss()
     simulation.population.emitted = state["emitted"]
     simulation.perception.level_changed = state["level_changed"]

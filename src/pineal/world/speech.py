@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+import math
 import random
 from collections.abc import Iterable
 from typing import Any
@@ -24,6 +25,7 @@ from pineal.world.clock import Clock
 from pineal.world.containment import Spot
 from pineal.world.earshot import Earshot
 from pineal.world.entity import Entity
+from pineal.world.hearing import Hearing
 from pineal.world.mirror import Mirror
 from pineal.world.pairs import Pairs
 from pineal.world.ports import Journal
@@ -43,6 +45,7 @@ class SpeechQueue:
         self._luck: dict[View, random.Random] = {}
         self._pairs, self._faults = pairs, faults
         self._earshot: Earshot | None = None  # Within one step.
+        self._hearing: Hearing | None = None  # Likewise.
 
     @property
     def queued(self) -> int:
@@ -72,7 +75,7 @@ class SpeechQueue:
         self._luck.pop(view, None)
 
     def step(self) -> None:
-        self._earshot = None
+        self._earshot = self._hearing = None
         for request in self.selection.choose([request for _, request in self._waiting.values()]):
             if entry := self._waiting.pop(id(request), None):
                 try:
@@ -99,7 +102,10 @@ class SpeechQueue:
         if luck and not speaker.gone:
             self._luck[view] = luck
         heard_by = []
-        for listener in sorted(self._audience(speaker, channel, message, reach), key=lambda each: id_order(each.id)):
+        audience = self._audience(speaker, channel, message, reach)
+        if channel.around and reach is not None:
+            audience = self._within_hearing(speaker, reach, audience)
+        for listener in sorted(audience, key=lambda each: id_order(each.id)):
             id = listener.id
             addressed = message.receivers is None or id in message.receivers
             if id == speaker.id or not self._carries(channel, reach, speaker, listener.body):
@@ -131,6 +137,16 @@ class SpeechQueue:
             return views.values()
         self._earshot = self._earshot or Earshot(self._mirror, self._pairs)
         return self._earshot.around(here, reach)
+
+    def _within_hearing(self, speaker: Entity, reach: float, audience: Iterable[View]) -> Iterable[View]:
+        """Leave out those who are too far by the way that sound takes. One search serves them all."""
+        spot = self._mirror.containment.spot
+        if not isinstance(here := spot(speaker), tuple):
+            return audience
+        placed = {view: there for view in audience if isinstance(there := spot(view.body), tuple)}
+        self._hearing = self._hearing or Hearing(self._mirror)
+        lengths = self._hearing.lengths(here, reach, list(placed.values()))
+        return [view for view, length in zip(placed, lengths, strict=True) if length < math.inf]
 
     def _check_room(self, speaker: Entity, message: Message) -> None:
         """An answer is never refused: there are no more of those than the listener has asked for."""
