@@ -1,7 +1,5 @@
 """Checks what is given to `Sound` and `Scent`."""
 
-import math
-import numbers
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,8 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pineal.space.level import Level
+from pineal.space.routing.inputs import to_cell
 from pineal.space.sight import Floats
 from pineal.space.sightings import FARTHEST
+from pineal.space.tactics.checks import number
 from pineal.space.terrain import Cell
 
 
@@ -19,9 +19,7 @@ def as_level(level: Level | ArrayLike | None) -> Level | None:
 
 
 def as_amount(value: Any, name: str, *, endless: bool = False) -> float:
-    if not (isinstance(value, numbers.Real) and not value < 0 and (value < math.inf or (endless and value == value))):
-        raise ValueError(f"{name} must be a {'' if endless else 'finite '}number, 0 or more, not {value!r}")
-    return float(value)
+    return number(name, value, 0, finite=not endless)
 
 
 def as_points(value: ArrayLike, name: str) -> tuple[Floats, bool]:
@@ -49,17 +47,4 @@ def as_point(value: ArrayLike, name: str) -> tuple[float, ...]:
 
 
 def as_cells(blocked: Iterable[Any]) -> list[Cell]:
-    given = blocked if isinstance(blocked, np.ndarray) else list(blocked)
-    try:
-        cells = np.asarray(given)
-    except ValueError:
-        cells = np.asarray(None)
-    if cells.shape == (0,):
-        return []
-    if (
-        cells.shape[1:] != (2,)
-        or cells.dtype.kind not in "iuf"
-        or not (np.isfinite(cells) & (cells == cells.round())).all()
-    ):
-        raise ValueError("blocked must list cells, each as (x, y) in whole numbers")
-    return [(int(x), int(y)) for x, y in cells.tolist()]
+    return [to_cell(cell, "blocked") for cell in blocked]
