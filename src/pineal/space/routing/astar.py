@@ -1,11 +1,11 @@
 """The search kernels: A* that can stop and go on, and whose moves are jumps on even ground. Lengths are in cells.
 
-With jumps, of all equally short ways only the one that *sweeps* first is followed: diagonally, or in a four-way search
-east or west. A sweep goes cell by cell, and from each casts straight rays, which the jump table answers. Sweeps are
-not in the table, because one new wall could change them all over the level.
-
 A cell is met if `marks[2 * cell]` is at least the search's stamp. What is over is the way it was entered, and
-`marks[2 * cell + 1]` is the cell before. `best` is the cost so far, or DONE once the cell has been expanded.
+`marks[2 * cell + 1]` is the cell before. `best` is the cost so far, or _DONE once the cell has been expanded.
+
+Cells wait in a heap, by their estimates. To keep it shallow, those whose turn is some way off wait unsorted in a ring
+of buckets, each for a narrow band of estimates, and join the heap when their band comes up. What does not fit in the
+ring goes straight to the heap, so the order is exact.
 """
 
 import math
@@ -15,17 +15,20 @@ import numpy as np
 from pineal.space.kernel import kernel
 from pineal.space.routing.ends import span, stand
 from pineal.space.routing.heap import pop, push
-from pineal.space.routing.tables import DX, DY, FAR, FLOOR, FREE, NEAR, ROOT_2, Bytes, Jumps
+from pineal.space.routing.jumps import MOST_OFFERS, SEED, leap
+from pineal.space.routing.tables import DX, DY, FIRST, FLOOR, FREE, LENGTH, NEAR, ROOT_2, Bytes, Jumps
 from pineal.space.sight import Counts, Floats, Ints, Mask
 
 STAMP = 16  # From one search's stamp to the next.
-_SWEEP = 24  # The most cells in a sweep, which bounds the work of one expansion.
-ROOM = 4 * (2 * _SWEEP + 2)  # The most entries that one expansion adds to the heap.
-_SEED, _DONE = 8, -1.0
+BUCKETS, DEEPEST = 256, 32
+# `queue` holds the count in each bucket, and then the heap's size, the count in all buckets, and the band that is up.
+HEAPED, RINGED, BAND = range(BUCKETS, BUCKETS + 3)
+ROOM = MOST_OFFERS + 2 * DEEPEST  # The most entries that one expansion adds to the heap.
+UNFINISHED, EXHAUSTED = -1, -2
+_BANDS = 32  # To the cost of a common move.
+_DONE = -1.0
 _EAGER = 1 + 1e-10  # Of cells that promise the same, the one nearest the goal goes first.
-_BETTER = 1 - 1e-13  # A way that is cheaper only by rounding is not.
-_LENGTH = np.array([1.0] * 4 + [ROOT_2] * 4)
-_FIRST = np.array([max((ways & -ways).bit_length() - 1, 0) for ways in range(256)], np.uint8)
+_WORSE = 1 + 1e-13  # A way that is cheaper only by rounding is not.
 
 Aim = tuple[float, float, float, float, float]
 
@@ -46,39 +49,6 @@ def _estimate(aim: Aim, x: int, y: int) -> float:
     return left * lowest if left > 0 else 0.0
 
 
-@kernel("i8(i1[::1], i8, i8, i8, i8, i8, UniTuple(i8, 4))", inline=True)
-def _cast(jumps: Jumps, cell: int, x: int, y: int, way: int, step: int, box: tuple[int, int, int, int]) -> int:
-    """How far a ray goes to a cell where a way may turn, or into the box in which it may end. 0 if it does neither."""
-    gone, jump = 0, int(jumps[np.uint64(4 * cell + way)])
-    while jump == FAR:
-        gone += FAR - 1
-        jump = int(jumps[np.uint64(4 * (cell + gone * step) + way)])
-    left, right, top, bottom = box
-    if way & 1:
-        x, y, left, right, top, bottom = y, x, top, bottom, left, right
-    if top <= y <= bottom:
-        first, last = (max(left - x, 1), right - x) if way < 2 else (max(x - right, 1), x - left)
-        if first <= min(last, gone + abs(jump)):
-            return first
-    return gone + jump if jump > 0 else 0
-
-
-@kernel("i8(u1[::1], i8, i8, i8, b1)", inline=True)
-def _onward(flags: Bytes, cell: int, came: int, stride: int, diagonal: bool) -> int:
-    """The ways that are worth taking from a cell, as bits, given the way that it was entered."""
-    if came >= 4:
-        return 1 << came | 1 << (came & 3) | 1 << ((came + 1) & 3)
-    after, before = (came + 1) & 3, (came + 3) & 3
-    if not diagonal and came & 1 == 0:
-        return 1 << came | 1 << after | 1 << before
-    ways, behind, side = 1 << came, cell - DY[came] * stride - DX[came], DY[after] * stride + DX[after]
-    if not flags[np.uint64(behind + side)] & FREE:
-        ways |= 1 << after | 16 << came
-    if not flags[np.uint64(behind - side)] & FREE:
-        ways |= 1 << before | 16 << before
-    return int(ways)
-
-
 @kernel("i8(u1[::1], i8, i8)", inline=True)
 def _forcible(flags: Bytes, cell: int, stride: int) -> int:
     """The moves from a cell if blocked cells may be entered, though not passed at a corner."""
@@ -90,33 +60,9 @@ def _forcible(flags: Bytes, cell: int, stride: int) -> int:
     return ways
 
 
-@kernel("i8(f8[::1], i4[::1], f8[::1], i4[::1], i8, i8, UniTuple(f8, 5), i8, i8, i8, f8, i8, i8)", inline=True)
-def _offer(
-    best: Floats,
-    marks: Counts,
-    keys: Floats,
-    items: Counts,
-    size: int,
-    stamp: int,
-    aim: Aim,
-    cell: int,
-    x: int,
-    y: int,
-    total: float,
-    way: int,
-    parent: int,
-) -> int:
-    """Note a way to a cell, if it is the best so far. Gives the heap's size."""
-    if marks[np.uint64(2 * cell)] < stamp or total < best[np.uint64(cell)] * _BETTER:
-        best[np.uint64(cell)], marks[np.uint64(2 * cell)], marks[np.uint64(2 * cell + 1)] = total, stamp + way, parent
-        push(keys, items, size, total + _estimate(aim, x, y), cell)
-        size += 1
-    return size
-
-
 @kernel(
-    "UniTuple(i8, 3)(u1[::1], u1[::1], i1[::1], f8[::1], b1[:, ::1], f8[::1], i4[::1], f8[::1], i4[::1], i8[::1],"
-    " i8, i8, i8, i8, f8, f8, f8, f8, f8, f8, f8, f8, f8, b1, b1)"
+    "UniTuple(i8, 2)(u1[::1], u1[::1], i1[::1], f8[::1], b1[:, ::1], f8[::1], i4[::1], f8[::1], i4[::1], f8[::1],"
+    " i4[::1], i8[::1], i8[::1], i8, i8, i8, f8, f8, f8, f8, f8, f8, f8, f8, f8, f8, b1, b1)"
 )
 def advance(
     flags: Bytes,
@@ -128,9 +74,11 @@ def advance(
     marks: Counts,
     keys: Floats,
     items: Counts,
+    ring_keys: Floats,
+    ring_items: Counts,
+    queue: Ints,
     seeds: Ints,
     count: int,
-    size: int,
     stamp: int,
     budget: int,
     start_x: float,
@@ -141,28 +89,68 @@ def advance(
     half: float,
     mid: float,
     lowest: float,
+    mean: float,
     toll: float,
     diagonal: bool,
     jumping: bool,
-) -> tuple[int, int, int]:
-    """Add `count` seeds, and expand cells until one will do, the budget is spent, or the heap is short of room.
+) -> tuple[int, int]:
+    """Expand cells until one will do, the budget is spent, or the heap is short of room.
 
-    A blocked cell may be entered at a `toll`, unless that is 0. Gives the last cell or -1, the heap's size, and the
-    expansions.
+    A `count` of seeds begins the search, and 0 goes on with it. A blocked cell may be entered at a `toll`, unless that
+    is 0. Gives the last cell, or UNFINISHED or EXHAUSTED, and the expansions. It is one long function because numba
+    counts references to the arrays that a helper uses only in some branches, which would double its time.
     """
     height, width = dark.shape
-    stride, spent, allowed = width + 2, 0, 255 if diagonal else 15
+    stride, depth, per_band = width + 2, len(ring_keys) // BUCKETS, 0.0 if jumping else _BANDS / mean
     (left, right), (top, bottom) = span(goal_x, reach, half, mid, width), span(goal_y, reach, half, mid, height)
-    box, aim = (left, right, top, bottom), _aim(goal_x, goal_y, reach, half, mid, lowest, diagonal)
+    aim = _aim(goal_x, goal_y, reach, half, mid, lowest, diagonal)
+    # The successors of the last cell: x, y and the way in, and the cost so far.
+    offers, totals = np.empty((MOST_OFFERS + count, 3), np.int64), np.empty(MOST_OFFERS + count)
     for i in range(count):
-        cell = int(seeds[i])
-        x, y, total = cell % stride - 1, cell // stride - 1, 0.0
-        if count > 1:
-            total = math.hypot(x + mid - start_x, y + mid - start_y) * lowest + (0.0 if flags[cell] & FREE else toll)
-        size = _offer(best, marks, keys, items, size, stamp, aim, cell, x, y, total, _SEED, -1)
-    while size > 0 and spent < budget and size + ROOM < len(keys):
-        size -= 1
-        cell = pop(keys, items, size)
+        x, y = seeds[i] % stride - 1, seeds[i] // stride - 1
+        offers[i, 0], offers[i, 1], offers[i, 2] = x, y, SEED
+        totals[i] = math.hypot(x + mid - start_x, y + mid - start_y) * lowest if count > 1 else 0.0
+        totals[i] += 0.0 if count == 1 or flags[seeds[i]] & FREE else toll
+    for i in range(len(queue) if count else 0):
+        queue[i] = 0
+    heaped, ringed, band, cell, spent = int(queue[HEAPED]), int(queue[RINGED]), int(queue[BAND]), -1, 0
+    while True:
+        for i in range(count):
+            to = np.uint64((offers[i, 1] + 1) * stride + offers[i, 0] + 1)
+            if marks[to + to] < stamp or totals[i] * _WORSE < best[to]:
+                best[to], marks[to + to], marks[to + to + np.uint64(1)] = totals[i], stamp + offers[i, 2], cell
+                key = totals[i] + _estimate(aim, offers[i, 0], offers[i, 1])
+                if band + 1 <= key * per_band < band + BUCKETS:
+                    bucket = int(key * per_band) & (BUCKETS - 1)
+                    if queue[bucket] < depth:
+                        slot = np.uint64(queue[bucket] * BUCKETS + bucket)
+                        ring_keys[slot], ring_items[slot] = key, to
+                        queue[bucket] += 1
+                        ringed += 1
+                        continue
+                push(keys, items, heaped, key, int(np.int64(to)))
+                heaped += 1
+        count = 0
+        if heaped + ringed == 0 or spent >= budget or heaped + ROOM >= len(keys):
+            queue[HEAPED], queue[RINGED], queue[BAND] = heaped, ringed, band
+            return UNFINISHED if heaped + ringed else EXHAUSTED, spent
+
+        while ringed and (heaped == 0 or keys[0] * per_band >= band + 1):
+            band += 1
+            bucket = band & (BUCKETS - 1)
+            for i in range(queue[bucket]):
+                slot = np.uint64(i * BUCKETS + bucket)
+                if best[np.uint64(ring_items[slot])] != _DONE:
+                    push(keys, items, heaped, ring_keys[slot], int(ring_items[slot]))
+                    heaped += 1
+            ringed -= int(queue[bucket])
+            queue[bucket] = 0
+        if heaped == 0:
+            continue
+        if ringed == 0:
+            band = int(min(keys[0] * per_band, 2.0**50))
+        heaped -= 1
+        cell = pop(keys, items, heaped)
         so_far = best[np.uint64(cell)]
         if so_far == _DONE:
             continue
@@ -171,53 +159,30 @@ def advance(
         y = int(np.int64(np.uint32(cell) // np.uint32(stride))) - 1
         x = cell - (y + 1) * stride - 1
         if left <= x <= right and top <= y <= bottom and stand(dark, x, y, goal_x, goal_y, reach, half, mid)[0]:
-            return cell, size, spent
-        ways, came = int(moves[np.uint64(cell)]) & allowed, int(marks[np.uint64(2 * cell)]) - stamp
+            return cell, spent
 
-        if not jumping or flags[np.uint64(cell)] & (FREE | NEAR) != FREE:
-            tolled = toll > 0 and flags[np.uint64(cell)] & NEAR > 0
-            if tolled:
-                ways = _forcible(flags, cell, stride) & allowed
-            for way in range(8):
-                if ways >> way & 1:
-                    to = cell + DY[way] * stride + DX[way]
-                    total = so_far + _LENGTH[way] * cost[np.uint64(to)]
-                    if tolled and not flags[np.uint64(to)] & FREE:
-                        total += toll
-                    size = _offer(
-                        best, marks, keys, items, size, stamp, aim, to, x + DX[way], y + DY[way], total, way, cell
-                    )
+        if jumping and flags[np.uint64(cell)] & (FREE | NEAR) == FREE:
+            came = int(marks[np.uint64(2 * cell)]) - stamp
+            count = leap(flags, moves, jumps, offers, totals, stride, x, y, came, (left, right, top, bottom), diagonal)
+            for i in range(count):
+                totals[i] = so_far + totals[i] * lowest
             continue
-
-        if came != _SEED:
-            ways &= _onward(flags, cell, came, stride, diagonal)
+        ways, tolled = int(moves[np.uint64(cell)]), toll > 0 and flags[np.uint64(cell)] & NEAR > 0
+        if tolled:
+            ways = _forcible(flags, cell, stride)
+        better = 0
+        for way in range(8):  # With no branch, since many would be guessed wrong.
+            to = np.uint64(cell + DY[way] * stride + DX[way])
+            total = so_far + LENGTH[way] * cost[to]
+            better |= int((marks[to + to] < stamp) | (total < best[to])) << way
+        ways &= better & (255 if diagonal else 15)
         while ways:
-            way = int(_FIRST[np.uint64(ways)])
+            way = int(FIRST[np.uint64(ways)])
             ways &= ways - 1
-            at, at_x, at_y, total = cell, x, y, so_far
-            sweeps = way >= 4 or (not diagonal and way & 1 == 0)
-            # A straight way is one ray from here. A sweep casts two from each cell that it comes to.
-            first, turn = (way & 3, 1) if way >= 4 else (1, 2) if sweeps else (way, 0)
-            for swept in range(1, _SWEEP + 1):
-                if sweeps:
-                    at, at_x, at_y = at + DY[way] * stride + DX[way], at_x + DX[way], at_y + DY[way]
-                    total += _LENGTH[way] * lowest
-                    inside = left <= at_x <= right and top <= at_y <= bottom
-                    if inside or swept == _SWEEP or flags[np.uint64(at)] & NEAR:
-                        size = _offer(best, marks, keys, items, size, stamp, aim, at, at_x, at_y, total, way, cell)
-                        break
-                for i in range(1 + int(sweeps)):
-                    ray = (first + i * turn) & 3
-                    step = DY[ray] * stride + DX[ray]
-                    far = _cast(jumps, at, at_x, at_y, ray, step, box)
-                    if far:
-                        to, to_x, to_y = at + far * step, at_x + far * DX[ray], at_y + far * DY[ray]
-                        size = _offer(
-                            best, marks, keys, items, size, stamp, aim, to, to_x, to_y, total + far * lowest, ray, cell
-                        )
-                if not sweeps or not int(moves[np.uint64(at)]) >> way & 1:
-                    break
-    return -1, size, spent
+            to = np.uint64(cell + DY[way] * stride + DX[way])
+            offers[count, 0], offers[count, 1], offers[count, 2] = x + DX[way], y + DY[way], way
+            totals[count] = so_far + LENGTH[way] * cost[to] + (toll if tolled and not flags[to] & FREE else 0.0)
+            count += 1
 
 
 @kernel("Tuple((i8[:, ::1], f8, f8))(i4[::1], f8[::1], i8, i8, b1)")
@@ -250,4 +215,4 @@ def trace(marks: Counts, cost: Floats, stride: int, last: int, diagonal: bool) -
     return cells, count - 1 - slants + slants * ROOT_2, straight_cost + slant_cost * ROOT_2
 
 
-KERNELS = (_aim, _estimate, _cast, _onward, _forcible, _offer, advance, trace)
+KERNELS = (_aim, _estimate, _forcible, advance, trace)

@@ -82,25 +82,24 @@ class Search:
                 return True
             self._scratch = self._scratch or (grid.spare.pop() if grid.spare else Scratch(len(grid.state)))
             self._scratch.wipe()
-            self._version, self._size = grid.version, 0
+            self._scratch.grow(seeds)
+            self._version = grid.version
         scratch, (start_x, start_y), (x, y, reach, half) = self._scratch, self._start, self._target
         while True:
-            if (needed := self._size + seeds + astar.ROOM) >= len(scratch.keys):
-                scratch.grow(needed)
-            last, self._size, spent = astar.advance(
+            last, spent = astar.advance(
                 layer.flags, layer.moves, layer.jumps, grid.cost, grid.dark,
                 scratch.best, scratch.marks, scratch.keys, scratch.items,
-                layer.seeds, seeds, self._size, scratch.stamp, left,
+                scratch.ring_keys, scratch.ring_items, scratch.queue, layer.seeds, seeds, scratch.stamp, left,
                 start_x, start_y, x, y, reach, half, layer.mid,
-                grid.lowest, self._toll, grid.diagonal, grid.has_jumps and grid.even,
+                grid.lowest, grid.mean, self._toll, grid.diagonal, grid.has_jumps and grid.even,
             )  # fmt: skip
             self.spent += spent
             left, seeds = left - spent, 0
             if last >= 0:
                 self.path = self._finish(layer, scratch, last)
-                return True
-            if left == 0 or self._size == 0:
-                return self._size == 0
+            if last != astar.UNFINISHED or left == 0:
+                return last != astar.UNFINISHED
+            scratch.grow(len(scratch.keys))
 
     def _aim(self, layer: Layer) -> int:
         """Settle on something that can be reached, and count the seeds. 0 if there is nothing."""
