@@ -10,7 +10,7 @@ from pineal.space.kernel import kernel, prepare
 from pineal.space.routing.ends import sow
 from pineal.space.routing.grid import Grid
 from pineal.space.routing.heap import pop, push
-from pineal.space.routing.inputs import Cells, to_blocked, to_length, to_points
+from pineal.space.routing.inputs import Places, to_blocked, to_length, to_points
 from pineal.space.routing.tables import DX, DY, FREE, ROOT_2, Bytes
 from pineal.space.sight import Counts, Floats, Ints
 
@@ -92,10 +92,10 @@ class FlowField:
     After an update it is worked out again when it is next read.
     """
 
-    def __init__(self, grid: Grid, goals: ArrayLike, radius: float, blocked: Cells) -> None:
+    def __init__(self, grid: Grid, goals: ArrayLike, radius: float, blocked: Places) -> None:
         points = to_points(goals, "goals") / grid.scale
         self._goals = points[((points >= 0) & (points < (grid.width, grid.height))).all(axis=1)]
-        self._radius, self._blocked = to_length(radius, "radius") / grid.scale, to_blocked(blocked, grid.blocked)
+        self._radius, self._blocked = to_length(radius, "radius") / grid.scale, to_blocked(blocked, grid)
         self._grid, self._version = grid, -1
         prepare(*KERNELS)
         with grid.lock:

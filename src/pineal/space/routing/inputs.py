@@ -2,18 +2,30 @@
 
 import math
 from collections.abc import Iterable
-from typing import Any
+from numbers import Real
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pineal.space.routing.grid import Cell
+from pineal.space.routing.grid import Cell, Grid
 from pineal.space.sight import Floats
 
 Point = tuple[float, float]
 Cells = Iterable[Iterable[int]]
+Places: TypeAlias = Any  # A point or anything with a `pos`, or any number of those.
 
-_NONE: frozenset[Cell] = frozenset()
+
+class CellSet(frozenset[Cell]):
+    """For the library's own callers: as `blocked`, it is taken as cells (x, y) of Python ints, unchecked.
+
+    The same object costs nothing in the next query. Set operations give a plain frozenset, which is taken as points.
+    """
+
+    __slots__ = ()
+
+
+_NONE = CellSet()
 
 
 def to_point(value: Any, name: str) -> Point:
@@ -62,21 +74,41 @@ def to_cell(value: Any, name: str) -> Cell:
     raise ValueError(f"{name} must hold cells (x, y) of whole numbers, not {value!r}")
 
 
-def to_blocked(blocked: Cells, known: frozenset[Cell]) -> frozenset[Cell]:
-    """Only the cells that are not among those `known` are looked at one by one."""
-    if blocked is known:
-        return known
-    if not isinstance(blocked, frozenset | set | tuple | list):
-        blocked = blocked.tolist() if isinstance(blocked, np.ndarray) else list(blocked)
-    if not blocked:
+def to_blocked(blocked: Places, grid: Grid) -> CellSet:
+    """The cells that hold some places, or that are true in a map. Places outside the grid shut nothing."""
+    if isinstance(blocked, CellSet):
+        return blocked
+    if isinstance(blocked, tuple | list) and not blocked:
         return _NONE
+    width, height, scale = grid.width, grid.height, grid.scale
+    if _is_map(blocked):
+        if np.shape(blocked) != (height, width):
+            raise ValueError(f"blocked has the shape {np.shape(blocked)}, but the level has {height, width}")
+        ys, xs = np.nonzero(blocked)
+        return CellSet(zip(xs.tolist(), ys.tolist(), strict=True))
+    points = [to_point(getattr(place, "pos", place), "a blocked place") for place in _listed(blocked)]
+    spots = [(x / scale, y / scale) for x, y in points]
+    return CellSet([(int(x), int(y)) for x, y in spots if 0 <= x < width and 0 <= y < height])
+
+
+def _is_map(value: Any) -> bool:
+    """On a level 2 or 3 cells wide, only its dtype tells a map from rows of points."""
+    if not isinstance(value, list | np.ndarray) or (isinstance(value, list) and not isinstance(value[0], list)):
+        return False
     try:
-        cells: frozenset[Any] = frozenset(blocked)
+        array = np.asarray(value)
+    except ValueError:
+        return False
+    return array.ndim == 2 and (array.dtype == bool or array.shape[1] > 3)
+
+
+def _listed(places: Places) -> list[Any]:
+    if hasattr(places, "pos"):
+        return [places]
+    try:
+        if not isinstance(places, str | bytes):
+            listed = list(places.tolist() if isinstance(places, np.ndarray) else places)
+            return [listed] if listed and isinstance(listed[0], Real) else listed
     except TypeError:
-        return frozenset(to_cell(cell, "blocked") for cell in blocked)
-    new = cells - known
-    if not new and len(cells) == len(known):
-        return known
-    if all(type(cell) is tuple and len(cell) == 2 and type(cell[0]) is type(cell[1]) is int for cell in new):
-        return cells
-    return frozenset(to_cell(cell, "blocked") for cell in cells)
+        pass
+    raise ValueError(f"blocked must be points (x, y), or things with a pos, not {places!r:.80}")

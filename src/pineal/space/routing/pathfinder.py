@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from pineal.space.level import Level
 from pineal.space.routing.flow import FlowField
 from pineal.space.routing.grid import Grid
-from pineal.space.routing.inputs import Cells, to_blocked, to_cell, to_length, to_points
+from pineal.space.routing.inputs import Cells, Places, to_blocked, to_cell, to_length, to_points
 from pineal.space.routing.path import Path
 from pineal.space.routing.search import Search
 from pineal.space.sight import Ints
@@ -48,7 +48,7 @@ class Pathfinder:
         *,
         reach: float = 0.0,
         radius: float = 0.0,
-        blocked: Cells = (),
+        blocked: Places = (),
         through: bool = False,
         nearest: bool = False,
         smooth: bool = False,
@@ -57,7 +57,7 @@ class Pathfinder:
 
         - `reach`: end at the first place that is this near the goal, and has a clear line to it.
         - `radius`: keep to where a body of this radius fits. It may start or end closer to a wall.
-        - `blocked`: cells (x, y) that are shut and opaque for this query alone.
+        - `blocked`: points, or things with a `pos`. The cell that each is in is shut and opaque for this query alone.
         - `through`: enter blocked cells if need be, as few as possible.
         - `nearest`: if the goal cannot be reached, go as near as may be.
         - `smooth`: take straight legs at any angle, where they are clear and no dearer.
@@ -73,7 +73,7 @@ class Pathfinder:
         *,
         reach: float = 0.0,
         radius: float = 0.0,
-        blocked: Cells = (),
+        blocked: Places = (),
         through: bool = False,
         nearest: bool = False,
         smooth: bool = False,
@@ -88,7 +88,7 @@ class Pathfinder:
         *,
         reach: float = 0.0,
         radius: float = 0.0,
-        blocked: Cells = (),
+        blocked: Places = (),
         through: bool = False,
         nearest: bool = False,
         smooth: bool = False,
@@ -98,12 +98,12 @@ class Pathfinder:
         if len(firsts) != len(lasts) and 1 not in (len(firsts), len(lasts)):
             raise ValueError(f"there are {len(firsts)} starts but {len(lasts)} goals")
         reach, radius = to_length(reach, "reach"), to_length(radius, "radius")
-        shut = to_blocked(blocked, self._grid.blocked)
+        shut = to_blocked(blocked, self._grid)
         options: dict[str, Any] = {"through": through, "nearest": nearest, "smooth": smooth}
         pairs = zip(*(points.tolist() for points in np.broadcast_arrays(firsts, lasts)), strict=True)
         return [self.find(start, goal, reach=reach, radius=radius, blocked=shut, **options) for start, goal in pairs]
 
-    def flow(self, goals: ArrayLike, *, radius: float = 0.0, blocked: Cells = ()) -> FlowField:
+    def flow(self, goals: ArrayLike, *, radius: float = 0.0, blocked: Places = ()) -> FlowField:
         """The way from everywhere to one goal, or to the nearest of many. A goal in a wall is never reached."""
         return FlowField(self._grid, goals, radius, blocked)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from pineal.space.routing import astar, ends, smoothing
 from pineal.space.routing.grid import Grid, Layer, Scratch
-from pineal.space.routing.inputs import Cells, Point, to_blocked, to_length, to_point
+from pineal.space.routing.inputs import Places, Point, to_blocked, to_length, to_point
 from pineal.space.routing.path import Path
 from pineal.space.routing.tables import FLOOR, FREE
 
@@ -34,7 +34,7 @@ class Search:
         goal: object,
         reach: float,
         radius: float,
-        blocked: Cells,
+        blocked: Places,
         through: bool,
         nearest: bool,
         smooth: bool,
@@ -43,7 +43,7 @@ class Search:
         x, y = to_point(start, "start")
         self._start, self._goal = (x / scale, y / scale), to_point(goal, "goal")
         self._reach, self._radius = to_length(reach, "reach") / scale, to_length(radius, "radius") / scale
-        self._blocked = to_blocked(blocked, grid.blocked)
+        self._blocked = to_blocked(blocked, grid)
         self._grid, self._through, self._nearest, self._smooth = grid, through, nearest, smooth
         self._version, self._done = -1, False
         self.spent = 0
