@@ -1,11 +1,7 @@
 """The search kernels: A* that can stop and go on, and whose moves are jumps on even ground. Lengths are in cells.
 
 A cell is met if `marks[2 * cell]` is at least the search's stamp. What is over is the way it was entered, and
-`marks[2 * cell + 1]` is the cell before. `best` is the cost so far, or _DONE once the cell has been expanded.
-
-Cells wait in a heap, by their estimates. To keep it shallow, those whose turn is some way off wait unsorted in a ring
-of buckets, each for a narrow band of estimates, and join the heap when their band comes up. What does not fit in the
-ring goes straight to the heap, so the order is exact.
+`marks[2 * cell + 1]` is the cell before. `best` is the cost so far, or DONE once the cell has been expanded.
 """
 
 import math
@@ -20,21 +16,17 @@ from pineal.space.routing.tables import DX, DY, FIRST, FLOOR, FREE, LENGTH, NEAR
 from pineal.space.sight import Counts, Floats, Ints, Mask
 
 STAMP = 16  # From one search's stamp to the next.
-BUCKETS, DEEPEST = 256, 32
-# `queue` holds the count in each bucket, and then the heap's size, the count in all buckets, and the band that is up.
-HEAPED, RINGED, BAND = range(BUCKETS, BUCKETS + 3)
-ROOM = MOST_OFFERS + 2 * DEEPEST  # The most entries that one expansion adds to the heap.
+ROOM = 512  # More entries than one turn of a search's loop adds to the heap.
 UNFINISHED, EXHAUSTED = -1, -2
-_BANDS = 32  # To the cost of a common move.
-_DONE = -1.0
+DONE = -1.0
 _EAGER = 1 + 1e-10  # Of cells that promise the same, the one nearest the goal goes first.
-_WORSE = 1 + 1e-13  # A way that is cheaper only by rounding is not.
+WORSE = 1 + 1e-13  # A way that is cheaper only by rounding is not.
 
 Aim = tuple[float, float, float, float, float]
 
 
 @kernel("UniTuple(f8, 5)(f8, f8, f8, f8, f8, f8, b1)")
-def _aim(goal_x: float, goal_y: float, reach: float, half: float, mid: float, lowest: float, diagonal: bool) -> Aim:
+def take_aim(goal_x: float, goal_y: float, reach: float, half: float, mid: float, lowest: float, diagonal: bool) -> Aim:
     # An upper bound on the grid distance from any cell that will do to the goal's own cell.
     spare = 0.0 if reach == 0 else (reach + (half + 0.5) * ROOT_2) * (1.083 if diagonal else ROOT_2)
     last_x, last_y = np.floor(goal_x + (0.5 - mid)), np.floor(goal_y + (0.5 - mid))
@@ -42,7 +34,7 @@ def _aim(goal_x: float, goal_y: float, reach: float, half: float, mid: float, lo
 
 
 @kernel("f8(UniTuple(f8, 5), i8, i8)", inline=True)
-def _estimate(aim: Aim, x: int, y: int) -> float:
+def estimate(aim: Aim, x: int, y: int) -> float:
     last_x, last_y, spare, lowest, saving = aim
     dx, dy = abs(x - last_x), abs(y - last_y)
     left = dx + dy - saving * (dx if dx < dy else dy) - spare
@@ -61,8 +53,8 @@ def _forcible(flags: Bytes, cell: int, stride: int) -> int:
 
 
 @kernel(
-    "UniTuple(i8, 2)(u1[::1], u1[::1], i1[::1], f8[::1], b1[:, ::1], f8[::1], i4[::1], f8[::1], i4[::1], f8[::1],"
-    " i4[::1], i8[::1], i8[::1], i8, i8, i8, f8, f8, f8, f8, f8, f8, f8, f8, f8, f8, b1, b1)"
+    "UniTuple(i8, 3)(u1[::1], u1[::1], i1[::1], f8[::1], b1[:, ::1], f8[::1], i4[::1], f8[::1], i4[::1], i8[::1],"
+    " i8, i8, i8, i8, f8, f8, f8, f8, f8, f8, f8, f8, f8, b1, b1)"
 )
 def advance(
     flags: Bytes,
@@ -74,11 +66,9 @@ def advance(
     marks: Counts,
     keys: Floats,
     items: Counts,
-    ring_keys: Floats,
-    ring_items: Counts,
-    queue: Ints,
     seeds: Ints,
     count: int,
+    heaped: int,
     stamp: int,
     budget: int,
     start_x: float,
@@ -89,21 +79,20 @@ def advance(
     half: float,
     mid: float,
     lowest: float,
-    mean: float,
     toll: float,
     diagonal: bool,
     jumping: bool,
-) -> tuple[int, int]:
+) -> tuple[int, int, int]:
     """Expand cells until one will do, the budget is spent, or the heap is short of room.
 
-    A `count` of seeds begins the search, and 0 goes on with it. A blocked cell may be entered at a `toll`, unless that
-    is 0. Gives the last cell, or UNFINISHED or EXHAUSTED, and the expansions. It is one long function because numba
-    counts references to the arrays that a helper uses only in some branches, which would double its time.
+    It first adds `count` seeds. A blocked cell may be entered at a `toll`, unless that is 0. Gives the last cell, or
+    UNFINISHED or EXHAUSTED, the heap's size, and the expansions. It is one long function because numba counts
+    references to the arrays that a helper uses only in some branches, which would double its time.
     """
     height, width = dark.shape
-    stride, depth, per_band = width + 2, len(ring_keys) // BUCKETS, 0.0 if jumping else _BANDS / mean
+    stride, cell, spent = width + 2, -1, 0
     (left, right), (top, bottom) = span(goal_x, reach, half, mid, width), span(goal_y, reach, half, mid, height)
-    aim = _aim(goal_x, goal_y, reach, half, mid, lowest, diagonal)
+    aim = take_aim(goal_x, goal_y, reach, half, mid, lowest, diagonal)
     # The successors of the last cell: x, y and the way in, and the cost so far.
     offers, totals = np.empty((MOST_OFFERS + count, 3), np.int64), np.empty(MOST_OFFERS + count)
     for i in range(count):
@@ -111,55 +100,27 @@ def advance(
         offers[i, 0], offers[i, 1], offers[i, 2] = x, y, SEED
         totals[i] = math.hypot(x + mid - start_x, y + mid - start_y) * lowest if count > 1 else 0.0
         totals[i] += 0.0 if count == 1 or flags[seeds[i]] & FREE else toll
-    for i in range(len(queue) if count else 0):
-        queue[i] = 0
-    heaped, ringed, band, cell, spent = int(queue[HEAPED]), int(queue[RINGED]), int(queue[BAND]), -1, 0
     while True:
         for i in range(count):
             to = np.uint64((offers[i, 1] + 1) * stride + offers[i, 0] + 1)
-            if marks[to + to] < stamp or totals[i] * _WORSE < best[to]:
+            if marks[to + to] < stamp or totals[i] * WORSE < best[to]:
                 best[to], marks[to + to], marks[to + to + np.uint64(1)] = totals[i], stamp + offers[i, 2], cell
-                key = totals[i] + _estimate(aim, offers[i, 0], offers[i, 1])
-                if band + 1 <= key * per_band < band + BUCKETS:
-                    bucket = int(key * per_band) & (BUCKETS - 1)
-                    if queue[bucket] < depth:
-                        slot = np.uint64(queue[bucket] * BUCKETS + bucket)
-                        ring_keys[slot], ring_items[slot] = key, to
-                        queue[bucket] += 1
-                        ringed += 1
-                        continue
-                push(keys, items, heaped, key, int(np.int64(to)))
+                push(keys, items, heaped, totals[i] + estimate(aim, offers[i, 0], offers[i, 1]), int(np.int64(to)))
                 heaped += 1
         count = 0
-        if heaped + ringed == 0 or spent >= budget or heaped + ROOM >= len(keys):
-            queue[HEAPED], queue[RINGED], queue[BAND] = heaped, ringed, band
-            return UNFINISHED if heaped + ringed else EXHAUSTED, spent
-
-        while ringed and (heaped == 0 or keys[0] * per_band >= band + 1):
-            band += 1
-            bucket = band & (BUCKETS - 1)
-            for i in range(queue[bucket]):
-                slot = np.uint64(i * BUCKETS + bucket)
-                if best[np.uint64(ring_items[slot])] != _DONE:
-                    push(keys, items, heaped, ring_keys[slot], int(ring_items[slot]))
-                    heaped += 1
-            ringed -= int(queue[bucket])
-            queue[bucket] = 0
-        if heaped == 0:
-            continue
-        if ringed == 0:
-            band = int(min(keys[0] * per_band, 2.0**50))
+        if heaped == 0 or spent >= budget or heaped + ROOM >= len(keys):
+            return UNFINISHED if heaped else EXHAUSTED, heaped, spent
         heaped -= 1
         cell = pop(keys, items, heaped)
         so_far = best[np.uint64(cell)]
-        if so_far == _DONE:
+        if so_far == DONE:
             continue
-        best[np.uint64(cell)] = _DONE
+        best[np.uint64(cell)] = DONE
         spent += 1
         y = int(np.int64(np.uint32(cell) // np.uint32(stride))) - 1
         x = cell - (y + 1) * stride - 1
         if left <= x <= right and top <= y <= bottom and stand(dark, x, y, goal_x, goal_y, reach, half, mid)[0]:
-            return cell, spent
+            return cell, heaped, spent
 
         if jumping and flags[np.uint64(cell)] & (FREE | NEAR) == FREE:
             came = int(marks[np.uint64(2 * cell)]) - stamp
@@ -215,4 +176,4 @@ def trace(marks: Counts, cost: Floats, stride: int, last: int, diagonal: bool) -
     return cells, count - 1 - slants + slants * ROOT_2, straight_cost + slant_cost * ROOT_2
 
 
-KERNELS = (_aim, _estimate, _forcible, advance, trace)
+KERNELS = (take_aim, estimate, _forcible, advance, trace)

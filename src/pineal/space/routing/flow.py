@@ -1,89 +1,14 @@
 """Flow fields: one search from the goal serves every walker."""
 
 import math
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pineal.space.kernel import kernel, prepare
-from pineal.space.routing.ends import sow
+from pineal.space.routing.fields import NOWHERE, spread, steer
 from pineal.space.routing.grid import Grid
-from pineal.space.routing.heap import pop, push
 from pineal.space.routing.inputs import Places, to_blocked, to_length, to_points
-from pineal.space.routing.tables import DX, DY, FREE, ROOT_2, Bytes
-from pineal.space.sight import Counts, Floats, Ints
-
-_NOWHERE, _GOAL = -1, -2  # `onward` has a cell's next cell, or _NOWHERE, or _GOAL minus the row of the goal in it.
-
-
-@kernel("void(u1[::1], u1[::1], f8[::1], i8[::1], f8[:, ::1], f8[::1], i4[::1], i8, i8, i8)")
-def _spread(
-    flags: Bytes,
-    moves: Bytes,
-    cost: Floats,
-    seeds: Ints,
-    goals: Floats,
-    left: Floats,
-    onward: Counts,
-    stride: int,
-    size: int,
-    ways: int,
-) -> None:
-    """Dijkstra's search, backwards from the goals, which are in cells and on the grid."""
-    # A cell is offered at most once by each neighbour. Only the part of this that is used takes up memory.
-    keys, items = np.empty(ways * len(left) + 1), np.empty(ways * len(left) + 1, np.int32)
-    waiting, mid = 0, size % 2 / 2
-    for goal in range(len(goals)):
-        x, y = goals[goal, 0], goals[goal, 1]
-        for i in range(sow(flags, seeds, FREE, stride, size, x, y)):
-            cell = int(seeds[i])
-            dx, dy = x - (cell % stride - 1 + mid), y - (cell // stride - 1 + mid)
-            if flags[cell] & FREE and min(dx, dy) >= -size / 2 and max(dx, dy) < size / 2 and left[cell] > 0:
-                left[cell], onward[cell] = 0.0, _GOAL - goal
-                push(keys, items, waiting, 0.0, cell)
-                waiting += 1
-    while waiting:
-        waiting, so_far = waiting - 1, keys[0]
-        cell = pop(keys, items, waiting)
-        if so_far == left[np.uint64(cell)]:
-            price, legal = cost[np.uint64(cell)], int(moves[np.uint64(cell)])
-            for way in range(ways):
-                to, total = cell + DY[way] * stride + DX[way], so_far + (price if way < 4 else price * ROOT_2)
-                if legal >> way & 1 and total < left[np.uint64(to)]:
-                    left[np.uint64(to)], onward[np.uint64(to)] = total, cell
-                    push(keys, items, waiting, total, to)
-                    waiting += 1
-
-
-@kernel("void(u1[::1], i8[::1], f8[:, ::1], f8[::1], i4[::1], i8, i8, f8[:, ::1])")
-def _steer(
-    flags: Bytes, seeds: Ints, goals: Floats, left: Floats, onward: Counts, stride: int, size: int, points: Floats
-) -> None:
-    """Replace each point, given in cells, with its direction."""
-    width, height, mid = stride - 2, len(flags) // stride - 2, size % 2 / 2
-    for row in range(len(points)):
-        x, y, to = points[row, 0], points[row, 1], _NOWHERE
-        if 0 <= x < width and 0 <= y < height:
-            cell = (int(y + (0.5 - mid)) + 1) * stride + int(x + (0.5 - mid)) + 1
-            to, least = int(onward[cell]), math.inf
-            if not flags[cell] & FREE:  # It makes for the nearest place where it fits, and from which there is a way.
-                for i in range(4 if size == 1 else sow(flags, seeds, FREE, stride, size, x, y)):
-                    out = cell + DY[i] * stride + DX[i] if size == 1 else int(seeds[i])
-                    apart = math.hypot(out % stride - 1 + mid - x, out // stride - 1 + mid - y)
-                    if left[out] < math.inf and (apart < least or (apart == least and left[out] < left[to])):
-                        to, least = out, apart
-        dx, dy, length = 0.0, 0.0, 1.0
-        if to >= 0:
-            dx, dy = to % stride - 1 + mid - x, to // stride - 1 + mid - y
-            length = math.hypot(dx, dy)
-        elif to != _NOWHERE:
-            dx, dy = goals[_GOAL - to, 0] - x, goals[_GOAL - to, 1] - y
-            length = max(math.hypot(dx, dy), 1.0)
-        points[row, 0], points[row, 1] = dx / length, dy / length
-
-
-KERNELS = (_spread, _steer)
+from pineal.space.sight import Floats
 
 
 class FlowField:
@@ -97,13 +22,8 @@ class FlowField:
         self._goals = points[((points >= 0) & (points < (grid.width, grid.height))).all(axis=1)]
         self._radius, self._blocked = to_length(radius, "radius") / grid.scale, to_blocked(blocked, grid)
         self._grid, self._version = grid, -1
-        prepare(*KERNELS)
         with grid.lock:
             self._refresh()
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        prepare(*KERNELS)
-        self.__dict__.update(state)
 
     def _refresh(self) -> None:
         grid = self._grid
@@ -111,8 +31,8 @@ class FlowField:
             return
         grid.block(self._blocked)
         layer = grid.layer(self._radius)
-        self._left, self._onward = np.full(len(grid.state), math.inf), np.full(len(grid.state), _NOWHERE, np.int32)
-        _spread(
+        self._left, self._onward = np.full(len(grid.state), math.inf), np.full(len(grid.state), NOWHERE, np.int32)
+        spread(
             layer.flags, layer.moves, grid.cost, layer.seeds, self._goals, self._left, self._onward,
             grid.stride, layer.size, 8 if grid.diagonal else 4,
         )  # fmt: skip
@@ -138,5 +58,5 @@ class FlowField:
             self._refresh()
             grid.block(self._blocked)
             layer = grid.layer(self._radius)
-            _steer(layer.flags, layer.seeds, self._goals, self._left, self._onward, grid.stride, layer.size, points)
+            steer(layer.flags, layer.seeds, self._goals, self._left, self._onward, grid.stride, layer.size, points)
         return points[0] if len(points) == 1 and np.ndim(positions) == 1 else points

@@ -137,11 +137,11 @@ class Graph(Generic[Node]):
         nodes = sorted(self._positions, key=lambda node: _apart(here, self._positions[node]))
         return next((node for node in nodes if clear is None or clear(here, self._positions[node])), None)
 
-    def find(self, start: Node, goal: Node, *, blocked: Iterable[Node] = ()) -> GraphPath[Node] | None:
+    def find(self, start: Node, goal: Node, *, blocked: Node | Iterable[Node] = ()) -> GraphPath[Node] | None:
         """The cheapest path that enters no `blocked` node, or None."""
         self._check(start, goal)
         (links, rate), positions, closed = self._price(), self._positions, self._closed
-        done, best, order = set(blocked) - {start}, {start: 0.0}, itertools.count(1)
+        done, best, order = self._as_set(blocked) - {start}, {start: 0.0}, itertools.count(1)
         before: dict[Node, Node] = {}
         heap = [(0.0, 0, start)]
         while heap:
@@ -162,6 +162,11 @@ class Graph(Generic[Node]):
                     left = rate and rate * _apart(positions[to], positions[goal])
                     heapq.heappush(heap, (total + left, next(order), to))
         return None
+
+    def _as_set(self, nodes: Any) -> set[Node]:
+        """A node may itself be a string or a tuple."""
+        one = isinstance(nodes, str) or not isinstance(nodes, Iterable)
+        return {nodes} if one or (isinstance(nodes, tuple) and nodes in self._links) else set(nodes)
 
     def _price(self) -> tuple[dict[Node, list[tuple[Node, float]]], float]:
         """The links with their costs, and the least that any costs for its distance, which bounds what is left."""

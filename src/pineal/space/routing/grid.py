@@ -9,13 +9,14 @@ import numpy as np
 
 from pineal.space import sight
 from pineal.space.kernel import prepare
-from pineal.space.routing import astar, components, ends, heap, jumps, smoothing, tables
-from pineal.space.routing.tables import AT_LOWEST, BLOCK, FLOOR, FREE, HIGHEST, LOWEST, OPAQUE, OPEN, TOTAL
+from pineal.space.routing import astar, bands, components, ends, fields, heap, jumps, smoothing, tables
+from pineal.space.routing.tables import AT_LOWEST, BLOCK, FLOOR, FREE, HIGHEST, LOWEST, OPAQUE, OPEN
 from pineal.space.sight import SLACK, Counts, Floats, Ints, Mask
 
 Cell = tuple[int, int]
 
-KERNELS = [each for module in (tables, components, heap, ends, jumps, astar, smoothing) for each in module.KERNELS]
+_MODULES = tables, components, heap, ends, jumps, astar, bands, smoothing, fields
+KERNELS = [each for module in _MODULES for each in module.KERNELS]
 _MOST_CELLS = 2**30
 _EVERYWHERE = np.zeros(0, np.int64)
 _CELLS_PER_REPAIR = 40  # Mending round one cell costs about as much as building the tables of this many.
@@ -70,9 +71,9 @@ class Scratch:
     def __init__(self, cells: int) -> None:
         self.best, self.marks = np.empty(cells), np.zeros(2 * cells, np.int32)
         self.keys, self.items = np.empty(2 * astar.ROOM), np.empty(2 * astar.ROOM, np.int32)
-        slots = astar.BUCKETS * min(math.isqrt(cells) // 16 + 2, astar.DEEPEST)
-        self.ring_keys, self.ring_items = np.empty(slots), np.empty(slots, np.int32)
-        self.queue = np.zeros(astar.BAND + 1, np.int64)
+        slots = bands.BUCKETS << (math.isqrt(cells).bit_length() - 1)
+        self.ring_totals, self.ring_cells = np.empty(slots), np.empty(slots, np.int32)
+        self.queue = np.zeros(bands.QUEUE, np.int64)
         self.stamp = 0
 
     def wipe(self) -> None:
@@ -84,7 +85,8 @@ class Scratch:
     def grow(self, size: int) -> None:
         """Make room in the heap for this many."""
         if size + astar.ROOM >= len(self.keys):
-            self.keys, self.items = np.resize(self.keys, 2 * size), np.resize(self.items, 2 * size)
+            room = 2 * (size + astar.ROOM)
+            self.keys, self.items = np.resize(self.keys, room), np.resize(self.items, room)
 
 
 class Grid:
@@ -109,7 +111,7 @@ class Grid:
         self.dark: Mask = np.array(opaque, order="C")  # Opaque or blocked.
         self.blocked: frozenset[Cell] = frozenset()
         self.version = 0
-        self._tally = np.zeros(5)
+        self._tally = np.zeros(4)
         self._appraise()
         self._wants_jumps = jumps is None or bool(jumps)
         self.has_jumps = self.even if jumps is None else bool(jumps)
@@ -130,8 +132,11 @@ class Grid:
         tally: list[float] = self._tally.tolist()
         self.even = tally[AT_LOWEST] == tally[OPEN]
         self.lowest = tally[LOWEST] if tally[OPEN] else 1.0
-        self.mean = max(tally[TOTAL] / max(tally[OPEN], 1), self.lowest)
         self.toll = 2 * tally[OPEN] * tally[HIGHEST]  # More than any way costs.
+
+    @property
+    def jumping(self) -> bool:
+        return self.has_jumps and self.even
 
     def layer(self, radius: float) -> Layer:
         """For a radius in cells."""

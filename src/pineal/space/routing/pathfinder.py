@@ -38,7 +38,7 @@ class Pathfinder:
 
     def __repr__(self) -> str:
         grid = self._grid
-        how = "jump point search" if grid.has_jumps and grid.even else "A*"
+        how = "jump point search" if grid.jumping else "A*"
         return f"<Pathfinder {grid.width}x{grid.height}, {'eight' if grid.diagonal else 'four'}-way, by {how}>"
 
     def find(
@@ -147,7 +147,7 @@ class Pathfinder:
                 xs, ys = cells.astype(np.int64).T + 1
                 return np.array(ys * grid.stride + xs)
             cells = cells.tolist()
-        listed = list(cells)
+        listed = list(cells) if np.iterable(cells) else [cells]
         if listed and not hasattr(listed[0], "__len__"):
             listed = [cells]
         places = []

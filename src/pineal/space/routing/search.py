@@ -5,7 +5,7 @@ import operator
 
 import numpy as np
 
-from pineal.space.routing import astar, ends, smoothing
+from pineal.space.routing import astar, bands, ends, smoothing
 from pineal.space.routing.grid import Grid, Layer, Scratch
 from pineal.space.routing.inputs import Places, Point, to_blocked, to_length, to_point
 from pineal.space.routing.path import Path
@@ -13,6 +13,7 @@ from pineal.space.routing.tables import FLOOR, FREE
 
 _ENDLESS = 2**62
 _FARTHEST = 1e15  # Cells. A goal is taken to be no farther off than this.
+_WIDEST = 1e13  # The most that a way may cost, in cheapest moves, for its band to be counted exactly.
 _MOST_SPARE = 32  # Sets of scratch arrays kept for later searches.
 
 
@@ -26,6 +27,8 @@ class Search:
     _scratch: Scratch | None = None
     _target: tuple[float, float, float, float]  # Its x and y, the reach, and `half` as `ends` has it.
     _toll: float
+    _heaped: int
+    _patience: int  # The expansions left before `bands` takes over.
 
     def __init__(
         self,
@@ -83,23 +86,40 @@ class Search:
             self._scratch = self._scratch or (grid.spare.pop() if grid.spare else Scratch(len(grid.state)))
             self._scratch.wipe()
             self._scratch.grow(seeds)
-            self._version = grid.version
+            self._version, self._heaped, self._patience = grid.version, 0, self._how_patient()
         scratch, (start_x, start_y), (x, y, reach, half) = self._scratch, self._start, self._target
         while True:
-            last, spent = astar.advance(
-                layer.flags, layer.moves, layer.jumps, grid.cost, grid.dark,
-                scratch.best, scratch.marks, scratch.keys, scratch.items,
-                scratch.ring_keys, scratch.ring_items, scratch.queue, layer.seeds, seeds, scratch.stamp, left,
-                start_x, start_y, x, y, reach, half, layer.mid,
-                grid.lowest, grid.mean, self._toll, grid.diagonal, grid.has_jumps and grid.even,
-            )  # fmt: skip
+            if self._patience:
+                last, self._heaped, spent = astar.advance(
+                    layer.flags, layer.moves, layer.jumps, grid.cost, grid.dark,
+                    scratch.best, scratch.marks, scratch.keys, scratch.items,
+                    layer.seeds, seeds, self._heaped, scratch.stamp, min(left, self._patience),
+                    start_x, start_y, x, y, reach, half, layer.mid,
+                    grid.lowest, self._toll, grid.diagonal, grid.jumping,
+                )  # fmt: skip
+                self._patience -= spent
+                if not self._patience:
+                    scratch.queue.fill(0)
+            else:
+                last, self._heaped, spent = bands.advance(
+                    layer.moves, grid.cost, grid.dark, scratch.best, scratch.marks, scratch.keys, scratch.items,
+                    scratch.ring_totals, scratch.ring_cells, scratch.queue, self._heaped, scratch.stamp, left,
+                    x, y, reach, half, layer.mid, grid.lowest, grid.diagonal,
+                )  # fmt: skip
             self.spent += spent
             left, seeds = left - spent, 0
             if last >= 0:
                 self.path = self._finish(layer, scratch, last)
             if last != astar.UNFINISHED or left == 0:
                 return last != astar.UNFINISHED
-            scratch.grow(len(scratch.keys))
+            scratch.grow(self._heaped)
+
+    def _how_patient(self) -> int:
+        """The expansions to make in strict order, which is best while the search heads straight for its goal."""
+        grid = self._grid
+        if grid.jumping or self._toll or grid.toll > _WIDEST * grid.lowest:
+            return _ENDLESS
+        return 64 + int(min(2 * math.dist(self._start, self._target[:2]), _ENDLESS))
 
     def _aim(self, layer: Layer) -> int:
         """Settle on something that can be reached, and count the seeds. 0 if there is nothing."""

@@ -28,8 +28,7 @@ FIRST = np.array([max((ways & -ways).bit_length() - 1, 0) for ways in range(256)
 # FAR says to go FAR - 1 cells and look again, which bounds how far a change spreads.
 FAR = 127
 BLOCK = 32  # Cells along the side of a block, in which components are labelled afresh after a change.
-# A tally of the walkable cells' costs. HIGHEST is only a bound, and TOTAL only a guide.
-LOWEST, AT_LOWEST, OPEN, HIGHEST, TOTAL = range(5)
+LOWEST, AT_LOWEST, OPEN, HIGHEST = range(4)  # A tally of the walkable cells' costs. HIGHEST is only a bound.
 
 
 @kernel("void(f8[::1], f8, i8)", inline=True)
@@ -38,13 +37,12 @@ def _count(tally: Floats, cost: float, times: int) -> None:
         tally[LOWEST], tally[AT_LOWEST] = cost, 0
     tally[AT_LOWEST] += times * (cost == tally[LOWEST])
     tally[OPEN] += times
-    tally[TOTAL] += times * cost
     tally[HIGHEST] = max(tally[HIGHEST], cost)
 
 
 @kernel("void(u1[::1], f8[::1], f8[::1])")
 def count_costs(state: Bytes, cost: Floats, tally: Floats) -> None:
-    tally[LOWEST], tally[AT_LOWEST], tally[OPEN], tally[HIGHEST], tally[TOTAL] = math.inf, 0, 0, 0, 0
+    tally[LOWEST], tally[AT_LOWEST], tally[OPEN], tally[HIGHEST] = math.inf, 0, 0, 0
     for cell in range(len(state)):
         if state[cell] & WALKABLE:
             _count(tally, cost[cell], 1)
