@@ -5,10 +5,12 @@ import sys
 import typer
 
 from pineal.cli.loading import UserError
+from pineal.cli.path import path
 from pineal.cli.run import run
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
 app.command()(run)
+app.command()(path)
 
 
 @app.callback()
