@@ -59,6 +59,20 @@ def test_long_searches_are_the_cheapest(diagonal, costs):
         assert sum(ground.compare(ground.finder(jumps=False), rng, 12) for _ in range(2))
 
 
+@pytest.mark.parametrize("diagonal", [True, False])
+@pytest.mark.parametrize("dearest", [1.01, 1.5])
+def test_of_very_many_ways_and_ends_that_cost_nearly_the_same_the_cheapest_is_found(diagonal, dearest):
+    rng = np.random.default_rng(8)
+    ground = Ground(np.ones((60, 60), bool), rng.uniform(1, dearest, (60, 60)), diagonal)
+    ground.walkable[30, :45] = False
+    finder, costs = ground.finder(), ground.costs((0, 0))
+    for x, y in rng.integers((0, 40), 60, (15, 2)).tolist():
+        ground.check(finder.find((0, 0), (x, y)), (0, 0), costs[x, y], (x, y))
+        gaps = {(i, j): math.hypot(max(abs(i - x) - 0.49, 0), max(abs(j - y) - 0.49, 0)) for i, j in costs}
+        least = min(costs[cell] for cell, gap in gaps.items() if gap <= 7)
+        ground.check(finder.find((0, 0), (x + 0.5, y + 0.5), reach=7), (0, 0), least)
+
+
 def test_costs_of_very_different_sizes_are_told_apart():
     rng = np.random.default_rng(5)
     for prices in ([1e-9, 2e-9], [1e12, 3e12], [1e-9, 1, 1e9]):

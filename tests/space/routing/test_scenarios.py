@@ -35,7 +35,7 @@ def test_every_spelling_of_a_file_is_read_alike(tmp_path, text):
     [
         ("", "line 1: a scenario file begins with 'version 1'"),
         (TEXT.replace("version 1", "version 2"), "line 1: .* not 'version 2'"),
-        (TEXT + "\n0 a.map 4 2 0 0 1 1", "line 4: it has 8 fields"),
+        (TEXT + "\n0 a.map 4 2 0 0 1 1", "line 4: a scenario has 9 fields with tabs or spaces between, not 8"),
         (TEXT + "0 a.map 4 2 0.5 0 1 1 1", "line 3: the start x must be a whole number, not '0.5'"),
         (TEXT + "0 a.map 4 2 0 0 1 1 1,41", "line 3: the length must be a number, not '1,41'"),
         (TEXT + "0 a.map 4 2 0 0 1 1 nan", "line 3: the length must be finite"),

@@ -41,7 +41,7 @@ def _parse(row: str, line: int) -> Scenario:
     fields = row.rsplit(maxsplit=7)
     fields[:1] = fields[0].split(maxsplit=1)  # The map's name may have spaces in it.
     if len(fields) != 9:
-        raise ValueError(f"it has {len(fields)} fields, but a scenario has 9: {_FIELDS}")
+        raise ValueError(f"a scenario has 9 fields with tabs or spaces between, not {len(fields)}: {_FIELDS}")
     numbers = []
     for name, field in zip(_FIELDS.split(", "), fields, strict=True):
         if name != "map":
