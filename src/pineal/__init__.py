@@ -3,6 +3,7 @@
 from pineal.contract.contract import Contract
 from pineal.contract.errors import ActionFailed, ContractError, SaveError
 from pineal.contract.later import Later
+from pineal.contract.trails import Trail
 from pineal.facade import World
 from pineal.game import Game
 from pineal.hosts.inline import Inline
@@ -32,5 +33,6 @@ __all__ = [
     "Mind",
     "Process",
     "SaveError",
+    "Trail",
     "World",
 ]

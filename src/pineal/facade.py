@@ -5,6 +5,9 @@ from contextlib import contextmanager
 from types import ModuleType
 from typing import Any, NoReturn, Self, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from pineal.contract.accessors import check_takes
 from pineal.contract.channels import VOICE
 from pineal.contract.contract import Contract, model_of
@@ -165,6 +168,7 @@ class World(Scaling):
             self._simulation.population.add(entity, watched=bool(mind or knows), knows=knows)
             if mind and not entity.gone:
                 self._host.add(entity.id, mind, params)
+                self._assembly.equip([entity.id])
             elif knows and not entity.gone:
                 self._assembly.seat(entity)
         return obj
@@ -276,6 +280,14 @@ class World(Scaling):
         view = self._view(id)
         preview(self._host.runtime(view.id), view.kept or ())
         return Viewpoint(lambda: self._host.runtime(view.id), self._id, has_mind=self._assembly.has_mind(view.body))
+
+    def explored(self, id: Any) -> NDArray[np.bool_]:
+        """Which cells of the level an agent knows, indexed `[y, x]`. Unless its mind explores, that is all of them."""
+        view, level = self._view(id), self._simulation.mirror.ground.level
+        if level is None:
+            raise ValueError("this world has no level, and so no cells to explore")
+        chart = self._simulation.traffic.ways.chart(view)
+        return chart.seen.copy() if chart else np.ones_like(level.walkable)
 
     def adopt(self, id: Any, goal: Goal | str, /, *args: Any, priority: float | None = None) -> Deed:
         """Give an agent one of its mind's goals. It wins ties, and lasts until achieved, dropped or cancelled."""
@@ -398,6 +410,7 @@ class World(Scaling):
             changed |= {self._successors.get(old, old): successor for old, successor in fresh.items()}
             self._faults.forget()
             self._host.replace(changed)
+            self._assembly.equip(self._host.agents)
             if home and reloading.has_strays(home, (runtime.mind for runtime in self._host.agents.values())):
                 self._faults.warn(
                     "strays",

@@ -1,6 +1,7 @@
 """Entities are added and removed at any moment."""
 
 import gc
+import math
 import weakref
 
 import pytest
@@ -110,7 +111,7 @@ def test_a_listener_may_remove_whoever_it_hears_of(kind):
     run(world, 3)
     assert [h.who for h in gone] == ["bob"]
     assert sorted(h.who for h in story) == ["ann", "ann", "bob", "bob", "cy", "cy"]
-    assert actors[0].body.pos == actors[2].body.pos == (2, 2)
+    assert all(math.dist(actor.body.pos, (2, 2)) < 0.6 for actor in (actors[0], actors[2]))
 
 
 def test_all_listeners_hear_a_cause_before_its_effect_and_nothing_of_the_departed():

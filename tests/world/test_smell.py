@@ -9,7 +9,7 @@ from world.stage import Door, Stage
 from world.test_rooms import House, Npc
 
 import pineal
-from pineal.contract.trails import Trail
+from pineal import Trail
 from pineal.record.digest import Digest
 
 MAZE = """
@@ -41,8 +41,8 @@ class Hound:
 
 def hunt(trail=60, **nose):
     contract = pineal.Contract()
-    contract.expose(Fox, speed=6, trail=trail)
-    contract.expose(Hound, speed=4, voice=50)
+    contract.expose(Fox, speed=6, trail=trail, radius=0)  # So that a hound can stand where the trail ends.
+    contract.expose(Hound, speed=4, voice=50, radius=0)
     contract.expose(Door, blocks="not me.open")
     contract.sense(Hound, "smell", **{"range": 2, **nose})
     return contract

@@ -48,6 +48,7 @@ MOVES = {
     move.name: move
     for move in (
         _move("follow", Parameter("leader", ENTITY), distance=NUMBER, offset=POINT, seconds=NUMBER),
+        _move("pursue", Parameter("target", ENTITY), distance=NUMBER, seconds=NUMBER),
         _move("flee", Parameter("threat", ANY), distance=NUMBER, seconds=NUMBER),
         _move("wander", seconds=NUMBER, around=ANY, distance=NUMBER),
         _move("flock", seconds=NUMBER, distance=NUMBER),

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 from pineal.contract.conditions import Expression, Source
 from pineal.contract.contract import Contract, model_of
 from pineal.contract.errors import ContractError, suggest
+from pineal.contract.trails import Trail
 from pineal.contract.types import ENTITY, Parameter, ValueType, parameters_of
 from pineal.contract.values import check_seconds, show
 from pineal.mind.watches import Triggers
@@ -60,8 +61,10 @@ class Goal:
         self._plans = [Plan(self.__name__, function)]
         self._entities = tuple(p for p in self._parameters if p.type.form == "entity")
         kinds = model_of(contract).ontology.kinds
-        # An event happens once, so a goal that answers one does not come back.
-        self._once = any(kinds[kind].is_event for p in self._entities for kind in p.type.kinds)
+        # An event happens once, so a goal that answers one does not come back. A trail goes on.
+        self._once = any(
+            kinds[kind].is_event and kinds[kind].cls is not Trail for p in self._entities for kind in p.type.kinds
+        )
         self._every = None if self._once else every
         self._endings = Triggers([self._done, self._drop])
         self._ranking = Triggers([self._priority])

@@ -38,6 +38,7 @@ class Mind:
     `think_rate` is how often a second it looks again at conditions on distance or time, and at callables.
     A belief keeps its last `history` changes to each property, and fades after `forget_after` seconds
     without news. On the process host, its agents get an `own_worker`, where they hold up no others.
+    One that is to `explore` knows only the cells of the level that it has seen.
     """
 
     def __init__(
@@ -48,6 +49,7 @@ class Mind:
         history: int = 8,
         forget_after: float | None = None,
         own_worker: bool = False,
+        explore: bool = False,
     ) -> None:
         model_of(contract)
         if not (is_number(think_rate) and think_rate > 0):
@@ -55,7 +57,7 @@ class Mind:
         if not isinstance(history, int) or history < 0:
             raise ValueError(f"history is a number of changes to keep, 0 or more, not {history!r}")
         check_seconds(forget_after, "forget_after", optional=True)
-        self._contract, self._own_worker = contract, bool(own_worker)
+        self._contract, self._own_worker, self._explore = contract, bool(own_worker), bool(explore)
         self._think_rate, self._history, self._forget_after = think_rate, history, forget_after
         self._goals: list[Goal] = []
         self._agreements: dict[str, list[Agreement]] = {}

@@ -1,13 +1,13 @@
 """A simulation and the host of its minds: the two that are made, saved and loaded together."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
 from pineal.contract.errors import SaveError
 from pineal.contract.model import Model
-from pineal.contract.values import a_or_an
+from pineal.contract.values import EntityId, a_or_an
 from pineal.hosts.base import MindHost
 from pineal.hosts.reloading import enums_beside
 from pineal.mind.mind import Mind
@@ -81,7 +81,14 @@ class Assembly:
                 new._admit(view, *minds[id])
         views = new.simulation.mirror.views
         new.simulation.seats.update({view: None for view in views.values() if not new.has_mind(view.body)})
+        new.equip(views)
         return new
+
+    def equip(self, ids: Iterable[EntityId]) -> None:
+        """Tell the world which of these agents have minds that explore."""
+        for id in ids:
+            if (view := self.simulation.mirror.views.get(id)) and id in self.host.agents:
+                self.simulation.traffic.set_exploring(view, self.host.agents[id].mind._explore)
 
     def _enums(self) -> set[type[Enum]]:
         values = (value for entity in self.simulation.mirror.entities.values() for value in entity.values.values())

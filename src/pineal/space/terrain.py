@@ -7,21 +7,23 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pineal.space import paths, sight, sightings
+from pineal.space import sight, sightings
 from pineal.space.kernel import prepare
 from pineal.space.level import Level
-from pineal.space.sight import Counts, Floats, Frame, Ints, Mask
+from pineal.space.routing import Pathfinder
+from pineal.space.sight import Counts, Frame, Ints, Mask
 
 Cell = tuple[int, int]
 Point = tuple[float, ...]
 
 MOST_PLANE_CELLS = 4096 * 4096
 _OPEN = np.zeros((1, 1), bool)
+_SAME_PLACE = 0.02  # The share of a level's cells that may differ.
 _LONG = 256  # Cells. A longer line is cut down to the part that matters before it is traced.
 
 
 def prepare_kernels() -> None:
-    prepare(*sight.KERNELS, *sightings.KERNELS, *paths.KERNELS)
+    prepare(*sight.KERNELS, *sightings.KERNELS)
     sight.clear_line(_OPEN, 0.0, 0.0, 0.0, 0.0)  # The first call with an array has numba import more.
 
 
@@ -73,6 +75,14 @@ def crossed_among(a: Point, b: Point, scale: float, cells: Collection[Cell]) -> 
     yield from (cell for cell in cells_crossed(a, b, scale) if cell in cells)
 
 
+def changed_cells(old: Level, new: Level) -> tuple[Ints, ...] | None:
+    """The rows and the columns in which two levels differ; or None, if they are too unlike to be the same place."""
+    if (old.walkable.shape, old.scale) != (new.walkable.shape, new.scale):
+        return None
+    differs = (old.walkable != new.walkable) | (old.opaque != new.opaque) | ((old.cost != new.cost) & new.walkable)
+    return np.nonzero(differs) if np.count_nonzero(differs) <= max(_SAME_PLACE * differs.size, 1) else None
+
+
 def _shift(value: float, origin: int) -> float:
     """`value - origin`, kept in its cell: a plain -1e-17 + 2 would round into the next."""
     return min(value - origin, math.nextafter(math.floor(value) - origin + 1, -math.inf)) if origin else value
@@ -105,14 +115,14 @@ class Terrain:
         self._opaque: Mask = np.ascontiguousarray(self._mask | level.opaque) if level else self._mask
 
     @cached_property
-    def _cost(self) -> Floats:
-        if self.level is None:
-            return np.ones(self._mask.shape)
-        return np.ascontiguousarray(np.where(self.level.walkable, self.level.cost, 0.0))
+    def walls(self) -> tuple[Mask, tuple[float, float, float, float]]:
+        """What the kernels of avoidance need to know of it."""
+        solid = self._mask | ~self.level.walkable if self.level else self._mask
+        return solid, (self.scale, float(self._origin[0]), float(self._origin[1]), float(self.level is not None))
 
     @cached_property
-    def _lowest(self) -> float:
-        return float(self._cost.min(where=self._cost > 0, initial=math.inf))
+    def _finder(self) -> Pathfinder:
+        return Pathfinder(np.ones_like(self._mask), jumps=False)
 
     def _to_grid(self, point: Sequence[float]) -> tuple[float, float]:
         return _shift(point[0] / self.scale, self._origin[0]), _shift(point[1] / self.scale, self._origin[1])
@@ -138,38 +148,39 @@ class Terrain:
         rows[:, :7], rows[:, 7] = given, walls
         return sight.visible(*self.optics, rows, np.ascontiguousarray(targets, dtype=float).reshape(-1, 3))
 
-    def route(
-        self, start: Point, goal: Point, reach: float = 0.0, *, through: bool = False, diagonal: bool = True
+    def cross_plane(
+        self, start: Point, goal: Point, reach: float = 0.0, *, through: bool = False, radius: float | None = None
     ) -> list[Point] | None:
-        """The cheapest way to within `reach` and sight of the goal: the points to walk to in turn.
+        """With no level: the points to walk to in turn, to within `reach` and sight of the goal.
 
-        With `through`, blocked cells may be entered, as few of them as possible.
+        With `through`, blocked cells may be entered, as few of them as possible. A `radius` smooths the way.
         """
         start, goal = start[:2], goal[:2]
+        if not any(crossed_among(start, goal, 1.0, self.blocked)):
+            return [goal]
         height, width = self._mask.shape
         first, last = self._to_grid(start), self._to_grid(goal)
         lead_in: list[Point] = []
         lead_out: list[Point] = []
-        if self.level is None:
-            if not any(crossed_among(start, goal, 1.0, self.blocked)):
-                return [goal]
-            # Outside the grid all is open, so walk straight to its rim and straight on from it.
-            ends = [(min(max(x, 0.5), width - 0.5), min(max(y, 0.5), height - 0.5)) for x, y in (first, last)]
-            if ends[0] != first:
-                first, lead_in = ends[0], [self._from_grid(*ends[0])]
-            if ends[1] != last:
-                last, lead_out, reach = ends[1], [goal], 0.0
-        elif not (0 <= first[0] < width and 0 <= first[1] < height):
+        # Outside the grid all is open, so walk straight to its rim and straight on from it.
+        ends = [(min(max(x, 0.5), width - 0.5), min(max(y, 0.5), height - 0.5)) for x, y in (first, last)]
+        if ends[0] != first:
+            first, lead_in = ends[0], [self._from_grid(*ends[0])]
+        if ends[1] != last:
+            last, lead_out, reach = ends[1], [goal], 0.0
+        shut, smooth = np.argwhere(self._mask)[:, ::-1] + 0.5, radius is not None
+        room = min(radius or 0.0, 0.5)
+        path = self._finder.find(first, last, reach=reach, blocked=shut, through=through, radius=room, smooth=smooth)
+        if path is None:
             return None
-        lowest = self._lowest
-        toll = 2 * float(self._cost.sum()) if through else math.inf
-        reach /= self.scale
-        cells = paths.search(
-            self._cost, self._opaque, self._mask, int(first[0]), int(first[1]), *last, reach, lowest, toll, diagonal
-        ).tolist()
-        if not cells:
-            return None
-        points = [self._from_grid(cell % width + 0.5, cell // width + 0.5) for cell in cells[1:-1]]
-        end = paths.stand(cells[-1] % width, cells[-1] // width, *last, reach)
-        arrived = end == last and not lead_out
-        return [*lead_in, *points, goal if arrived else self._from_grid(*end), *lead_out]
+        *turns, end = path.points or [first]
+        stop = goal if end == last and not lead_out else self._from_grid(*end)
+        way = [*lead_in, *(self._from_grid(*turn) for turn in turns), stop, *lead_out]
+        return self._cut_short([start, *way]) if smooth else way
+
+    def _cut_short(self, way: list[Point]) -> list[Point]:
+        """Its points after the first, without those at the rim of the grid that nothing makes needful."""
+        for index in (1, -2):
+            if len(way) > 2 and not any(crossed_among(way[index - 1], way[index + 1], 1.0, self.blocked)):
+                del way[index]
+        return way[1:]

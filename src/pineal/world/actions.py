@@ -10,24 +10,26 @@ from pineal.protocol.faults import Faults, describe_crash
 from pineal.protocol.requests import Act
 from pineal.world.clock import Clock
 from pineal.world.entity import Entity
-from pineal.world.mirror import Mirror
 from pineal.world.perception import Perception
 from pineal.world.performance import Performance
 from pineal.world.ports import Journal
 from pineal.world.register import Register
 from pineal.world.selection import Selection
 from pineal.world.tickets import Run, Ticket
+from pineal.world.traffic import Traffic
 from pineal.world.view import View
 
 _PATIENCE = 10.0  # Seconds that half of a joint action waits when no conversation says how long.
 
 
 class ActionQueue:
-    def __init__(self, mirror: Mirror, perception: Perception, clock: Clock, faults: Faults, journal: Journal) -> None:
+    def __init__(
+        self, traffic: Traffic, perception: Perception, clock: Clock, faults: Faults, journal: Journal
+    ) -> None:
         self.selection: Selection[Act] = Selection("actions", faults)
-        self._mirror, self._perception, self._clock = mirror, perception, clock
-        self._faults = faults
-        self.register = Register(mirror, journal)
+        self._mirror, self._perception, self._clock = traffic.mirror, perception, clock
+        self._traffic, self._faults = traffic, faults
+        self.register = Register(traffic.mirror, journal)
         self._executing: Run | None = None
 
     def seat(self, ticket: Ticket) -> None:
@@ -185,7 +187,7 @@ class ActionQueue:
             if action.joint and not (tickets := self._pair(ticket, action)):
                 return
             lead = tickets[0]
-            parts = self._mirror, self._clock, self._faults
+            parts = self._traffic, self._clock, self._faults
             performance = Performance(*parts, lead.view, lead.body, action, lead.request.args, lead.saved)
         except ActionFailed as failure:
             self.register.end(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from pineal.contract.actions import Action, bind, check_kind
+from pineal.contract.actions import GOTO, Action, bind, check_kind
 from pineal.contract.conditions import UNKNOWN, Expression, Reading
 from pineal.contract.errors import ActionFailed
 from pineal.contract.kinds import PLACE
@@ -14,9 +14,11 @@ from pineal.protocol.faults import Faults
 from pineal.world.absence import is_stowed
 from pineal.world.clock import Clock
 from pineal.world.entity import Entity
-from pineal.world.mirror import Mirror
+from pineal.world.legs import Legs
+from pineal.world.moves import Move
 from pineal.world.pace import Lasting, Pace
 from pineal.world.routes import Place, believed_spot, in_reach, slipped_away, to_place, to_places
+from pineal.world.traffic import Traffic
 from pineal.world.travel import Traveller
 from pineal.world.view import View
 
@@ -29,7 +31,7 @@ class Performance:
 
     def __init__(
         self,
-        mirror: Mirror,
+        traffic: Traffic,
         clock: Clock,
         faults: Faults,
         view: View,
@@ -38,11 +40,11 @@ class Performance:
         args: tuple[Any, ...],
         saved: dict[str, Any] | None = None,
     ) -> None:
-        self._mirror, self._clock, self._faults, self._view, self._body = mirror, clock, faults, view, body
+        self._mirror, self._clock, self._faults, self._view, self._body = traffic.mirror, clock, faults, view, body
         self.action = action
         self._bound = {"me": body.id, **bind(action.name, action.parameters, args)}
         self._pace = Pace(clock)
-        self._traveller = Traveller(mirror, view, body, self._pace)
+        self._traveller = Traveller(traffic, view, body, self._pace)
         self._entities: dict[EntityId, Entity] = {}
         self._must_walk = True
         self._left: float | None = None  # Of what it `takes`, once the walk is over.
@@ -51,15 +53,20 @@ class Performance:
         self._owed_a_step = bool(saved and saved["left"] == 0)
         if saved:
             self._pace.banked, self._left, self._stops = saved["banked"], saved["left"], saved["stops"]
+        self._memo: dict[str, Any] = dict(saved.get("memo", {})) if saved else {}  # Of a built-in move.
         if saved and saved["report"]:
             self._script = self._report(*saved["report"])
         else:
             self._check_actor()
-            self._script = self._go() if action.handler is None else self._perform()
+            if action.handler or action.name == GOTO:
+                self._script = self._perform() if action.handler else self._go()
+            else:
+                legs = Legs(traffic, view, body, self._pace, self._traveller)
+                self._script = Move(legs, action.name, self._bound, self._memo).run()
 
     @property
     def walking(self) -> bool:
-        return self._traveller.under_way
+        return self._traveller.under_way or bool(self._memo)
 
     @property
     def can_wait(self) -> float:
@@ -83,7 +90,8 @@ class Performance:
                 report = [plain(self._pace.later._result(), self._mirror.stand_in), None]
             except ActionFailed as failure:
                 report = [None, failure]
-        return {"banked": self._pace.banked, "left": self._left, "stops": self._stops, "report": report}
+        own = {"left": self._left, "stops": self._stops, "memo": dict(self._memo)}
+        return {"banked": self._pace.banked, "report": report, **own}
 
     def advance(self, dt: float, *, in_turn: bool) -> None:
         """Raises StopIteration with the result, or ActionFailed."""
@@ -119,7 +127,7 @@ class Performance:
             if not self._mirror.model.walks(kind):
                 reason = f"{a_or_an(kind.name)} cannot walk; give it speed= in contract.expose"
                 raise ActionFailed(reason, code="no_speed")
-            for place in self._places()[self._stops :]:
+            for place in self._places()[self._stops :] if action.name == GOTO else ():
                 believed_spot(self._mirror, view, place)
             return
         for name, wanted, id in self._targets:

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
 from typing import Any
 
 from pineal.contract.errors import ActionFailed
@@ -10,18 +10,22 @@ from pineal.contract.kinds import INSIDE
 from pineal.contract.values import EntityId, is_id, show
 from pineal.protocol.deliveries import Route
 from pineal.protocol.requests import FindRoute
-from pineal.space.terrain import Cell, Point, Terrain, crossed_among, distance, toward
+from pineal.space.terrain import Cell, Point, crossed_among, distance, toward
 from pineal.world.arrays import Rider
 from pineal.world.containment import Spot
 from pineal.world.entity import Entity, to_position
 from pineal.world.ground import Ground
 from pineal.world.mirror import Mirror
 from pineal.world.senses import Senses
+from pineal.world.traffic import Traffic
 from pineal.world.view import View
+from pineal.world.ways import Query
 
 Place = EntityId | Point
+Planning = Generator[None, None, Route | None]  # Yields while a long search waits for the next step.
 
 _CLOSE = 1e-6  # Cells. Places this close are the same.
+_ROOM = 0.49  # Cells. The least that a leg keeps from walls: a game's own collision may be as wide as a cell.
 
 
 def to_place(value: Any) -> Place:
@@ -124,33 +128,51 @@ def standing_distance(ground: Ground, view: View, place: Place, goal: Point) -> 
     return 0.0
 
 
+def room_for(traffic: Traffic, body: Entity) -> float:
+    return max(traffic.crowd.radius(body), _ROOM * traffic.mirror.ground.scale)
+
+
+def _is_plain(ground: Ground, goal: Point, reach: float, blocked: Iterable[Cell]) -> bool:
+    """Whether the goal is on the floor, and can be walked straight to from all that is in reach and sight of it."""
+    level, (x, y), span = ground.level, ground.cell(goal), math.ceil(min(reach / ground.scale, 1e9))
+    if level is None or not (0 <= x < level.width and 0 <= y < level.height and level.walkable[y, x]):
+        return False
+    box = slice(max(y - span, 0), y + span + 1), slice(max(x - span, 0), x + span + 1)
+    floor = level.walkable[box]
+    odd = (floor == level.opaque[box]) | (floor & (level.cost[box] != level.cost[y, x]))
+    return not (odd.any() or any(abs(column - x) <= span >= abs(row - y) for column, row in blocked))
+
+
 def plan(
-    ground: Ground, view: View, start: Point, goal: Point, reach: float, avoid: Iterable[Cell] = ()
-) -> Route | None:
-    """The best open way; failing that, the way past the fewest believed blockers."""
-    shunned = frozenset(avoid)
-    blocked = shunned.union(view.obstacles.values()) - {ground.cell(start)}
-    try:
-        terrain = ground.terrain if blocked == ground.terrain.blocked else Terrain(ground.level, blocked)
-    except ValueError as error:
-        raise ActionFailed(str(error), code="unreachable") from None
-    points = terrain.route(start, goal, reach)
-    if points is None and blocked:
-        points = terrain.route(start, goal, reach, through=True)
+    traffic: Traffic,
+    view: View,
+    start: Point,
+    goal: Point,
+    reach: float,
+    room: float | None,
+    avoid: Iterable[Cell] = (),
+) -> Planning:
+    """The best open way; failing that, the way past the fewest believed blockers. It is smoothed if given `room`."""
+    ground, shunned, obstacles = traffic.mirror.ground, frozenset(avoid), dict(view.obstacles)
+    blocked = shunned.union(obstacles.values()) - {ground.cell(start)}
+    # To make for the nearest cell in reach would be to zigzag after a target that moves, and to hug corners.
+    direct = reach and room and room <= ground.scale / 2 and _is_plain(ground, goal, reach, blocked)
+    points = yield from traffic.ways.find(view, Query(start, goal, 0.0 if direct else reach, blocked, room))
     if points is None:
         return None
-    if reach and ground.level is None and points[-1] == goal[:2]:  # The plane's last leg ends on the goal.
+    if reach and points[-1] == goal[:2] and (room or ground.level is None):
         points[-1] = toward(points[-1], [start, *points][-2], reach)
     legs = list(itertools.pairwise([start[:2], *points]))
     crossed = [cell for a, b in legs for cell in crossed_among(a, b, ground.scale, blocked)]
     if not shunned.isdisjoint(crossed):
         return None
-    blockers = [id for cell in dict.fromkeys(crossed) for id, at in view.obstacles.items() if at == cell]
+    blockers = [id for cell in dict.fromkeys(crossed) for id, at in obstacles.items() if at == cell]
     return Route(tuple(points), sum(distance(a, b) for a, b in legs), tuple(blockers))
 
 
-def find_route(mirror: Mirror, view: View, request: FindRoute) -> Route | None:
+def find_route(traffic: Traffic, view: View, request: FindRoute) -> Planning:
     """Raises ActionFailed for a place that the agent does not know."""
+    mirror = traffic.mirror
     ground, place = mirror.ground, to_place(request.target)
     here, goal = mirror.containment.spot(view.body), believed_spot(mirror, view, place)
     avoid = [believed_spot(mirror, view, to_place(each)) for each in request.avoid]
@@ -160,4 +182,5 @@ def find_route(mirror: Mirror, view: View, request: FindRoute) -> Route | None:
     if isinstance(here, Entity) or isinstance(goal, Entity):
         return None
     reach = request.reach or standing_distance(ground, view, place, goal)
-    return plan(ground, view, here, goal, reach, [ground.cell(spot) for spot in avoid if isinstance(spot, tuple)])
+    shunned = [ground.cell(spot) for spot in avoid if isinstance(spot, tuple)]
+    return (yield from plan(traffic, view, here, goal, reach, room_for(traffic, view.body), shunned))

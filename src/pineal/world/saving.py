@@ -4,6 +4,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from pineal.contract.kinds import CLAIMED_BY
+from pineal.world.atlas import Atlas
 from pineal.world.entity import Entity
 from pineal.world.known import Known
 from pineal.world.simulation import Simulation
@@ -80,6 +81,7 @@ def _view_state(view: View, shared: dict[Known, int], *, seat: bool) -> State:
         "obstacles": dict(view.obstacles),
         "memos": dict(view.memos),
         "news": view.peek(),
+        **({"seen": view.atlas.state()} if view.atlas else {}),
         **{name: getattr(view, name) for name in _VIEW},
     }
 
@@ -157,6 +159,7 @@ def _restore_view(simulation: Simulation, view: View, saved: State, shared: list
         view.subscribe().restore(saved["subscriptions"])
         simulation.perception.opened[view] = None
     view.obstacles, view.memos, news = saved["obstacles"], saved["memos"], saved["news"]
+    view.atlas = Atlas(saved["seen"]) if "seen" in saved else None
     if news:
         view.kept, view.news.endings, view.news.commands = news.percepts, news.endings, news.commands
         view.news.heard = news.heard

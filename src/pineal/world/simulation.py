@@ -3,7 +3,6 @@
 import math
 from time import perf_counter
 
-from pineal.contract.errors import ActionFailed
 from pineal.contract.model import Model
 from pineal.contract.values import EntityId, id_order
 from pineal.protocol import acl
@@ -32,16 +31,17 @@ from pineal.world.clock import Clock
 from pineal.world.control import Control
 from pineal.world.deeds import Deed
 from pineal.world.dispatch import Dispatch
+from pineal.world.enquiries import Enquiries
 from pineal.world.entity import Entity
 from pineal.world.fading import Fading
 from pineal.world.mirror import Mirror
 from pineal.world.perception import Perception
 from pineal.world.population import Population
 from pineal.world.ports import Host, Journal
-from pineal.world.routes import find_route
 from pineal.world.speech import SpeechQueue
 from pineal.world.stopwatch import Stopwatch
 from pineal.world.tickets import Ticket
+from pineal.world.traffic import Traffic
 from pineal.world.tuning import Tuning
 from pineal.world.view import View
 
@@ -59,7 +59,9 @@ class Simulation:
         self.mirror = Mirror(model, level, self.clock, faults, self.journal, tuning)
         self.perception = Perception(self.mirror, self.clock, self.journal)
         self.population = Population(self.mirror, self.perception)
-        self.actions = ActionQueue(self.mirror, self.perception, self.clock, faults, self.journal)
+        self.traffic = Traffic(self.mirror, self.clock, seed)
+        self._enquiries = Enquiries(self.traffic)
+        self.actions = ActionQueue(self.traffic, self.perception, self.clock, faults, self.journal)
         self.speech = SpeechQueue(self.mirror, self.perception.following.pairs, self.clock, seed, faults, self.journal)
         self.claims = Claims(self.mirror)
         self.control = Control(self.mirror, self.clock, self.actions, self.claims)
@@ -75,6 +77,7 @@ class Simulation:
         if behind := self.control.must_look():
             self.mirror.refresh()
             self.perception.update([view for view in behind if not view.body.gone], self.clock.time - self.clock.dt)
+        self._enquiries.step()
         self._take_requests(None)
         for part in (self.actions.step, self.speech.step, self.mirror.refresh):
             laps.append(perf_counter())
@@ -85,6 +88,7 @@ class Simulation:
         self.fading.step(self.clock.dt)
         woken = self.dispatch.ring()
         self.perception.step(self.clock.time - self.clock.dt, woken)
+        self.traffic.survey()
         self.control.interrupted.clear()
         laps.append(perf_counter())
         self.dispatch.step(woken)
@@ -123,6 +127,7 @@ class Simulation:
             self.speech.step()
             self.mirror.refresh()
             self.perception.update([view], before)
+            self.traffic.survey(view)
             for body in (view.body, *view.bodies.values()):
                 self.control.interrupted.pop(body, None)
             self.dispatch.turn([view], "again" if again else "begins")
@@ -133,6 +138,7 @@ class Simulation:
         self.mirror.refresh()
         self.fading.step(gap)
         self._keep_up(list(self.seats), before)
+        self.traffic.survey(view)
         return self._deed(spent[0]) if spent else None
 
     def _deed(self, ticket: Ticket) -> Deed:
@@ -206,7 +212,7 @@ class Simulation:
             case Subscribe() | Look() | Believe() | Forget():
                 self.perception.take(view, request)
             case FindRoute():
-                view.end(self._find_route(view, request))
+                self._enquiries.take(view, request)
             case Claim():
                 self.claims.take(view, request)
             case Release():
@@ -239,12 +245,6 @@ class Simulation:
             request.number, "expired", STALE, f"{request.agent} decided on that {clock.time - time:.1f} s ago"
         )
 
-    def _find_route(self, view: View, request: FindRoute) -> Ending:
-        try:
-            return Ending(request.number, "succeeded", value=find_route(self.mirror, view, request))
-        except ActionFailed as failure:
-            return Ending(request.number, "refused", failure.code, failure.reason, about=failure.about)
-
     def take_last_reports(self, id: EntityId | None) -> None:
         """A mind, or with None every mind, is about to go. An order that it has just carried out still counts."""
         for request in self._host.take(id):
@@ -267,6 +267,8 @@ class Simulation:
 
     def set_level(self, level: Level | None) -> None:
         self.mirror.ground.lay(level)
+        self.traffic.ways.lay()
+        self._enquiries.start_again()
         for blocker in self.mirror.ground.homes:
             self.mirror.mark(blocker)
         self.mirror.touch()

@@ -8,7 +8,8 @@ from pineal.protocol.deliveries import Route
 from pineal.space.terrain import Cell, Point
 from pineal.world.entity import Entity
 from pineal.world.ground import Ground
-from pineal.world.routes import plan
+from pineal.world.routes import Planning, plan
+from pineal.world.traffic import Traffic
 from pineal.world.view import View
 
 CORNER, CENTRE = 0.0, 0.5  # Where in its tile a body stands.
@@ -26,12 +27,13 @@ def stance(ground: Ground, body: Entity, goal: Point) -> float | None:
     return CENTRE if ground.level or centred else None
 
 
-def plan_hops(ground: Ground, view: View, here: Point, goal: Point, reach: float, stands: float) -> Route | None:
+def plan_hops(traffic: Traffic, view: View, here: Point, goal: Point, reach: float, stands: float) -> Planning:
     """The tiles to a place from which the goal is in reach. With no reach, a body on centres ends on the very point."""
+    ground = traffic.mirror.ground
     scale, start = ground.scale, ground.cell(here)
     first, last = (here[:2], goal[:2]) if stands else ((x + 0.5, y + 0.5) for x, y in (start, ground.cell(goal)))
     for near in dict.fromkeys((*(max(reach - less * scale, 0.0) for less in _ALLOWANCES), 0.0)):
-        if (route := plan(ground, view, first, last, near)) is None:
+        if (route := (yield from plan(traffic, view, first, last, near, None))) is None:
             return None
         corners = [start, *(ground.cell(point) for point in route.points if isinstance(point, tuple))]
         cells = [cell for a, b in itertools.pairwise(corners) for cell in _line(a, b)]

@@ -10,19 +10,19 @@ from pineal.contract.values import EPSILON, EntityId, is_id
 from pineal.world.absence import is_stowed
 from pineal.world.containment import Spot
 from pineal.world.entity import Entity
-from pineal.world.mirror import Mirror
 from pineal.world.pace import Lasting, Pace
 from pineal.world.routes import Place, believed_spot, in_reach, missing, name_of, no_way, slipped_away
+from pineal.world.traffic import Traffic
 from pineal.world.view import View
 from pineal.world.walking import Walker, speed_of
 
 _THERE = 1.0  # Cells. An entity this near to where it was believed to be has been found.
-_STEADY = 0.25  # Seconds for which the game's own goto is left to follow a place that has moved.
+STEADY = 0.25  # Seconds for which a steered body, or the game's own goto, keeps its course.
 
 
 class Traveller:
-    def __init__(self, mirror: Mirror, view: View, body: Entity, pace: Pace) -> None:
-        self._mirror, self._view, self._body, self._pace = mirror, view, body, pace
+    def __init__(self, traffic: Traffic, view: View, body: Entity, pace: Pace) -> None:
+        self._traffic, self._mirror, self._view, self._body, self._pace = traffic, traffic.mirror, view, body, pace
         self.under_way = False
 
     @property
@@ -37,7 +37,7 @@ class Traveller:
         elif isinstance(self.spot, Entity):
             goal = yield from self._go_through_rooms(place)
         else:
-            goal = yield from Walker(self._mirror, self._view, self._body, self._pace).walk(place, reach)
+            goal = yield from Walker(self._traffic, self._view, self._body, self._pace).walk(place, reach)
         self.under_way = False
         if goal is not None:
             self._look_for(place, goal)
@@ -89,7 +89,7 @@ class Traveller:
                         break
                     yield
                     now = believed_spot(mirror, self._view, place)
-                    if now != goal and pace.clock.time - began + EPSILON >= _STEADY:
+                    if now != goal and pace.clock.time - began + EPSILON >= STEADY:
                         break
             arrived = in_reach(ground, self.spot, goal, _THERE * ground.scale if reach is None else reach)
             if finished and now == goal and (reach is None or arrived or self.spot == start):

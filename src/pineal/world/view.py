@@ -10,6 +10,7 @@ from pineal.contract.values import NOTHING, EntityId
 from pineal.protocol.attention import ATTENTIVE
 from pineal.protocol.deliveries import Delivery, Ending, Percept, Source
 from pineal.space.terrain import Cell
+from pineal.world.atlas import Atlas
 from pineal.world.deeds import Deed
 from pineal.world.entity import Entity
 from pineal.world.known import Known
@@ -30,6 +31,7 @@ class View:
         "_roster",
         "_sensed",
         "alarm",
+        "atlas",
         "attention",
         "bodies",
         "body",
@@ -56,6 +58,7 @@ class View:
         self.shared: dict[EntityId, Known] = NOTHING  # From the board. Other views hold the same objects.
         self._sensed: dict[EntityId, tuple[Entity, str]] = NOTHING
         self.obstacles: dict[EntityId, Cell] = NOTHING  # Blockers, as last perceived.
+        self.atlas: Atlas | None = None  # Unless it knows all the walls.
         self.subscriptions: Subscriptions = roster.no_subscriptions  # Until `subscribe`, many share one.
         self.memos: dict[tuple[int, EntityId], Memo] = NOTHING  # For the subscriptions that the contract holds open.
         self._news: Delivery | None = None

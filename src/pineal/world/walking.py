@@ -1,20 +1,24 @@
 """Walks a body over the ground as its agent believes it to be."""
 
 import math
+from typing import NamedTuple
 
 from pineal.contract.errors import ActionFailed
 from pineal.contract.values import EPSILON, EntityId
 from pineal.space.terrain import Cell, Point, toward
-from pineal.world import tiles
+from pineal.world import routes, tiles
 from pineal.world.entity import Entity
+from pineal.world.footwork import Footwork
 from pineal.world.mirror import Mirror
 from pineal.world.pace import Lasting, Pace
-from pineal.world.routes import Place, believed_spot, in_reach, name_of, no_way, plan, slipped_away, standing_distance
+from pineal.world.routes import Place, believed_spot, in_reach, name_of, no_way, slipped_away, standing_distance
+from pineal.world.traffic import Traffic
 from pineal.world.view import View
 
 _CLOSE = 1e-6  # Cells. Places this close are the same.
 _PATIENCE = 2.0  # Seconds for which a body pushes against something of the game's own.
 _HEADWAY = 0.1  # The share of the way tried that it must gain in that time.
+_NEAR, _DRIFT = 12.0, 0.1  # Beyond so many cells, a goal may move by this share of the rest before it is planned anew.
 
 
 def speed_of(mirror: Mirror, body: Entity) -> float:
@@ -22,23 +26,36 @@ def speed_of(mirror: Mirror, body: Entity) -> float:
     return (formula.number(mirror, {"me": body.id}) if formula else None) or 0.0
 
 
+class _Plan(NamedTuple):
+    """What a route was planned for."""
+
+    goal: Point
+    reach: float
+    obstacles: dict[EntityId, Cell]
+    surprises: int  # Of an explorer's chart.
+
+
 class Walker:
-    def __init__(self, mirror: Mirror, view: View, body: Entity, pace: Pace) -> None:
-        self._mirror = mirror
-        self._ground = mirror.ground
+    def __init__(self, traffic: Traffic, view: View, body: Entity, pace: Pace) -> None:
+        self._traffic = traffic
+        self._mirror = traffic.mirror
+        self._ground = traffic.mirror.ground
+        self._footwork = Footwork(traffic, body)
         self._view = view
         self._body = body
         self._pace = pace
         self._ahead: list[Point] = []  # The next point is the last.
         self._expected: tuple[EntityId, ...] = ()  # The blockers that the route passes through.
-        self._planned_for: tuple[Point, Point, float, object] | None = None
+        self._length = 0.0  # What is left of the route, or less.
+        self._planned_for: _Plan | None = None
+        self._left_at: Point | None = None  # Where its last stride ended.
         self._stance: float | None = None  # While it hops from tile to tile.
         self._held_at: tuple[Point, float] | None = None  # Where and when the game first overruled it.
         self._tried = 0.0  # The length walked since.
 
     def walk(self, place: Place, reach: float | None) -> Lasting:
         """Yields at the end of each step until the body has arrived. A reach of None is `goto`'s."""
-        view, ground, pace = self._view, self._ground, self._pace
+        view, ground, pace, footwork = self._view, self._ground, self._pace, self._footwork
         while True:
             here, spot = self._footing(), believed_spot(self._mirror, view, place)
             if isinstance(spot, Entity):
@@ -46,8 +63,11 @@ class Walker:
             stance = tiles.stance(ground, self._body, spot) if pace.in_turn else None
             if stance != self._stance:
                 self._stance, self._ahead = stance, []
+            target = None if isinstance(place, tuple) or not view.perceives(place) else self._mirror.entities.get(place)
+            footwork.prepare(target, dodges=not pace.in_turn)
             goal, near = self._aim(place, here, spot, reach)
-            if in_reach(ground, here, goal, near):
+            if in_reach(ground, here, goal, near) or (reach is None and footwork.is_beside_heap(here, goal)):
+                footwork.halt()
                 return spot
             speed = speed_of(self._mirror, self._body) if pace.spare > EPSILON else 0.0
             if speed <= 0:
@@ -55,16 +75,37 @@ class Walker:
                 yield
                 pace.way_left = 0.0
                 continue
-            if self._planned_for and self._planned_for[0] != here:
+            if chart := self._traffic.ways.chart(view):
+                chart.feel(here, footwork.radius)
+            wanted = _Plan(goal, near, view.obstacles, chart.surprises if chart else 0)
+            if self._left_at not in (None, here):
                 self._push(place, here)
-            if not self._ahead or self._planned_for != (here, goal, near, view.obstacles):
-                self._plan(place, here, goal, near)
-            obstacles = dict(view.obstacles)
-            if not self._bumps(place, here):
-                here = self._stride(here, speed)
-                if not self._ahead and not in_reach(ground, here, goal, near):
+            if not self._still_serves(here, wanted, speed):
+                self._planned_for, self._left_at, step = (
+                    wanted._replace(obstacles=dict(view.obstacles)),
+                    here,
+                    pace.clock.step,
+                )
+                yield from self._plan(place, here, goal, near)
+                if pace.clock.step != step:
+                    continue
+            if most := self._feel_ahead(place, here):
+                self._left_at = here = self._stride(here, speed, most)
+                if not self._ahead and self._planned_for == wanted and not in_reach(ground, here, goal, near):
                     pace.spare = 0.0  # The ground is not as believed. Look before planning again.
-            self._planned_for = (here, goal, near, obstacles)
+
+    def _still_serves(self, here: Point, wanted: _Plan, speed: float) -> bool:
+        """A long route outlasts small changes at its ends, or one that took steps to find might never be used."""
+        planned, scale = self._planned_for, self._ground.scale
+        if not self._ahead or planned is None or self._left_at is None or planned[1:] != wanted[1:]:
+            return False
+        if (self._left_at, planned.goal) != (here, wanted.goal):
+            slack = _DRIFT * (self._length - _NEAR * scale) if self._stance is None else -1.0
+            moved = math.dist(here[:2], self._left_at[:2])
+            if math.dist(planned.goal[:2], wanted.goal[:2]) > slack or moved > min(slack, scale / 2):
+                return False
+            self._footwork.astray |= moved > 0
+        return self._footwork.regains(here, self._ahead, speed * self._pace.spare)
 
     def _time_left(self, here: Point, reach: float) -> float:
         """It errs on the short side, and looks no further than the longest coarse step can take it."""
@@ -81,7 +122,8 @@ class Walker:
             return spot, reach
         flat = self._ground.cell(spot) if self._stance == tiles.CORNER else spot[:2]
         goal = (*map(float, flat), *here[2:])  # Walking never changes the height.
-        return goal, standing_distance(self._ground, self._view, place, goal)
+        beside = 0.0 if slipped_away(self._view, place) else self._footwork.beside_target
+        return goal, max(standing_distance(self._ground, self._view, place, goal), beside)
 
     def _footing(self) -> Point:
         body = self._body
@@ -101,20 +143,23 @@ class Walker:
             raise ActionFailed(f"{self._body.id} is stuck on the way to {name_of(place)}", code="stuck")
         self._held_at, self._tried = (here, now), 0.0
 
-    def _plan(self, place: Place, here: Point, goal: Point, reach: float) -> None:
-        ground, view = self._ground, self._view
+    def _plan(self, place: Place, here: Point, goal: Point, reach: float) -> Lasting:
+        traffic, ground, view = self._traffic, self._ground, self._view
+        self._footwork.astray, self._ahead = False, []
         rise = (*goal, 0.0)[2] - (*here, 0.0)[2]
         flat = math.sqrt(reach**2 - rise**2) if abs(rise) <= reach else None
         while True:
-            if flat is None or self._stance is None:
-                route = None if flat is None else plan(ground, view, here, goal, flat)
+            if flat is None:
+                route = None
+            elif self._stance is None:
+                route = yield from routes.plan(traffic, view, here, goal, flat, routes.room_for(traffic, self._body))
             else:
-                route = tiles.plan_hops(ground, view, here, goal, flat, self._stance)
+                route = yield from tiles.plan_hops(traffic, view, here, goal, flat, self._stance)
             if route is None:
                 raise no_way(here, place)
             if route.length > _CLOSE * ground.scale:
                 self._ahead = [point for point in reversed(route.points) if isinstance(point, tuple)]
-                self._expected = route.blockers
+                self._expected, self._length = route.blockers, route.length
                 return
             # It stands where it meant to, and still something is between: find out what.
             if unseen := [(e.id, cell) for e, cell in self._blockers(here, goal) if view.obstacles.get(e.id) != cell]:
@@ -128,38 +173,42 @@ class Walker:
         # Rounded by the game, the body's own position may lie in the cell ahead.
         return [(entity, cell) for entity, cell in self._ground.blockers(a, b) if entity is not self._body]
 
-    def _bumps(self, place: Place, here: Point) -> bool:
-        """Whether the next cell's length of the way holds a surprise. Raises if it is barred, as was expected."""
-        view, ground = self._view, self._ground
-        way = here, toward(here, self._ahead[-1], ground.scale)
+    def _feel_ahead(self, place: Place, here: Point) -> float:
+        """How far it may go before it feels again: 0 if it has met a surprise. Raises if it is barred, as expected."""
+        view, ground, scale = self._view, self._ground, self._ground.scale
+        if not (ground.homes or view.atlas):
+            return math.inf
+        way = here, toward(here, self._ahead[-1], 1.5 * scale)
         if self._stance == tiles.CORNER:
             way = (here[0] + 0.5, here[1] + 0.5), (self._ahead[-1][0] + 0.5, self._ahead[-1][1] + 0.5)
         for blocker, cell in self._blockers(*way):
+            gaps = (max(at * scale - part, part - (at + 1) * scale, 0.0) for at, part in zip(cell, here, strict=False))
+            if self._stance is None and (free := math.hypot(*gaps) - scale / 2) > scale / 100:
+                return min(free, scale)
             if view.obstacles.get(blocker.id) != cell:
                 view.note_obstacle(blocker.id, cell)
-                return True
+                return 0.0
             if blocker.id in self._expected:  # Any other known blocker is one that the route only grazes.
                 self._body.face(here, blocker.pos or here)
                 about = blocker.id if view.belief(blocker.id) or view.perceives(blocker.id) else None
                 reason = f"{'something' if about is None else about} blocks the way to {name_of(place)}"
                 raise ActionFailed(reason, code="blocked", about=about)
-        return False
+        return scale
 
-    def _stride(self, here: Point, speed: float) -> Point:
-        """Walk until the time is spent or the next point reached, and stop to look at least once a cell."""
+    def _stride(self, here: Point, speed: float, most: float) -> Point:
+        """Walk until the time is spent, the next point is reached, or it has gone as far as it may."""
         body, ground, pace, point = self._body, self._ground, self._pace, self._ahead[-1]
-        length = min(math.dist(here[:2], point), ground.scale if ground.homes else math.inf)
-        if self._stance is not None:
-            if not pace.pay(speed / ground.scale):
-                return here
-            length = math.dist(here[:2], point)
-        elif length > speed * pace.spare:
-            length, pace.spare = speed * pace.spare, 0.0
-        else:
-            pace.spare -= length / speed
+        gap = length = math.dist(here[:2], point)
+        there = None
+        if self._stance is None:
+            length = min(gap, speed * pace.spare, most)
+            length, there = self._footwork.stride(here, self._ahead, speed, length, speed * pace.spare)
+            pace.spare = max(pace.spare - length / speed, 0.0) if length < speed * pace.spare else 0.0
+        elif not pace.pay(speed / ground.scale):
+            return here
         # A hair short of a whole number would be a whole unit short in a game that cuts off fractions.
-        short = math.dist(here[:2], point) - length > _CLOSE * ground.scale
-        there = (*(toward(here, point, length) if short else point), *here[2:])
+        short = gap - length > _CLOSE * ground.scale
+        there = (*(there or (toward(here, point, length) if short else point)), *here[2:])
         if there[:2] == point:
             self._ahead.pop()
         body.face(here, point)
@@ -167,6 +216,7 @@ class Walker:
         if not body.move(given, ground.scale):
             pace.spare = 0.0
         ground.place(body)
+        self._footwork.land(there)
         pace.moved_in = pace.clock.step
-        self._tried += length
+        self._tried, self._length = self._tried + length, self._length - length
         return there
