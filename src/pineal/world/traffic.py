@@ -4,7 +4,6 @@ import numpy as np
 
 from pineal.space import avoidance, charts, steering
 from pineal.space.kernel import prepare
-from pineal.space.routing import flow
 from pineal.world.atlas import Atlas
 from pineal.world.clock import Clock
 from pineal.world.crowd import Crowd
@@ -20,7 +19,7 @@ class Traffic:
         self.mirror, self.seed = mirror, seed
         self.ways = Ways(mirror.ground, clock, walkers=any(kind.speed for kind in model.ontology.kinds.values()))
         if any(map(model.walks, model.ontology.kinds.values())):
-            prepare(*avoidance.KERNELS, *flow.KERNELS)
+            prepare(*avoidance.KERNELS)
             steering.prepare_kernels()
         self.crowd = Crowd(mirror, clock)
         self._explorers: dict[View, None] = {}

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pineal.space.steering.crowds import avoid_neighbours
 from pineal.space.steering.flocks import flock, separate
 from pineal.space.steering.formations import assign_slots, follow_leader, formation, slots
 from pineal.space.steering.motion import advance, prioritise
@@ -13,6 +14,7 @@ __all__ = [
     "advance",
     "arrive",
     "assign_slots",
+    "avoid_neighbours",
     "avoid_walls",
     "evade",
     "flee",
@@ -30,8 +32,7 @@ __all__ = [
 
 
 def prepare_kernels() -> None:
-    """Compile all that a step may call, by calling it once. `assign_slots` is left to its first use."""
+    """Compile those that a world's step may call, by calling each once."""
     here, floor = (0.5, 0.5), np.ones((1, 1), bool)
-    advance(here, here, avoid_walls(here, here, here, floor), 0.0, level=floor)
+    avoid_walls(here, here, here, floor)
     flock(here, here, 1.0, vision=1.0, spacing=1.0)
-    follow_path(here, [here], 0.0, 1.0, 0.0, ahead=1.0)

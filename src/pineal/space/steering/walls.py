@@ -154,7 +154,7 @@ def _turn(walkable: Mask, scale: float, state: Complexes, sizes: Floats) -> None
         state[2, i] = wanted * complex(math.cos(best_turn), math.sin(best_turn))
 
 
-def _ground(level: Level | ArrayLike) -> tuple[Mask, float]:
+def ground(level: Level | ArrayLike) -> tuple[Mask, float]:
     if isinstance(level, Level):
         return level.walkable, level.scale
     walkable = np.asarray(level, dtype=bool, order="C")
@@ -166,7 +166,7 @@ def _ground(level: Level | ArrayLike) -> tuple[Mask, float]:
 def slide(level: Level | ArrayLike, state: Complexes, radii: Floats, dt: float) -> None:
     """Move the positions in `state[0]` by the velocities in `state[1]`, which lose what the walls stop."""
     ready(_open, _nearest_wall, _nearest_floor, _shift, _slide)
-    _slide(*_ground(level), state, radii, dt)
+    _slide(*ground(level), state, radii, dt)
 
 
 def avoid_walls(
@@ -179,7 +179,7 @@ def avoid_walls(
     radius: ArrayLike = 0.0,
 ) -> Floats:
     """`wanted`, turned just enough to have no wall within the distance `ahead`: by default a cell and the radius."""
-    batch, (walkable, scale) = Batch(), _ground(level)
+    batch, (walkable, scale) = Batch(), ground(level)
     vectors = batch.points("pos", pos), batch.points("vel", vel), batch.points("wanted", wanted)
     size = batch.numbers("radius", radius)
     far = scale + size if ahead is None else batch.numbers("ahead", ahead)
