@@ -215,6 +215,19 @@ def test_a_bad_move_is_refused_with_its_cause(args, code, words):
     assert words in failure.reason
 
 
+def test_why_names_the_arguments_of_a_move():
+    world = Stage(cast())
+    mind = pineal.Mind(world.contract)
+
+    @mind.goal(when=True)
+    async def loiter(me):
+        await me.do("wander", distance=3)
+
+    world.add(Person("ann"), mind)
+    run(world, 1)
+    assert 'ann is doing "wander distance=3"' in str(world.why("ann"))
+
+
 def test_a_class_with_no_speed_cannot_wander():
     assert Stage(cast(speed=None)).actor(Person("ann")).do("wander").code == "no_speed"
 

@@ -15,7 +15,8 @@ from rich.text import Text
 
 from pineal import ContractError, Explanation, Game, Happening, World
 from pineal.cli.board import Board
-from pineal.contract.values import EntityId, show, show_call
+from pineal.contract.actions import show_call
+from pineal.contract.values import EntityId, show
 from pineal.game import Result
 
 _FRAME = 1 / 20  # Seconds between redraws.

@@ -9,7 +9,7 @@ from pineal.contract.conditions import Expression
 from pineal.contract.errors import ActionFailed
 from pineal.contract.kinds import Kind
 from pineal.contract.types import ANY, ENTITY, NUMBER, POINT, Parameter, ValueType
-from pineal.contract.values import EntityId, a_or_an
+from pineal.contract.values import EntityId, a_or_an, show
 
 GOTO = "goto"
 
@@ -55,6 +55,15 @@ MOVES = {
         _move("explore", seconds=NUMBER),
     )
 }
+
+
+def show_call(name: str, args: tuple[Any, ...]) -> str:
+    """`chop door`, `goto (1.5, 2)`, or for a move with arguments left out, `wander distance=3`."""
+    words = [arg if isinstance(arg, str) else show(arg) for arg in args]
+    if name in MOVES and len(args) <= len(MOVES[name].parameters) and any(arg is None for arg in args):
+        given = zip(MOVES[name].parameters, args, words, strict=False)
+        words = [word if p.required else f"{p.name}={word}" for p, arg, word in given if arg is not None]
+    return " ".join([name, ", ".join(words)]).strip()
 
 
 def bind(name: str, parameters: tuple[Parameter, ...], args: tuple[Any, ...]) -> dict[str, Any]:

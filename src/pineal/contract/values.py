@@ -159,8 +159,3 @@ def show(value: Any) -> str:
 
 def a_or_an(noun: str) -> str:
     return f"{'an' if noun[:1].lower() in 'aeio' else 'a'} {noun}"
-
-
-def show_call(name: str, args: tuple[Any, ...]) -> str:
-    """`chop door`, or `goto (1.5, 2)`."""
-    return " ".join([name, ", ".join(arg if isinstance(arg, str) else show(arg) for arg in args)]).strip()

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from pineal.contract.actions import show_call
 from pineal.contract.conditions import Reading
 from pineal.contract.errors import ActionFailed, near_miss
-from pineal.contract.values import id_order, show_call
+from pineal.contract.values import id_order
 from pineal.mind import arguments
 from pineal.mind.exchange import Exchange
 from pineal.mind.goals import Errand, Goal

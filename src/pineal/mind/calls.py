@@ -3,8 +3,9 @@
 from collections.abc import Generator
 from typing import TYPE_CHECKING, Any
 
+from pineal.contract.actions import show_call
 from pineal.contract.errors import ActionFailed
-from pineal.contract.values import EPSILON, EntityId, check_seconds, show_call
+from pineal.contract.values import EPSILON, EntityId, check_seconds
 from pineal.mind.link import Handle, Sent
 from pineal.mind.steps import Step
 from pineal.mind.tasks import Cancelled, Future, Timer

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Generator, Mapping
 from typing import Any, NoReturn, TypeVar
 
+from pineal.contract.actions import show_call
 from pineal.contract.errors import ActionFailed
-from pineal.contract.values import NOTHING, EntityId, check_seconds, show_call
+from pineal.contract.values import NOTHING, EntityId, check_seconds
 from pineal.mind.steps import Step
 from pineal.mind.tasks import Future, Scheduler
 from pineal.protocol import acl

@@ -5,8 +5,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from pineal.contract.actions import show_call
 from pineal.contract.kinds import HELD, KNOWN
-from pineal.contract.values import EntityId, show, show_call
+from pineal.contract.values import EntityId, show
 from pineal.protocol.deliveries import Source
 from pineal.protocol.happenings import describe_value
 

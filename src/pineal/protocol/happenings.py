@@ -5,8 +5,9 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from pineal.contract.actions import show_call
 from pineal.contract.kinds import CLAIMED_BY, INSIDE
-from pineal.contract.values import EntityId, show, show_call
+from pineal.contract.values import EntityId, show
 
 Kind = Literal["added", "removed", "changed", "requested", "started", "ended", "said", "heard", "event"]
 

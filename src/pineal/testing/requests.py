@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+from pineal.contract.actions import show_call
 from pineal.contract.errors import ActionFailed
-from pineal.contract.values import EntityId, show, show_call
+from pineal.contract.values import EntityId, show
 
 
 class Request:

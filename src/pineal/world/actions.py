@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
-from pineal.contract.actions import Action
+from pineal.contract.actions import Action, show_call
 from pineal.contract.errors import ActionFailed, ContractError
-from pineal.contract.values import EPSILON, is_id, show_call
+from pineal.contract.values import EPSILON, is_id
 from pineal.protocol.deliveries import INTERRUPTED, Ending, State
 from pineal.protocol.faults import Faults, describe_crash
 from pineal.protocol.requests import Act

@@ -6,12 +6,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from pineal.contract.actions import bind
+from pineal.contract.actions import bind, show_call
 from pineal.contract.errors import ActionFailed, ContractError
 from pineal.contract.kinds import INSIDE
 from pineal.contract.model import ActionRef
 from pineal.contract.types import Parameter
-from pineal.contract.values import EPSILON, EntityId, Reference, id_order, is_id, plain, show_call
+from pineal.contract.values import EPSILON, EntityId, Reference, id_order, is_id, plain
 from pineal.protocol.acl import Message, Report
 from pineal.protocol.deliveries import INTERRUPTED, Adopt, Ending, Interrupt, Route, Suspend, Withdraw
 from pineal.protocol.explanation import Explanation

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from pineal.contract.values import show_call
+from pineal.contract.actions import show_call
 from pineal.protocol.deliveries import Ending
 
 

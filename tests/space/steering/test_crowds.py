@@ -35,7 +35,7 @@ def test_fifty_cross_a_doorway_by_two_flow_fields():
     floor[:5, 10] = floor[6:, 10] = False
     level, finder = Level(floor), Pathfinder(floor)
     left = np.array([(x + 1.5, y + 3.5) for x in range(5) for y in range(5)])
-    pos = np.r_[left, left + (14, 0)]
+    pos = np.r_[left, np.add(left, (14, 0))]
     goals = np.r_[pos[25:], pos[:25]]
     east, west = finder.flow((13.5, 5.5)), finder.flow((7.5, 5.5))
 
