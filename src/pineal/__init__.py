@@ -14,6 +14,7 @@ from pineal.mind.mind import Mind
 from pineal.protocol.acl import Message
 from pineal.protocol.explanation import Explanation
 from pineal.protocol.happenings import Happening
+from pineal.space.formats.contents import LevelObject
 from pineal.space.level import Level, LevelError
 
 __all__ = [
@@ -29,6 +30,7 @@ __all__ = [
     "Later",
     "Level",
     "LevelError",
+    "LevelObject",
     "Message",
     "Mind",
     "Process",

@@ -47,6 +47,7 @@ class Game:
     dt: ClassVar[float] = 0.1
     seconds: ClassVar[float] = 300.0  # When it times out.
     legend: ClassVar[str] = ""  # A line under the map in the terminal view.
+    _given_level: Level | None = None
 
     def __init__(self, seed: int = 0, **settings: Any) -> None:
         defaults = type(self).settings
@@ -62,6 +63,18 @@ class Game:
         self.settings = {**defaults, **settings}
         self._played = False
         self._saved: _Saved | None = None
+
+    @classmethod
+    def on(cls, level: Level, /, seed: int = 0, **settings: Any) -> Self:
+        """A game on another level than its own, at the scale of its own. `__init__` finds it in `self.level`."""
+        if not isinstance(level, Level):
+            raise TypeError(f"{cls.__name__}.on takes a Level, not a {type(level).__name__}; try Level.load(...)")
+        game = cls.__new__(cls)
+        game.level = level._at(cls.level.scale) if isinstance(cls.level, Level) else level
+        cls.__init__(game, seed, **settings)
+        # If `__init__` has laid a level of its own, this one takes its place.
+        game.level = game._given_level = level._at((game.level or level).scale)
+        return game
 
     def setup(self, world: World) -> None:
         """Add the game's objects and agents."""
@@ -96,18 +109,18 @@ class Game:
 
     def save(self, world: World, path: saves.Location | None = None) -> bytes:
         """The game and its world, as one save. Call it between steps, as from `watch`."""
-        state = self.state()
+        own = {"name": type(self).__name__, "seed": self.seed, "settings": dict(self.settings), "state": self.state()}
+        if self._given_level:  # The level itself, since its file may be moved or edited.
+            own["level"] = self._given_level._as_data()
         try:
-            own = pack(
-                {"name": type(self).__name__, "seed": self.seed, "settings": dict(self.settings), "state": state}
-            )
+            packed = pack(own)
         except TypeError as error:
             raise SaveError(f"{type(self).__name__}'s state cannot be saved: {error}") from None
-        return world._save(path, {"game": own})
+        return world._save(path, {"game": packed})
 
     @classmethod
     def load(cls, source: saves.Source) -> Self:
-        """A game whose `run` goes on from a save, with the seed and the settings that it had."""
+        """A game whose `run` goes on from a save, with the seed, the settings and the level that it had."""
         try:
             data = saves.read(source)
             with saves.as_damage():
@@ -119,9 +132,10 @@ class Game:
                     raise SaveError(f"it is a save of {own['name']}, not of {cls.__name__}")
                 seed, state = own["seed"], own["state"]
                 settings = {name: value for name, value in own["settings"].items() if name in cls.settings}
+                level = Level._from_data(own["level"]) if "level" in own else None
         except SaveError as error:
             raise saves.unloadable(source, error) from error.__cause__
-        game = cls(seed, **settings)
+        game = cls.on(level, seed, **settings) if level else cls(seed, **settings)
         game._saved = _Saved(source, tree, state)
         return game
 

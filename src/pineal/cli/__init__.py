@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from pineal.cli.level import level
 from pineal.cli.loading import UserError
 from pineal.cli.path import path
 from pineal.cli.run import run
@@ -11,6 +12,7 @@ from pineal.cli.run import run
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
 app.command()(run)
 app.command()(path)
+app.command()(level)
 
 
 @app.callback()

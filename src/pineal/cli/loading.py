@@ -28,7 +28,7 @@ class UserError(Exception):
         ours = (str(Path(pineal.__file__).parent), "<", *(sysconfig.get_path(p) for p in ("stdlib", "purelib")))
         theirs = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(ours)]
         place = f"{theirs[-1].filename}:{theirs[-1].lineno}: " if theirs else ""
-        explains_itself = isinstance(error, pineal.ContractError | pineal.SaveError) or (
+        explains_itself = isinstance(error, pineal.ContractError | pineal.LevelError | pineal.SaveError) or (
             type(error) is ValueError and not theirs
         )
         return cls(f"{place}{'' if explains_itself else f'{type(error).__name__}: '}{error}")

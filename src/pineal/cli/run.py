@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
+from pineal.cli.level import Walls, open_level
 from pineal.cli.loading import UserError, load_game, read_settings
 from pineal.cli.view import LiveView, Transcript
 
@@ -26,12 +27,15 @@ def run(
         typer.Option(metavar="inline|process", help="Where minds run. Workers keep to real time, unless in lock-step."),
     ] = "inline",
     lockstep: Annotated[bool, typer.Option("--lockstep", help="Make each step wait for all minds.")] = False,
+    level: Annotated[str | None, typer.Option(metavar="FILE", help="Play on this level, not the game's own.")] = None,
+    name: Annotated[str | None, typer.Option(metavar="LEVEL", help="One level of several in that file.")] = None,
+    walls: Walls = None,
     settings: Annotated[
         list[str] | None, typer.Option("--set", metavar="K=V", help="Change a setting. Repeatable.")
     ] = None,
     save: Annotated[str | None, typer.Option(metavar="FILE", help="Save the game here when it stops.")] = None,
     load: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Go on from a save, with its seed and settings.")
+        str | None, typer.Option(metavar="FILE", help="Go on from a save, with its seed, settings and level.")
     ] = None,
     speed: Annotated[float, typer.Option(metavar="X", help="The live view's pace; 1 is real time.")] = 1.0,
     as_json: Annotated[bool, typer.Option("--json", help="Print only the result, as one object.")] = False,
@@ -44,13 +48,21 @@ def run(
         raise UserError(f"--speed must be above 0, not {speed:g}")
     if load is not None and (seed is not None or settings):
         raise UserError("a save has its own seed and settings, so --load goes with neither --seed nor --set")
+    if load is not None and level is not None:
+        raise UserError("a save has its own level, so --load does not go with --level")
+    if level is None and (name is not None or walls):
+        raise UserError("--name and --walls say how to read a level, so they need --level")
+    seed = 1 if seed is None else seed
     console = Console(highlight=False, markup=False, emoji=False)
     try:
         # With --json, whatever the game prints must not get into the one object.
         with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
             cls = load_game(game)
             changes = read_settings(settings or [], cls.settings)
-            playing = cls(1 if seed is None else seed, **changes) if load is None else cls.load(load)
+            if level is not None:
+                playing = cls.on(open_level(level, name, walls), seed, **changes)
+            else:
+                playing = cls(seed, **changes) if load is None else cls.load(load)
             if as_json:
                 result = playing.run(seconds=seconds, host=host, lockstep=lockstep, save=save)
             else:
