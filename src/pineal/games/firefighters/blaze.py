@@ -2,7 +2,7 @@
 
 import random
 
-from pineal.games.firefighters import house
+from pineal.games.firefighters.house import House
 from pineal.games.firefighters.things import AMBIENT, Door, Fire, Point, Room
 
 # All rates are per second. "Per flame" is for one fire at full strength in fresh air.
@@ -19,7 +19,8 @@ FLASH_POINT = 200.0  # A starved room this hot gives a backdraft when it is open
 
 
 class Blaze:
-    def __init__(self, rooms: dict[str, Room], doors: list[Door], rng: random.Random) -> None:
+    def __init__(self, house: House, rooms: dict[str, Room], doors: list[Door], rng: random.Random) -> None:
+        self.house = house
         self.rooms = rooms
         self.doors = doors
         self.fires: list[Fire] = []
@@ -32,16 +33,16 @@ class Blaze:
 
     def light(self, pos: Point) -> None:
         """Nothing catches outdoors, in a wall or a shut door, or where a fire has already been."""
-        room = house.room_at(pos)
+        room = self.house.room_at(pos)
         shut = any(door.pos == pos and not door.angle for door in self.doors)
         spent = any(fire.pos == pos for fire in self.fires)
-        if room and house.LEVEL.walkable[int(pos[1]), int(pos[0])] and not shut and not spent:
+        if room and pos in self.house.ground and not shut and not spent:
             self.fires.append(Fire(f"fire {len(self.fires) + 1}", pos))
             self._room_of[self.fires[-1]] = self.rooms[room]
 
     def relight(self, fires: list[Fire]) -> None:
         self.fires = fires
-        self._room_of = {fire: self.rooms[house.room_at(fire.pos) or ""] for fire in fires}
+        self._room_of = {fire: self.rooms[self.house.room_at(fire.pos) or ""] for fire in fires}
 
     def primed(self, door: Door) -> Room | None:
         """The room that would give a backdraft through this door."""

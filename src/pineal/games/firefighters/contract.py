@@ -1,7 +1,6 @@
-"""What the characters can perceive, do and say."""
+"""What the characters can perceive, do and say. Each game adds its own building's regions to a copy."""
 
 import pineal
-from pineal.games.firefighters import house
 from pineal.games.firefighters.things import (
     Backdraft,
     Bystander,
@@ -16,9 +15,6 @@ from pineal.games.firefighters.things import (
 )
 
 contract = pineal.Contract()
-
-for name, box in (house.ROOMS | house.OUTSIDE).items():
-    contract.region(name, box)
 
 contract.expose(Firefighter, "tool", "post", "load", static="role", sight="me.view", voice=12, speed="me.pace")
 contract.sense(Firefighter, "hearing", range=6, walls=False)
@@ -106,7 +102,7 @@ def lift(me: Firefighter, victim: Victim) -> None:
 @contract.action(needs="victim.carrier == me", gives="me.load is None", takes=0.5)
 def lay_down(me: Firefighter, victim: Victim) -> None:
     me.load = victim.carrier = None
-    victim.outside = house.room_at(victim.pos) is None
+    victim.outside = not victim.indoors
 
 
 @contract.action(needs="victim.outside and victim.alive", gives="victim.treated", reach=1.5, takes=3)

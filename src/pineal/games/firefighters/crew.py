@@ -6,7 +6,6 @@ from typing import Any
 
 import pineal
 from pineal import ActionFailed, Agent
-from pineal.games.firefighters import house
 from pineal.games.firefighters.contract import (
     chop,
     contract,
@@ -114,8 +113,9 @@ async def clear_way(me: Agent, door: Door) -> None:
 
 @crew.goal("get clear of the backdraft", when="me.post == 'inside' and distance(me, blast) < 4", priority=DUCK)
 async def duck(me: Agent, blast: Backdraft) -> None:
-    near = [cell for room in house.ROOMS for cell in house.floor_of(room) if 3 <= math.dist(cell, blast.pos) < 4.5]
-    me.start("goto", min(near, key=lambda cell: (house.room_at(cell) != "hall", math.dist(cell, me.body.pos))))
+    near = {cell: in_hall for cell, in_hall in me.params["floor"] if 3 <= math.dist(cell, blast.pos) < 4.5}
+    best = min(near, key=lambda cell: (not near[cell], math.dist(cell, me.body.pos)), default=me.params["beds"][0])
+    me.start("goto", best)
     if me.beliefs.source(blast)[0] == "perceived":
         with contextlib.suppress(ActionFailed):
             await me.tell(None, ["Get back!", blast])
@@ -127,7 +127,7 @@ async def duck(me: Agent, blast: Backdraft) -> None:
 
 @crew.goal("sweep the hall", when="me.post == 'inside'", priority=SWEEP)
 async def sweep(me: Agent) -> None:
-    for end in house.HALL_ENDS:
+    for end in me.params["sweep"]:
         await press_on(me, "goto", end)
 
 
@@ -160,7 +160,7 @@ async def follow_cry(me: Agent, cry: Cry) -> None:
 async def rescue(me: Agent, victim: Victim) -> None:
     if me.body.load != victim:
         await press_on(me, lift, victim)
-    await press_on(me, "goto", (house.AID_POST[0], house.AID_POST[1] + len(me.beliefs.all(Victim, outside=True))))
+    await press_on(me, "goto", me.params["beds"][len(me.beliefs.all(Victim, outside=True)) % 3])
     await me.do(lay_down, victim)
 
 

@@ -3,20 +3,18 @@
 from collections.abc import Iterable, Iterator
 
 import pineal
-from pineal.games.firefighters import house
 from pineal.games.firefighters.blaze import Blaze
 from pineal.games.firefighters.things import Bystander, Engine, Firefighter, Point, Police, Victim
 
 Mark = tuple[Point, str, str]
-
-_FLOORS = {name: house.floor_of(name) for name in house.ROOMS}
 
 
 def building(blaze: Blaze) -> Iterator[Mark]:
     for room in blaze.rooms.values():
         if room.smoke > 0.12:
             shade = "░░" if room.smoke < 0.5 else "▒▒"
-            yield from ((cell, shade, "red" if room.heat > 150 else "grey50") for cell in _FLOORS[room.id])
+            style = "red" if room.heat > 150 else "grey50"
+            yield from ((cell, shade, style) for cell in blaze.house.floors[room.id])
     for door in blaze.doors:
         if not door.angle:
             yield door.pos, "XX" if door.locked else "++", "bold white on orange4"

@@ -6,11 +6,13 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
 import pineal
-from pineal.games.firefighters import display, house
+from pineal.games.firefighters import display
 from pineal.games.firefighters.blaze import Blaze
 from pineal.games.firefighters.contract import contract
 from pineal.games.firefighters.crew import crew
+from pineal.games.firefighters.house import LEVEL, House
 from pineal.games.firefighters.others import bystander, commander, police
+from pineal.games.firefighters.places import VICTIMS, Places
 from pineal.games.firefighters.things import (
     Backdraft,
     Bystander,
@@ -37,44 +39,50 @@ class Firefighters(pineal.Game):
     """Success is every fire out, and all three victims alive outside. A victim's death is failure."""
 
     settings: Mapping[str, Any] = {"swapped": True, "talk": True, "loss": 0.0}
-    level = house.LEVEL
+    level: pineal.Level = LEVEL
     seconds = 240.0
     legend = "^ fire  ░ smoke  + door  X locked  Capitals crew  magenta victim, green if safe"
 
     def __init__(self, seed: int = 0, **settings: Any) -> None:
         super().__init__(seed, **settings)
+        self.house = house = House(self.level)
+        places = Places(house)
+        self._crew_knows, self._bystanders_know = places.for_the_crew(), places.for_bystanders()
         self.contract = contract.copy()
+        places.name_regions(self.contract)
         for channel in ("voice", "radio"):
             self.contract.channel(channel, loss=self.settings["loss"], says=None if self.settings["talk"] else ())
         self.rng = rng = random.Random(seed)
 
-        rooms = {name: Room(name, house.centre(name)) for name in house.ROOMS}
-        doors = [Door(name, pos, sides, locked=rng.random() < 0.4) for name, (pos, sides) in house.DOORS.items()]
-        self.blaze = Blaze(rooms, doors, rng)
-        seat = rng.choice([name for name in house.ROOMS if name != "hall"])
-        self.blaze.light(rng.choice(house.floor_of(seat)))
+        rooms = {name: Room(name, house.centre(name)) for name in house.rooms}
+        doors = [Door(name, pos, sides, locked=rng.random() < 0.4) for name, (pos, sides) in house.doors.items()]
+        self.blaze = Blaze(house, rooms, doors, rng)
+        seat = rng.choice([name for name in house.rooms if name != house.hall])
+        self.blaze.light(rng.choice(house.floors[seat]))
         for _ in range(rng.randint(20, 70)):  # It has been burning for a while when the engine arrives.
             self.blaze.update(1.0)
-        refuges = rng.sample([name for name in house.ROOMS if name != seat], 3)
+        unlit = [name for name in house.rooms if name != seat]
+        refuges = rng.sample(unlit * math.ceil(3 / len(unlit)), 3)  # In a small house some share a room.
         self.victims = [
-            Victim(name, rng.choice(house.floor_of(room)), health=rng.uniform(85, 100))
-            for name, room in zip(("vera", "walt", "yann"), refuges, strict=True)
+            Victim(name, rng.choice(house.floors[room]), health=rng.uniform(85, 100))
+            for name, room in zip(VICTIMS, refuges, strict=True)
         ]
 
-        opener = Firefighter("ann", (6.5, 6.5), "opener", "axe", "inside")
-        sprayer = Firefighter("bob", (6.5, 9.5), "sprayer", "extinguisher", "inside")
+        at = places.starts
+        opener = Firefighter("ann", at["ann"], "opener", "axe", "inside")
+        sprayer = Firefighter("bob", at["bob"], "sprayer", "extinguisher", "inside")
         if self.settings["swapped"]:
             opener.tool, sprayer.tool = sprayer.tool, opener.tool
         self.crew = [
             opener,
             sprayer,
-            Firefighter("cal", (5.5, 5.5), "rescuer"),
-            Firefighter("dee", (7.5, 4.5), "rescuer"),
+            Firefighter("cal", at["cal"], "rescuer"),
+            Firefighter("dee", at["dee"], "rescuer"),
         ]
-        self.chief = Firefighter("chief", (5.5, 7.5), "commander", post="outside")
-        self.engine = Engine("engine", (6.5, 2.5))
-        self.bystanders = [Bystander("nina", (1.5, 5.5)), Bystander("otto", (0.5, 9.5))]
-        self.officer = Police("pia", (4.5, 8.5))
+        self.chief = Firefighter("chief", at["chief"], "commander", post="outside")
+        self.engine = Engine("engine", at["engine"])
+        self.bystanders = [Bystander("nina", at["nina"]), Bystander("otto", at["otto"])]
+        self.officer = Police("pia", at["pia"])
 
         self.backdrafts = 0
         self._shut = list(doors)
@@ -97,9 +105,9 @@ class Firefighters(pineal.Game):
                 if member.role == "rescuer"
                 else []
             )
-            world.add(member, crew, knows=[self.engine, *team, *known], params={"rooms": known})
-        world.add(self.bystanders[0], bystander, knows=[self.victims[0]])
-        world.add(self.bystanders[1], bystander)
+            world.add(member, crew, knows=[self.engine, *team, *known], params={"rooms": known, **self._crew_knows})
+        world.add(self.bystanders[0], bystander, knows=[self.victims[0]], params=self._bystanders_know)
+        world.add(self.bystanders[1], bystander, params=self._bystanders_know)
         world.add(self.officer, police)
 
     def _things(self) -> dict[str, Any]:
@@ -150,7 +158,7 @@ class Firefighters(pineal.Game):
             self._suffer(world, victim, dt)
 
     def _air_at(self, pos: Point) -> Room:
-        room = house.room_at(pos)
+        room = self.house.room_at(pos)
         return self.blaze.rooms[room] if room else Room("open air", pos)
 
     def _backdrafts(self, world: pineal.World) -> None:
@@ -170,6 +178,7 @@ class Firefighters(pineal.Game):
         if victim.carrier:
             victim.pos = victim.carrier.pos
         air = self._air_at(victim.pos)
+        victim.indoors = air.id in self.blaze.rooms
         bleeding = 0 if victim.treated else BLEEDING
         victim.health = max(victim.health - (bleeding + CHOKING * air.smoke + SCALDING * max(air.heat - 60, 0)) * dt, 0)
         if victim.health > 35 and not victim.outside and not victim.carrier and self.rng.random() < CRIES * dt:

@@ -43,17 +43,21 @@ async def report(me: Agent, victim: Victim) -> None:
 @bystander.goal("get a better look", when=True, every=25)
 async def gawp(me: Agent) -> None:
     await me.sleep(me.rng.uniform(5, 50))
-    await me.do("goto", (8.5, me.rng.uniform(5, 9)))
+    along = me.rng.random()
+    await me.do("goto", tuple(a + (b - a) * along for a, b in zip(*me.params["view"], strict=True)))
 
 
 @bystander.goal("stand behind the railings")
 async def stand_back(me: Agent) -> None:
-    await me.do("goto", (2.5, me.rng.choice([2.5, 3.5, 11.5, 12.5])))
+    await me.do("goto", me.rng.choice(me.params["spots"]))
 
 
 bystander.agree(stand_back, priority=3)
 
-police = pineal.Mind(contract)
+# A condition can name only a region that its contract has. Where the forecourt lies is for each game's copy to say.
+_beat = contract.copy()
+_beat.region("forecourt", (0, 0, 1, 1))
+police = pineal.Mind(_beat)
 
 
 @police.goal("move {onlooker} back", when="held(onlooker.region == 'forecourt', 2)")

@@ -44,7 +44,8 @@ class Victim:
     pos: Point
     health: float = 100.0
     carrier: "Firefighter | None" = None
-    outside: bool = False
+    indoors: bool = True
+    outside: bool = False  # Laid down out of doors.
     treated: bool = False
 
 

@@ -181,7 +181,8 @@ class _Reader:
             meaning = next(filter(None, meanings), "floor" if self._has_collisions else "wall")
             guess = Guess(meaning, f"the value {own or value!r} of the IntGrid {name!r}")
             ground = self._rules.judge([own, str(value), group, name], [], guess)
-            ground = ground._replace(material=own, bridge="bridge" in words(own) and not ground.solid)
+            material = "" if guess_by_class(own) or own.lower() == "floor" else own
+            ground = ground._replace(material=material, bridge="bridge" in words(own) and not ground.solid)
             grounds.append(ground if value else Ground())
         canvas.fill(grounds, which)
 
