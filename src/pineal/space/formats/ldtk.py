@@ -42,18 +42,21 @@ def is_ldtk(root: Node) -> bool:
 
 
 def read(root: Node, path: Path, name: str | None, rules: Rules) -> Level:
-    project = root
     if "layerInstances" in root.data:  # A level's own file. LDtk keeps it in a folder named after the project.
-        project, name = _project_of(path), name or root.text("identifier")
-    levels = _levels(project)
-    if project is not root and root.text("identifier") not in levels:
-        levels = {root.text("identifier"): root}
+        folder = path.resolve().parent
+        path = folder.parent / f"{folder.name}.ldtk"
+        with at(f"its project {path}"):
+            project = from_json(contents_of(path)) if path.exists() else Node({})
+            levels = _levels(project)
+        own = next((key for key, node in levels.items() if _identity(node) == _identity(root)), root.text("identifier"))
+        levels[own], name = root, name or own
+    else:
+        project, levels = root, _levels(root)
     if not levels:
         raise LevelError("it has no levels")
-    name = _chosen(levels, name)
-    node = root if project is not root and name == root.text("identifier") else levels[name]
+    node = levels[name := _chosen(levels, name)]
     with at(f"level {name!r}"), contextlib.ExitStack() as places:
-        if "layerInstances" not in node and project is root:
+        if "layerInstances" not in node and node is not root:
             file = beside(path, node.text("externalRelPath"))
             places.enter_context(at(file))
             node = from_json(contents_of(file))
@@ -61,11 +64,8 @@ def read(root: Node, path: Path, name: str | None, rules: Rules) -> Level:
         return _Reader(project.child("defs"), node, rules, contents).level()
 
 
-def _project_of(path: Path) -> Node:
-    folder = path.resolve().parent
-    file = folder.parent / f"{folder.name}.ldtk"
-    with at(f"its project {file}"):
-        return from_json(contents_of(file)) if file.exists() else Node({})
+def _identity(level: Node) -> Any:
+    return level.get("iid", None) or level.get("identifier", None)
 
 
 def _levels(project: Node) -> dict[str, Node]:

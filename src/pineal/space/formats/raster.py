@@ -41,6 +41,8 @@ def cells_of(
     ys: list[Ints] = []
     for along, across, alongs, acrosses in ((0, 1, xs, ys), (1, 0, ys, xs)):
         low, high = np.minimum(a[:, across], b[:, across]), np.maximum(a[:, across], b[:, across])
+        if not closed:  # A line that ends on a centre takes it. A shape leaves it to its next edge.
+            high = np.where(low < high, np.floor(high + 0.5), high)
         lines, edge = _runs(_first_centre(low, size[across]), _first_centre(high, size[across]), allowance, _CROSSING)
         start, step = a[edge], b[edge] - a[edge]
         crossings = start[:, along] + (lines + 0.5 - start[:, across]) / step[:, across] * step[:, along]

@@ -13,7 +13,7 @@ from pineal.space.formats.contents import Contents, LevelObject, Point
 from pineal.space.formats.documents import Node, at, check_depth, shown
 from pineal.space.formats.ground import Ground, Guess, Rules, denies_walls, guess_by_class, names_walls, words
 from pineal.space.formats.limits import Allowance, check_size
-from pineal.space.formats.tiled_data import Gids, chunks_of
+from pineal.space.formats.tiled_data import Chunk, Gids, chunks_of
 from pineal.space.formats.tiled_properties import Properties, merged
 from pineal.space.formats.tiled_shapes import KINDS, Grid, extent, shape_of
 from pineal.space.formats.tiled_tiles import ID_BITS, Library, Tile, class_of
@@ -39,7 +39,7 @@ class _Layer:
     names: list[str] = field(default_factory=list)
     properties: list[Properties] = field(default_factory=list)
     offset: Point = (0.0, 0.0)
-    chunks: list[tuple[int, int, Gids]] = field(default_factory=list)
+    chunks: list[Chunk] = field(default_factory=list)
     things: list[_Thing] = field(default_factory=list)
 
     @property
@@ -81,12 +81,10 @@ class _Map:
                 offset = group.offset[0] + node.number("offsetx", 0), group.offset[1] + node.number("offsety", 0)
                 properties = [self._library.classes.of(node, kind), *group.properties]
                 layer = _Layer(name, place, [name, kind, *group.names], properties, offset)
-                check_near([shift := self._grid.from_screen(offset)])
+                check_near([self._grid.from_screen(offset)])
                 self._rules.notice([name, kind])
                 if form == "tilelayer":
-                    right, down = (math.floor(part + 0.5) for part in shift)
-                    chunks = chunks_of(node, self._allowance, infinite=self._infinite)
-                    layer.chunks = [(x + right, y + down, gids) for x, y, gids in chunks]
+                    layer.chunks = chunks_of(node, self._allowance, infinite=self._infinite)
                 elif form == "objectgroup":
                     layer.things = [self._thing(each, layer) for each in node.children("objects", needed=True)]
                 elif form not in ("group", "imagelayer"):
@@ -128,14 +126,20 @@ class _Map:
             made = LevelObject(id, name, kind, pos, size, shape.rotation, shape.name, points, layer.name, properties)
             return _Thing(made, tile, shapes, place)
 
+    def _tiles(self, layer: _Layer) -> Iterator[tuple[int, int, Gids]]:
+        """Each rectangle of tiles, with the cell of its top left corner."""
+        right, down = (math.floor(part + 0.5) for part in self._grid.from_screen(layer.offset))
+        return ((chunk.x + right, chunk.y + down, chunk.gids()) for chunk in layer.chunks)
+
     def _bounds(self) -> tuple[int, int, int, int]:
         """Left, top, width and height. An infinite map keeps the editor's origin, unless something lies before it."""
         cells = []
         for layer in self._layers if self._infinite else ():
-            for x, y, gids in layer.chunks:
-                columns, rows = np.flatnonzero(gids.any(axis=0)), np.flatnonzero(gids.any(axis=1))
-                if len(rows):
-                    cells += [(x + int(columns[end]), y + int(rows[end])) for end in (0, -1)]
+            with at(layer.place):
+                for x, y, gids in self._tiles(layer):
+                    columns, rows = np.flatnonzero(gids.any(axis=0)), np.flatnonzero(gids.any(axis=1))
+                    if len(rows):
+                        cells += [(x + int(columns[end]), y + int(rows[end])) for end in (0, -1)]
             for thing in layer.things:
                 points = np.round(thing.object.points, 9)
                 first = np.floor(points.min(axis=0))
@@ -170,7 +174,7 @@ class _Map:
 
     def _lay_tiles(self, canvas: Canvas, layer: _Layer, left: int, top: int) -> None:
         parts = []
-        for x, y, gids in layer.chunks:
+        for x, y, gids in self._tiles(layer):
             rows, columns = np.nonzero(gids & ID_BITS)
             parts.append((columns + x - left, rows + y - top, gids[rows, columns]))
         xs, ys, gids = map(np.concatenate, zip(*parts, strict=True))

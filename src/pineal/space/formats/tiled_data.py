@@ -1,8 +1,8 @@
 """Unpacks the tiles of a Tiled layer."""
 
 import base64
+import math
 import zlib
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -16,21 +16,33 @@ from pineal.space.level import LevelError
 Gids = NDArray[np.uint32]
 
 
-def chunks_of(layer: Node, allowance: Allowance, *, infinite: bool) -> Iterator[tuple[int, int, Gids]]:
-    """Each rectangle of tiles, with the cell of its top left corner."""
+class Chunk:
+    """A rectangle of tiles. It is unpacked only on demand, so that a map's whole size can be checked first."""
+
+    def __init__(self, node: Node, layer: Node, allowance: Allowance) -> None:
+        self._node, self._layer = node, layer
+        corner = f"({shown(node.data.get('x'))}, {shown(node.data.get('y'))})".replace("'", "")
+        self._place = "" if node is layer else f"the chunk at {corner}"
+        with at(self._place):
+            self.x, self.y = node.whole("x", 0), node.whole("y", 0)
+            self._size = node.whole("width"), node.whole("height")
+            check_near([(self.x, self.y)])
+            check_size(*self._size)
+            allowance.spend(math.prod(self._size))
+
+    def gids(self) -> Gids:
+        with at(self._place):
+            return _gids(self._node, self._layer, *self._size)
+
+
+def chunks_of(layer: Node, allowance: Allowance, *, infinite: bool) -> list[Chunk]:
     data = layer.get("data", "")
-    if "chunks" not in layer and not (infinite and (data == [] or (isinstance(data, str) and not data.strip()))):
-        yield _chunk(layer, layer, allowance)
-    for chunk in layer.children("chunks"):
-        with at(f"the chunk at ({shown(chunk.data.get('x'))}, {shown(chunk.data.get('y'))})".replace("'", "")):
-            yield _chunk(chunk, layer, allowance)
+    if "chunks" in layer or (infinite and (data == [] or (isinstance(data, str) and not data.strip()))):
+        return [Chunk(node, layer, allowance) for node in layer.children("chunks")]
+    return [Chunk(layer, layer, allowance)]
 
 
-def _chunk(chunk: Node, layer: Node, allowance: Allowance) -> tuple[int, int, Gids]:
-    x, y, width, height = chunk.whole("x", 0), chunk.whole("y", 0), chunk.whole("width"), chunk.whole("height")
-    check_near([(x, y)])
-    check_size(width, height)
-    allowance.spend(width * height)
+def _gids(chunk: Node, layer: Node, width: int, height: int) -> Gids:
     data, encoding = chunk.get("data"), layer.text("encoding", "csv")
     if isinstance(data, list):
         gids = integers(data, "a tile")
@@ -43,7 +55,7 @@ def _chunk(chunk: Node, layer: Node, allowance: Allowance) -> tuple[int, int, Gi
         raise LevelError(f"its encoding is {shown(encoding)}; Tiled's are csv and base64")
     if len(gids) != width * height:
         raise LevelError(f"it has {len(gids):,} tiles, but {width} by {height} needs {width * height:,}")
-    return x, y, gids.reshape(height, width)
+    return gids.reshape(height, width)
 
 
 def integers(items: list[Any], what: str) -> Gids:
