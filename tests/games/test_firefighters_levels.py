@@ -45,7 +45,11 @@ def school(folder, plan=SCHOOL, rooms=ROOMS, more=()):
             if letter == "D" and row[x - 1] != "D":
                 things.append({"type": "Door", "box": (x, y, 1 + (row[x + 1] == "D"), 1)})
     objects = [
-        {"id": id, **thing, **{key: 32 * n for key, n in zip(("x", "y", "width", "height"), thing["box"], strict=False)}}
+        {
+            "id": id,
+            **thing,
+            **{key: 32 * n for key, n in zip(("x", "y", "width", "height"), thing["box"], strict=False)},
+        }
         for id, thing in enumerate([*things, *more], 1)
     ]
     size = {"width": len(rows[0]), "height": len(rows)}
@@ -54,7 +58,9 @@ def school(folder, plan=SCHOOL, rooms=ROOMS, more=()):
         {"type": "objectgroup", "name": "Things", "objects": objects},
     ]
     path = folder / "school.tmj"
-    path.write_text(json.dumps({"orientation": "orthogonal", "tilewidth": 32, "tileheight": 32, "layers": layers, **size}))
+    path.write_text(
+        json.dumps({"orientation": "orthogonal", "tilewidth": 32, "tileheight": 32, "layers": layers, **size})
+    )
     return path
 
 
@@ -107,7 +113,10 @@ def test_a_save_holds_its_level_and_needs_the_file_no_more(tmp_path):
         ({"rooms": ROOMS | {"flue": (14, 0, 2, 2)}}, "the room 'flue' has no floor"),
         ({"rooms": ROOMS | {"all": (0, 0, 22, 17)}}, "no ground outside"),
         ({"plan": SCHOOL.replace("#####D######\n.", "############\n.")}, "'office' cannot be reached"),
-        ({"more": [{"type": "Door", "name": "hatch", "box": (0, 2, 1, 1)}]}, r"'hatch', at cell \(0, 2\), is not on fl"),
+        (
+            {"more": [{"type": "Door", "name": "hatch", "box": (0, 2, 1, 1)}]},
+            r"'hatch', at cell \(0, 2\), is not on fl",
+        ),
         ({"more": [{"type": "Door", "name": "gate", "box": (3, 14, 1, 1)}]}, "'gate'.* leads into no room"),
         ({"more": [{"name": "chief", "box": (3.5, 2.5)}]}, r"'chief', at cell \(3, 2\), is not on the ground outdoors"),
         ({"rooms": ROOMS | {"ann": (1, 1, 2, 2)}}, "'ann' is the name of two"),
