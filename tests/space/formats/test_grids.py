@@ -41,6 +41,15 @@ def test_a_bad_file_of_letters_is_named_with_the_place(tmp_path, text, expected)
         Level.load(tmp_path / "a.map")
 
 
+@pytest.mark.parametrize("row", ["1,0,1", "1,0,1,", "-1; 0; 1", "1\t0\t1", "1.0 0.0 1.0"])
+def test_a_table_of_numbers_is_not_taken_for_a_drawing(tmp_path, drawn, row):
+    (tmp_path / "a.csv").write_text(f"{row}\n{row}\n")
+    with pytest.raises(LevelError, match="a table of numbers"):
+        Level.load(tmp_path / "a.csv", walls=1)
+    (tmp_path / "a.txt").write_text("111\n1 1\n101\n")
+    assert drawn(Level.load(tmp_path / "a.txt", walls=1)) == "### #.# #.#"
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_drawing_loads_with_the_user_s_own_characters(tmp_path, drawn, encoding):
     (tmp_path / "cave.txt").write_text("#█~\r\n=t.\r\n", encoding=encoding, newline="")

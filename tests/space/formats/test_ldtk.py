@@ -21,6 +21,20 @@ def test_values_and_tiles_mean_what_they_are_called(drawn):
     assert level.cost[1].tolist() == [1, 1, 3, 1, 1, 1]
 
 
+@pytest.mark.parametrize(
+    "data",
+    [
+        '{"cost": 4, "material": "wet moss"}',
+        "cost:\xa04\r\nmaterial: wet moss ",
+        'Slow!\ncost = 4,\nmaterial="wet moss"',
+    ],
+)
+def test_a_tile_s_custom_data_is_read_as_people_type_it(tiled, project, data):
+    project["defs"]["tilesets"][0]["customData"][0]["data"] = data
+    level = Level.load(tiled.write("a.ldtk", project))
+    assert (level.cost[1, 2], level.material[1, 2]) == (4, "wet moss")
+
+
 def test_the_user_can_say_otherwise(drawn):
     assert drawn(Level.load(CELLAR, walls=["dirt", 6, "water"])) == ".=.#.# ...%.."
     level = Level.load(CELLAR, legend={"water": 5})

@@ -151,6 +151,12 @@ def test_the_user_can_say_otherwise(tiled, drawn, options, expected):
     assert drawn(tiled.load(layers, tiles, options, height=1)) == expected
 
 
+def test_a_terrain_says_what_a_wall_is_made_of_but_a_tileset_does_not(tiled, drawn):
+    terrain = '<wangsets><wangset><wangcolor name="Water"/><wangtile tileid="0" wangid="0,1"/></wangset></wangsets>'
+    body = f'<tileset firstgid="5" name="brick_water">{terrain}</tileset>' + tiled.layer("Collision", "5600")
+    assert drawn(tiled.load(body, height=1)) == "=#.."
+
+
 def test_a_misspelt_name_for_the_walls_is_an_error(tiled):
     with pytest.raises(LevelError, match=r"nothing in it is called 'Tres'.*did you mean 'Trees'"):
         tiled.load(tiled.layer("Trees"), options={"walls": "Tres"})

@@ -104,7 +104,8 @@ def _custom_data(text: str) -> dict[str, Any]:
     """A tile's free text, taken as a JSON object, or as lines of `name: value`, `name=value` or a bare name."""
     with contextlib.suppress(ValueError, RecursionError):
         return dict(documents.untyped(Node(json.loads(text)).data))
-    return dict(re.findall(r"(?m)^[ \t]*(\w+)[ \t]*(?:[:=][ \t]*(\S+))?[ \t\r]*$", text))
+    lines = (line.replace("=", ":", 1).partition(":") for line in text.splitlines())
+    return {name.strip(): value.strip(" ,;\"'\t\xa0") for name, _, value in lines if name.strip().isidentifier()}
 
 
 class _Reader:

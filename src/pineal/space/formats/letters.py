@@ -1,5 +1,6 @@
 """Levels with a letter for each cell: drawings in text, and the maps of the Moving AI path-finding benchmarks."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
@@ -22,6 +23,7 @@ _MOVING_AI = {
     "S": ("floor", "swamp"),
     "W": ("fence", "water"),  # It cannot be entered from land.
 }
+_NUMBERS = re.compile(r"\s*-?\d[\d.]*(?:(?:[,;\t] ?| )-?\d[\d.]*)++[,;]?\s*")
 
 
 def _rows(text: str) -> list[str]:
@@ -60,6 +62,8 @@ def _level(
 def drawing(text: str, rules: Rules) -> Level:
     if not (rows := _rows(text)):
         raise LevelError("the level is empty: draw rows of '.' for floor and '#' for wall")
+    if all(map(_NUMBERS.fullmatch, rows)):  # Its separators would be taken for cells.
+        raise LevelError("it is a table of numbers, not a drawing; read it with numpy.loadtxt, and load that array")
     width = max(len(row.rstrip()) for row in rows)
     for y, row in enumerate(rows):
         if len(row) < width:

@@ -182,7 +182,7 @@ class _Map:
         grounds, stamps, cell = [], [], self._grid.cell
         for index, gid in enumerate(kinds):
             tile = self._palette[gid]
-            names, labels = [str(gid & ID_BITS), tile.kind, *tile.names, *layer.names], tile.names
+            names, labels = [str(gid & ID_BITS), tile.kind, *tile.names, *layer.names], tile.names[-1:]
             guess = layer.guess or (_SHAPES if tile.shapes else guess_by_class(tile.kind))
             with at(f"tile {gid & ID_BITS}"):
                 ground = self._rules.judge(names, [tile.properties, *layer.properties], guess, labels)
@@ -209,7 +209,7 @@ class _Map:
         area = each.shape not in ("point", "polyline", "tile")
         if each.shape != "text":
             names = [each.name, each.kind, *tile.names, *layer.names]
-            ground = self._rules.judge(names, properties, guess, [each.name, *tile.names], area=area)
+            ground = self._rules.judge(names, properties, guess, [each.name, *tile.names[-1:]], area=area)
         if each.shape == "point" and layer.guess and ground.source == layer.guess.source:
             ground = Ground()  # A marker that happens to be among the walls.
         for outline in (ground.solid and thing.shapes) or [each.points]:

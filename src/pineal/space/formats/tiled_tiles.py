@@ -35,7 +35,7 @@ class Tile:
     anchor: Point | None = None
     fitted: bool = False  # It is drawn at the size of a cell, whatever its own.
     kind: str = ""
-    names: list[str] = field(default_factory=list)  # Of its terrains and its tileset.
+    names: list[str] = field(default_factory=list)  # Of its terrains, and last of its tileset.
     properties: Properties = field(default_factory=dict)
     shapes: list[Shape] = field(default_factory=list)
 
