@@ -19,13 +19,27 @@ Walls = Annotated[
         help="A layer, class, property, value or character that marks walls, in place of the usual ones. Repeatable.",
     ),
 ]
+Legend = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME=MEANING", help="Make any such name floor, wall, fence, cover or a cost. Repeatable."),
+]
 _MOST_LISTED = 40
 
 
-def open_level(file: str, name: str | None, walls: list[str] | None) -> Level:
+def _entry(text: str) -> tuple[str, str | float]:
+    name, _, meaning = text.rpartition("=")  # The name may itself be the character =.
+    if not name:
+        raise UserError(f"--legend takes NAME=MEANING, such as water=fence or mud=3, not {text!r}")
+    try:
+        return name, float(meaning)
+    except ValueError:
+        return name, meaning
+
+
+def open_level(file: str, name: str | None, walls: list[str] | None, legend: list[str] | None) -> Level:
     """Load it, and warn of what is probably a mistake."""
     try:
-        level = Level.load(file, name=name, walls=walls)
+        level = Level.load(file, name=name, walls=walls or None, legend=dict(map(_entry, legend or [])))
     except LevelError as error:
         raise UserError(error) from None
     if level.walkable.all():
@@ -43,11 +57,12 @@ def level(
         str | None, typer.Option(metavar="LEVEL", help="One level of several in the file. The first by default.")
     ] = None,
     walls: Walls = None,
+    legend: Legend = None,
     png: Annotated[str | None, typer.Option(metavar="FILE", help="Draw the level here.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
 ) -> None:
     """Say what Pineal makes of a level. Places are in cells."""
-    found = open_level(file, name, walls)
+    found = open_level(file, name, walls, legend)
     if png is not None:
         from pineal.cli.picture import picture
 

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from pineal.cli.level import Walls, open_level
+from pineal.cli.level import Legend, Walls, open_level
 from pineal.cli.loading import UserError, load_game, read_settings
 from pineal.cli.view import LiveView, Transcript
 
@@ -30,6 +30,7 @@ def run(
     level: Annotated[str | None, typer.Option(metavar="FILE", help="Play on this level, not the game's own.")] = None,
     name: Annotated[str | None, typer.Option(metavar="LEVEL", help="One level of several in that file.")] = None,
     walls: Walls = None,
+    legend: Legend = None,
     settings: Annotated[
         list[str] | None, typer.Option("--set", metavar="K=V", help="Change a setting. Repeatable.")
     ] = None,
@@ -50,8 +51,8 @@ def run(
         raise UserError("a save has its own seed and settings, so --load goes with neither --seed nor --set")
     if load is not None and level is not None:
         raise UserError("a save has its own level, so --load does not go with --level")
-    if level is None and (name is not None or walls):
-        raise UserError("--name and --walls say how to read a level, so they need --level")
+    if level is None and (name is not None or walls or legend):
+        raise UserError("--name, --walls and --legend say how to read a level, so they need --level")
     seed = 1 if seed is None else seed
     console = Console(highlight=False, markup=False, emoji=False)
     try:
@@ -60,7 +61,7 @@ def run(
             cls = load_game(game)
             changes = read_settings(settings or [], cls.settings)
             if level is not None:
-                playing = cls.on(open_level(level, name, walls), seed, **changes)
+                playing = cls.on(open_level(level, name, walls, legend), seed, **changes)
             else:
                 playing = cls(seed, **changes) if load is None else cls.load(load)
             if as_json:
