@@ -196,3 +196,13 @@ def test_a_batch_gives_what_single_queries_do(diagonal, costs):
             batch = finder.find_many(firsts, lasts, **options)
             assert [path and path.points for path in batch] == [path and path.points for path in singly]
     assert finder.find_many([], (0, 0)) == finder.find_many([], []) == []
+
+
+def test_a_goal_far_off_the_level_may_be_in_reach():
+    finder = Pathfinder(Level.from_text(".#\n.."))
+    assert finder.find((0.5, 0.5), (1e12, 0.5), reach=math.inf).points == [(0.5, 1.5)]
+
+
+def test_costs_may_be_laid_over_a_level():
+    finder = Pathfinder(Level.from_text("..=.", scale=2), cost=[[1, 3, 1, 1]])
+    assert finder.find((1, 1), (7, 1), reach=4).cost == 6
