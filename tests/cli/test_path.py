@@ -2,6 +2,7 @@ import json
 import math
 import sys
 
+import numpy as np
 import pytest
 from support import command
 
@@ -64,6 +65,15 @@ def test_one_path_in_json(path):
     found = json.loads(path("yard.map --from 0,1 --to 1,2 --json")[1])
     assert found == {"length": 2, "cost": 2, "cells": [[0, 1], [0, 2], [1, 2]]}
     assert json.loads(path("yard.map --from 0,0 --to 5,0 --json")[1]) == dict.fromkeys(found)
+
+
+def test_any_level_will_do_and_its_costs_count(path, tmp_path):
+    (tmp_path / "marsh.txt").write_text(".~.\n.#.\n...\n")
+    across = "marsh.txt --from 0,0 --to 2,0 --legend ~="
+    assert path(across + "2")[1] == "From (0, 0) to (2, 0): length 2.000, cost 3.000\n(0, 0) (2, 0)\n"
+    assert json.loads(path(across + "9 --json")[1])["cost"] == 6
+    np.save(tmp_path / "yard.npy", np.array([[True, False, True], [True, True, True]]))
+    assert json.loads(path("yard.npy --from 0,0 --to 2,0 --json")[1])["length"] == 4
 
 
 @pytest.mark.parametrize(

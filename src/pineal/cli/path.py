@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from pineal.cli.level import Legend, Walls, open_level
 from pineal.cli.loading import UserError
 from pineal.space.level import Level
 from pineal.space.routing import Path, Pathfinder, Scenario, read_scenarios
@@ -23,6 +24,11 @@ def path(
     ] = None,
     start: Annotated[str | None, typer.Option("--from", metavar="X,Y", help="The cell where one path starts.")] = None,
     goal: Annotated[str | None, typer.Option("--to", metavar="X,Y", help="The cell where it ends.")] = None,
+    name: Annotated[
+        str | None, typer.Option(metavar="LEVEL", help="One level of several in the file. The first by default.")
+    ] = None,
+    walls: Walls = None,
+    legend: Legend = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
 ) -> None:
     """Find the cheapest paths in a level.
@@ -31,10 +37,7 @@ def path(
     """
     if (start is None, goal is None) != (scen is not None,) * 2:
         raise UserError("give either --scen FILE, or both --from X,Y and --to X,Y")
-    try:
-        level = Level.load(file)
-    except (OSError, ValueError) as error:
-        raise UserError(error) from None
+    level = open_level(file, name, walls, legend)
     finder = Pathfinder(level)
     if scen is not None:
         scenarios = _read(scen, level, file)
