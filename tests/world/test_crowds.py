@@ -108,6 +108,26 @@ def test_many_sent_to_one_point_gather_round_it(level, dt):
     assert np.linalg.norm(last - (15.5, 5.5), axis=-1).max() < 3
 
 
+def test_a_shut_door_is_found_at_once_though_somebody_stands_before_it():
+    world = Stage(cast(speed=2), doorway())
+    world.add(Door("door", (10.5, 5.5))), world.add(Person("guard", (9.4, 5.5)))
+    bodies, endings = send(world, [((6.5, 7.5), (14.5, 3.5))])
+    watch(world, bodies, endings, 2.5)
+    assert endings == {0: "blocked"}
+
+
+def test_a_save_keeps_a_crowd_as_it_was():
+    def crowd(starts):
+        world = Stage(cast(speed=2, sight=0), doorway())
+        return world, *send(world, zip(starts, [(16.5, 5.5), (4.5, 5.5)], strict=True))
+
+    world, bodies, endings = crowd([(8.5, 5.5), (12.5, 5.5)])
+    run(world, 0.8)
+    loaded, twins, twin_endings = crowd([body.pos for body in bodies])
+    loaded.load(world.save())
+    assert watch(loaded, twins, twin_endings, 0.1) == pytest.approx(watch(world, bodies, endings, 0.1), abs=0.01)
+
+
 def test_two_who_race_for_one_point_end_side_by_side():
     world = Stage(cast())
     bodies, endings = send(world, [((0, 0), (4, 0)), ((8, 0), (4, 0))])

@@ -121,6 +121,11 @@ class Terrain:
         return solid, (self.scale, float(self._origin[0]), float(self._origin[1]), float(self.level is not None))
 
     @cached_property
+    def bare_walls(self) -> tuple[Mask, tuple[float, float, float, float]]:
+        """`walls`, as if no cell were blocked."""
+        return ~self.level.walkable if self.level else _OPEN, self.walls[1]
+
+    @cached_property
     def _finder(self) -> Pathfinder:
         return Pathfinder(np.ones_like(self._mask), jumps=False)
 

@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from pineal.contract.kinds import Kind
+from pineal.contract.values import EntityId
 from pineal.space import avoidance
-from pineal.space.avoidance import AIM_X, AIM_Y, BODY, LOOK, RADIUS, STRAIN, VX, VY, X, Y, Z
+from pineal.space.avoidance import AIM_X, AIM_Y, BODY, LOOK, RADIUS, SNAG_X, SNAG_Y, STRAIN, VX, VY, X, Y, Z
 from pineal.space.sight import Floats, Ints
 from pineal.space.terrain import Point
 from pineal.space.throng import Throng
@@ -20,6 +21,7 @@ _USUAL = 0.25  # Cells. The radius of a class that walks: two such can pass in a
 _OVERLAPS, _COVERS, _TOUCHES, _CLINGS = 0.8, 0.9, 1.3, 1.4
 _HALTED, _WEDGED = 0.25, 2.0  # Strain.
 _LARGEST_HEAP = 500
+_SAVED = [X, Y, Z, SNAG_X, SNAG_Y, VX, VY, AIM_X, AIM_Y, STRAIN]  # In this order in a save.
 
 
 class Crowd:
@@ -45,6 +47,19 @@ class Crowd:
             return _USUAL * self._mirror.ground.scale * self._has_usual_radius(entity.kind)
         radius = formula.number(self._mirror, {"me": entity.id}) or 0.0
         return radius if 0 < radius < 1e9 else 0.0
+
+    def state(self) -> dict[EntityId, list[float]]:
+        """Of each that is walking: its place, its snag, its velocity, its aim and its strain."""
+        walking = np.flatnonzero(self._walked[: len(self._entities)] >= max(self._clock.step, 1)).tolist()
+        bodies = [(self._entities[slot], self._rows[slot, _SAVED].tolist()) for slot in walking]
+        return {body.id: row for body, row in bodies if not body.gone}
+
+    def restore(self, state: dict[EntityId, list[float]]) -> None:
+        self._entities = self._mirror.columns.entities
+        self._rows, self._walked = np.zeros((len(self._entities), BODY)), np.zeros(len(self._entities), np.int64)
+        for id, row in state.items():
+            if body := self._mirror.entities.get(id):
+                self._rows[body.slot, _SAVED], self._walked[body.slot] = row, self._clock.step
 
     def _throng_with(self, body: Entity) -> Throng:
         if self._step != self._clock.step or body.slot >= len(self._throng.bodies):

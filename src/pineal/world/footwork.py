@@ -37,20 +37,25 @@ class Footwork:
     def halt(self) -> None:
         self._crowd.halt(self._body)
 
-    def regains(self, here: Point, ahead: list[Point], length: float) -> bool:
-        """Whether it can go on from here for `length`. A point that it has been jostled past is dropped."""
+    def regains(self, here: Point, ahead: list[Point], length: float, *, barred: bool) -> bool:
+        """Whether it can go on from here for `length`. A point that it has been jostled past is dropped.
+
+        On a route that is `barred`, it means to come up against a blocker, so only the level's walls count.
+        """
         if not self.astray:
             return True
-        near = max(self._ground.scale, 2 * self.radius)
-        if len(ahead) > 1 and math.dist(here[:2], ahead[-1]) < near and self._is_open(here, ahead[-2], 3 * near):
-            ahead.pop()
-        return self._is_open(here, ahead[-1], max(length, near))
+        terrain, near = self._ground.terrain, max(self._ground.scale, 2 * self.radius)
+        walls = terrain.bare_walls if barred else terrain.walls
 
-    def _is_open(self, here: Point, point: Point, most: float) -> bool:
-        if not (gap := math.dist(here[:2], point)):
-            return True
-        aim, most = ((point[0] - here[0]) / gap, (point[1] - here[1]) / gap), min(most, gap * (1 - 1e-9))
-        return run_to_wall(*self._ground.terrain.walls, here[0], here[1], *aim, most) >= most
+        def is_open(point: Point, most: float) -> bool:
+            if not (gap := math.dist(here[:2], point)):
+                return True
+            aim, most = ((point[0] - here[0]) / gap, (point[1] - here[1]) / gap), min(most, gap * (1 - 1e-9))
+            return run_to_wall(*walls, here[0], here[1], *aim, most) >= most
+
+        if len(ahead) > 1 and math.dist(here[:2], ahead[-1]) < near and is_open(ahead[-2], 3 * near):
+            ahead.pop()
+        return is_open(ahead[-1], max(length, near))
 
     def stride(
         self, here: Point, ahead: list[Point], speed: float, length: float, left: float

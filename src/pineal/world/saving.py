@@ -29,6 +29,7 @@ def world_state(simulation: Simulation) -> State:
         "clock": simulation.clock.state(),
         "entities": {id: _entity_state(entity) for id, entity in mirror.entities.items()},
         "views": views,
+        "walking": simulation.traffic.crowd.state(),
         "shared": [_known_state(known) for known in shared],
         "events": [[event.id, event.kind.name, event.values] for event in simulation.perception.events],
         "emitted": simulation.population.emitted,
@@ -102,6 +103,7 @@ def restore_world(simulation: Simulation, state: State, entities: list[Entity]) 
         simulation.perception.events.append(event)
     if smell := simulation.perception.smell:
         smell.restore(state.get("trails"))
+    simulation.traffic.crowd.restore(state.get("walking", {}))
     simulation.fading.note_loss()
     simulation.population.emitted = state["emitted"]
     simulation.perception.level_changed = state["level_changed"]

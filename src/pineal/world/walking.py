@@ -105,7 +105,7 @@ class Walker:
             if math.dist(planned.goal[:2], wanted.goal[:2]) > slack or moved > min(slack, scale / 2):
                 return False
             self._footwork.astray |= moved > 0
-        return self._footwork.regains(here, self._ahead, speed * self._pace.spare)
+        return self._footwork.regains(here, self._ahead, speed * self._pace.spare, barred=bool(self._expected))
 
     def _time_left(self, here: Point, reach: float) -> float:
         """It errs on the short side, and looks no further than the longest coarse step can take it."""
