@@ -61,6 +61,8 @@ def test_a_rescue_overrides_an_order_and_the_sprayer_says_so():
 def test_the_commander_is_told_why_its_order_waits():
     game = with_victim_in_the_sprayers_way()
     game.crew[1].burnt = True  # Slow enough to be still carrying when the commander asks.
+    for room in game.blaze.rooms.values():
+        room.oxygen = 1.0  # So that no backdraft has it ducking then.
     _, log = watched(game, seconds=13)
     heard = [h.data for h in log if h.kind == "heard" and h.who == "chief" and not h.data["overheard"]]
     answers = [data["content"] for data in heard if data["protocol"] == "ask"]
