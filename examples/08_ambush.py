@@ -9,7 +9,7 @@ import math
 from dataclasses import dataclass
 
 import pineal
-from pineal.space.tactics import Tactics
+from pineal.space import Tactics
 
 # Stone walls (#), an iron fence (=) and bushes (%).
 LEVEL = pineal.Level.from_text("""

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from pineal import Level
-from pineal.space.scent import Scent
+from pineal.space import Scent
 
 
 def follow(scent, point, time, **options):

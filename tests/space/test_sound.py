@@ -3,13 +3,14 @@ import itertools
 import math
 import pickle
 import tracemalloc
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from space import oracles
 
 from pineal import Level
-from pineal.space.sound import Sound
+from pineal.space import Sound
 
 ROOMS = Level.from_text("""
     ...#...
@@ -91,6 +92,8 @@ def test_each_shut_door_takes_its_loss_once():
     assert sound.hear(*ends, blocked=[(3, 1)])[0] == pytest.approx(free - [4, 4, 0], abs=1e-5)
     assert sound.hear(*ends, blocked={(3, 1): 1.5})[0] == pytest.approx(free - [1.5, 1.5, 0], abs=1e-5)
     assert sound.hear(*ends, blocked={(3, 1): math.inf})[0][:2].tolist() == [0, 0]
+    wide = Sound(Level(np.ones((1, 9)), scale=10))
+    assert wide.hear((5, 5), 200, (85, 5), blocked=[SimpleNamespace(pos=(25, 5))])[0] == 200 - 80 - 50
     assert Sound(np.ones((1, 9))).hear((0.5, 0.5), 20, (8.5, 0.5), blocked=[(2, 0), (5, 0)])[0] == 20 - 8 - 2 * 5
 
 
@@ -147,7 +150,7 @@ def test_edges():
         (lambda: Sound(ROOMS).hear([(0, 0), (1, 1)], 1, []), "one point"),
         (lambda: Sound(ROOMS).hear((0, 0), math.inf, []), "loudness must be"),
         (lambda: Sound(ROOMS).hear((0, 0), 1, [[1]]), "shape"),
-        (lambda: Sound(ROOMS).field((0, 0), 1, blocked=[(3.5, 1.5)]), "whole numbers"),
+        (lambda: Sound(ROOMS).field((0, 0), 1, blocked=["door"]), "blocked must be points"),
         (lambda: Sound().field((0, 0), 1), "no cells"),
         (lambda: Sound().hear((0, 0), 1e9, (1, 1), blocked=[(0, 0), (10**6, 10**6)]), "too wide"),
     ],

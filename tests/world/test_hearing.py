@@ -12,7 +12,7 @@ from world.stage import Door, Item, Person, Stage, cast
 from world.test_rooms import House, Npc
 
 import pineal
-from pineal.space.sound import Sound
+from pineal.space import Sound
 
 BEND = ".#.\n.#.\n..."  # From one top corner to the other is 2 as the crow flies, and 4.16 round the wall.
 

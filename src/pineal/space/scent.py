@@ -2,13 +2,14 @@
 
 import math
 import numbers
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pineal.space import checks
+from pineal.space.checks import Places
 from pineal.space.level import Level
-from pineal.space.sense_input import as_amount, as_cells, as_level, as_point, as_points
 from pineal.space.sight import Floats
 from pineal.space.terrain import Cell, cell_at
 from pineal.space.trails import Trails
@@ -23,14 +24,15 @@ class Scent:
     """
 
     def __init__(self, level: Level | ArrayLike | None = None, *, lasts: float = 30.0) -> None:
-        self._lasts = as_amount(lasts, "lasts")
+        self._lasts = checks.number("lasts", lasts, 0)
         if not self._lasts:
             raise ValueError("lasts must be above 0")
-        self._trails, self._now = Trails(as_level(level)), -math.inf
+        self._trails, self._now = Trails(None if level is None else checks.level(level)), -math.inf
 
-    def lay(self, who: Hashable, point: ArrayLike, time: float, *, blocked: Iterable[Cell] = ()) -> None:
+    def lay(self, who: Hashable, point: Places, time: float, *, blocked: Places = ()) -> None:
         """`who` is here now. Its trail is joined to where it last was: straight, or by a short way round."""
-        trails, here, now, cells = self._trails, as_point(point, "point")[:2], self._time(time), set(as_cells(blocked))
+        trails, here, now = self._trails, checks.near_spot("point", point)[:2], self._time(time)
+        cells = self._cells(blocked)
         last = trails.heads[who][1] if who in trails.heads else None
         if trails.level is None and last and math.dist(last, here) > _LONGEST:
             raise ValueError(f"{who!r} has moved by more than {_LONGEST:,} cells; call end() before a jump")
@@ -42,15 +44,15 @@ class Scent:
         self._trails.end(who)
 
     def sniff(
-        self, who: Hashable, noses: ArrayLike, time: float, *, reach: float = 0.0, blocked: Iterable[Cell] = ()
+        self, who: Hashable, noses: Places, time: float, *, reach: float = 0.0, blocked: Places = ()
     ) -> tuple[Floats, Floats]:
         """For each nose, the strength of the freshest part of `who`'s trail in reach, and the point that it leads to.
 
         `noses` is one point, or rows of them. Each smells its own cell, and those that it could walk to within `reach`.
         The point is the centre of the trail's next cell, or else of its last. With no trail it is the nose's own.
         """
-        trails, (points, single), now = self._trails, as_points(noses, "noses"), self._time(time)
-        reach, cells = as_amount(reach, "reach"), set(as_cells(blocked))
+        trails, (points, single), now = self._trails, checks.near_spots("noses", noses), self._time(time)
+        reach, cells = checks.number("reach", reach, 0), self._cells(blocked)
         if trails.level is None and math.pi * reach**2 > _LONGEST:
             raise ValueError(f"a reach of {reach:g} is too wide for the open plane; use a Level with a larger scale")
         strengths, onward = np.zeros(len(points)), points[:, :2].copy()
@@ -73,6 +75,10 @@ class Scent:
                 x, y = mark.place
                 field[y, x] = max(field[y, x], mark.strength(now))
         return field
+
+    def _cells(self, blocked: Places) -> frozenset[Cell]:
+        trails = self._trails
+        return checks.blocked(blocked, trails.scale, trails.level.walkable.shape if trails.level else None)
 
     def _time(self, time: float) -> float:
         if not (isinstance(time, numbers.Real) and math.isfinite(time)):

@@ -1,19 +1,18 @@
 """Sound that goes round corners, for use with no world."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pineal.space import checks
 from pineal.space.air import DOOR_LOSS, Air, prepare_kernels
+from pineal.space.checks import Places
 from pineal.space.level import Level
-from pineal.space.sense_input import as_amount, as_cells, as_level, as_point, as_points
 from pineal.space.sight import Floats
 from pineal.space.terrain import Cell
-
-Blocked = Iterable[Cell] | Mapping[Cell, float]
 
 
 class Sound:
@@ -33,11 +32,9 @@ class Sound:
     ) -> None:
         if not isinstance(materials, Mapping | None) or not all(isinstance(name, str) for name in materials or ()):
             raise ValueError(f"materials maps names to losses, as in {{'glass': 2}}, not {materials!r}")
-        losses = {
-            name: as_amount(loss, f"the loss in {name}", endless=True) for name, loss in (materials or {}).items()
-        }
-        self._air = Air(as_level(level), as_amount(walls, "walls", endless=True), losses)
-        self._doors = DOOR_LOSS * self._air.scale if doors is None else as_amount(doors, "doors", endless=True)
+        losses = {name: checks.length(f"the loss in {name}", loss) for name, loss in (materials or {}).items()}
+        self._air = Air(None if level is None else checks.level(level), checks.length("walls", walls), losses)
+        self._doors = DOOR_LOSS * self._air.scale if doors is None else checks.length("doors", doors)
         prepare_kernels()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -45,14 +42,14 @@ class Sound:
         prepare_kernels()
 
     def hear(
-        self, source: ArrayLike, loudness: float, listeners: ArrayLike, *, blocked: Blocked = ()
+        self, source: Places, loudness: float, listeners: Places, *, blocked: Places = ()
     ) -> tuple[Floats, Floats]:
         """How loud it is at each listener, and a unit vector to where it seems to come from. Both are 0 if unheard.
 
-        `listeners` is one point, or rows of them. `blocked` lists the cells of shut doors, or maps each to its loss.
+        `listeners` is one point, or rows of them. `blocked` gives shut doors, or maps the place of each to its loss.
         """
-        start, reach = as_point(source, "source"), as_amount(loudness, "loudness")
-        points, single = as_points(listeners, "listeners")
+        start, reach = checks.near_spot("source", source), checks.number("loudness", loudness, 0)
+        points, single = checks.near_spots("listeners", listeners)
         lengths, bends = self._air.ways(start, reach, points, self._losses(blocked))
         left, towards = np.maximum(reach - lengths, 0.0), bends - points[:, :2]
         apart = np.hypot(*towards.T)
@@ -60,9 +57,9 @@ class Sound:
         directions = np.divide(towards, apart[:, None], out=np.zeros_like(towards), where=sided[:, None])
         return (left[0], directions[0]) if single else (left, directions)
 
-    def field(self, source: ArrayLike, loudness: float, *, blocked: Blocked = ()) -> Floats:
+    def field(self, source: Places, loudness: float, *, blocked: Places = ()) -> Floats:
         """How loud it is at the centre of each cell, indexed `[y, x]`."""
-        air, start, reach = self._air, as_point(source, "source"), as_amount(loudness, "loudness")
+        air, start, reach = self._air, checks.near_spot("source", source), checks.number("loudness", loudness, 0)
         if air.level is None:
             raise ValueError("the open plane has no cells to fill; give Sound a level, or ask hear() about points")
         left, top, right, bottom = air.box(start, reach)
@@ -74,9 +71,9 @@ class Sound:
         field[top:bottom, left:right] = np.maximum(reach - lengths, 0.0).reshape(points.shape[:2])
         return field
 
-    def _losses(self, blocked: Blocked) -> dict[Cell, float]:
-        cells = as_cells(blocked)
-        if isinstance(blocked, Mapping):
-            losses = [as_amount(loss, f"the loss at {cell}", endless=True) for cell, loss in blocked.items()]
-            return dict(zip(cells, losses, strict=True))
-        return dict.fromkeys(cells, self._doors)
+    def _losses(self, blocked: Places) -> dict[Cell, float]:
+        scale, shape = self._air.scale, self._air.level.walkable.shape if self._air.level else None
+        if not isinstance(blocked, Mapping):
+            return dict.fromkeys(checks.blocked(blocked, scale, shape), self._doors)
+        losses = {place: checks.length(f"the loss at {place}", loss) for place, loss in blocked.items()}
+        return {cell: loss for place, loss in losses.items() for cell in checks.blocked([place], scale, shape)}

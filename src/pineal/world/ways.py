@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from pineal.contract.errors import ActionFailed
 from pineal.space.charts import Chart
+from pineal.space.checks import CellSet
 from pineal.space.level import Level
 from pineal.space.routing import Path, Pathfinder, Search
-from pineal.space.routing.inputs import CellSet
 from pineal.space.terrain import Cell, Point, Terrain, changed_cells
 from pineal.world.clock import Clock
 from pineal.world.ground import Ground

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from pineal import Level
-from pineal.space.routing import Pathfinder
+from pineal.space import Pathfinder
 
 STRAIGHT = [(1, 0), (0, 1), (-1, 0), (0, -1)]
 SLANTED = [(1, 1), (-1, 1), (-1, -1), (1, -1)]

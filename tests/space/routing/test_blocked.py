@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from pineal import Level
-from pineal.space.routing import Pathfinder
-from pineal.space.routing.inputs import CellSet
+from pineal.space import Pathfinder
+from pineal.space.checks import CellSet
 
 TWO_DOORS = """
 .....

@@ -9,7 +9,7 @@ import json, sys
 if sys.argv[1] == "without":
     sys.modules["numba"] = None
 import numpy as np
-from pineal.space.routing import Pathfinder
+from pineal.space import Pathfinder
 
 modules = [module for name, module in sys.modules.items() if name.startswith("pineal.space.routing.")]
 kernels = {kernel for module in modules for kernel in getattr(module, "KERNELS", ())}

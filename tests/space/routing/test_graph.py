@@ -4,7 +4,7 @@ import math
 import numpy as np
 import pytest
 
-from pineal.space.routing import Graph
+from pineal.space import Graph
 
 
 def cheapest(count, links):

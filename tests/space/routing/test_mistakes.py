@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from pineal.space.routing import Pathfinder
+from pineal.space import Pathfinder
 
 
 @pytest.mark.parametrize(
@@ -24,8 +24,8 @@ from pineal.space.routing import Pathfinder
         (lambda f: f.search((0, 0), (1, 0)).advance(None), "budget"),
         (lambda f: f.find_many([(0, 0)] * 2, [(1, 0)] * 3), "2 starts but 3 goals"),
         (lambda f: f.find_many([(0, 0), (0, math.inf)], (1, 0)), "starts must be finite, but row 1"),
-        (lambda f: f.find_many([(0, 0), (0,)], (1, 0)), "starts must be rows"),
-        (lambda f: f.flow([1, 2, 3, 4]), "goals must be rows"),
+        (lambda f: f.find_many([(0, 0), (0,)], (1, 0)), "starts must be points"),
+        (lambda f: f.flow([1, 2, 3, 4]), "goals must be points"),
         (lambda f: f.flow((0, 0)).directions([(math.nan, 0)]), "positions must be finite"),
         (lambda f: f.update((1, 0)), "say what changes"),
         (lambda f: f.update(1, False), "cells must"),

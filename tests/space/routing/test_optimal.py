@@ -9,7 +9,7 @@ import pytest
 from space.routing.oracle import COSTS, Ground, every_kind
 
 from pineal import Level
-from pineal.space.routing import Pathfinder
+from pineal.space import Pathfinder
 
 
 @every_kind

@@ -10,7 +10,7 @@ from space import oracles
 from space.routing.oracle import Ground, every_kind
 
 from pineal import Level
-from pineal.space.routing import Pathfinder
+from pineal.space import Pathfinder
 
 
 def cases(seed, diagonal, costs, count=30, **options):

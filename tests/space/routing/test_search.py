@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from space.routing.oracle import Ground, every_kind
 
-from pineal.space.routing import Pathfinder
+from pineal.space import Pathfinder
 
 
 @every_kind

@@ -8,7 +8,7 @@ from support import probe
 
 import pineal
 from pineal import Level
-from pineal.space.tactics import Tactics
+from pineal.space import Tactics
 
 YARD = Level.from_text("""
     .......

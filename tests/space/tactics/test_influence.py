@@ -5,7 +5,7 @@ import pytest
 from space import oracles
 
 from pineal import Level
-from pineal.space.tactics import Influence, Tactics
+from pineal.space import Influence, Tactics
 
 LANE = np.ones((1, 11))
 

@@ -9,7 +9,7 @@ import pytest
 
 from pineal import Level
 from pineal.games.firefighters import house
-from pineal.space.tactics import Influence, Tactics
+from pineal.space import Influence, Tactics
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -79,9 +79,9 @@ def test_an_empty_query_says_which_limit_emptied_it():
 
 
 def test_a_guard_finds_the_doors_that_he_can_reach():
-    tactics = Tactics(house.LEVEL)
-    doors = tactics.query((12.5, 1.5), within=8, blocked=house.DOORS["pantry door"][0]).chokepoint(most=0)
-    assert [place.pos for place in doors.best(9)] == [house.DOORS["kitchen door"][0]]
+    tactics, drawn = Tactics(house.LEVEL), house.House(house.LEVEL).doors
+    doors = tactics.query((12.5, 1.5), within=8, blocked=drawn["pantry door"][0]).chokepoint(most=0)
+    assert [place.pos for place in doors.best(9)] == [drawn["kitchen door"][0]]
     beside = tactics.query((25.5, 2.5), within=0).chokepoint().best()[0]
     assert beside.values["chokepoint"] == pytest.approx(2 + 2 * math.sqrt(2))
 

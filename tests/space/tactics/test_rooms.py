@@ -4,7 +4,7 @@ from space import oracles
 
 from pineal import Level
 from pineal.games.firefighters import house
-from pineal.space.tactics import Tactics
+from pineal.space import Tactics
 
 DUNGEON = """
     ###########################
@@ -26,13 +26,13 @@ def layout_of(text, **options):
 
 
 def test_the_house_has_the_rooms_and_doors_that_its_designer_drew():
-    layout = Tactics(house.LEVEL).layout()
+    layout, drawn = Tactics(house.LEVEL).layout(), house.House(house.LEVEL)
     label = {None: layout.room_at((1, 1)).label}
-    for name in house.ROOMS:
-        [label[name]] = {layout.room_at(cell).label for cell in house.floor_of(name)}
-        assert house.room_at(layout.rooms[label[name]].centre) == name
+    for name in drawn.rooms:
+        [label[name]] = {layout.room_at(cell).label for cell in drawn.floors[name]}
+        assert drawn.room_at(layout.rooms[label[name]].centre) == name
     assert sorted(label.values()) == list(range(len(layout.rooms)))
-    doors = {(pos, 1, tuple(sorted(label[room] for room in rooms))) for pos, rooms in house.DOORS.values()}
+    doors = {(pos, 1, tuple(sorted(label[room] for room in rooms))) for pos, rooms in drawn.doors.values()}
     assert {(gap.pos, gap.width, gap.rooms) for gap in layout.chokepoints} == doors
     assert layout.room_at((10.5, 0.5)) is None
 

@@ -3,11 +3,11 @@
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from pineal.space import checks
+from pineal.space.checks import Places
 from pineal.space.routing.fields import NOWHERE, spread, steer
 from pineal.space.routing.grid import Grid
-from pineal.space.routing.inputs import Places, to_blocked, to_length, to_points
 from pineal.space.sight import Floats
 
 
@@ -17,10 +17,11 @@ class FlowField:
     After an update it is worked out again when it is next read.
     """
 
-    def __init__(self, grid: Grid, goals: ArrayLike, radius: float, blocked: Places) -> None:
-        points = to_points(goals, "goals") / grid.scale
+    def __init__(self, grid: Grid, goals: Places, radius: float, blocked: Places) -> None:
+        points = checks.points("goals", goals) / grid.scale
         self._goals = points[((points >= 0) & (points < (grid.width, grid.height))).all(axis=1)]
-        self._radius, self._blocked = to_length(radius, "radius") / grid.scale, to_blocked(blocked, grid)
+        self._radius = checks.length("radius", radius) / grid.scale
+        self._blocked = checks.blocked(blocked, grid.scale, (grid.height, grid.width))
         self._grid, self._version = grid, -1
         with grid.lock:
             self._refresh()
@@ -47,13 +48,13 @@ class FlowField:
             self._refresh()
             return self._distance
 
-    def directions(self, positions: ArrayLike) -> Floats:
+    def directions(self, positions: Places) -> Floats:
         """A row (dx, dy) for each position. A step of up to half a cell along it enters no wall and cuts no corner.
 
         Its length is 1, except in a goal's cell, where it shrinks to 0 at the goal, and where there is no way.
         """
         grid = self._grid
-        points = to_points(positions, "positions") / grid.scale
+        points = checks.points("positions", positions) / grid.scale
         with grid.lock:
             self._refresh()
             grid.block(self._blocked)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from pineal.space.routing.inputs import to_length
+from pineal.space import checks
 
 Node = TypeVar("Node", bound=Hashable)
 Position = tuple[float, ...]
@@ -60,7 +60,7 @@ class Graph(Generic[Node]):
         mapping's keys, or else the waypoints' indices.
         """
         graph: Graph[Any] = cls()
-        within = to_length(within, "within")
+        within = checks.length("within", within)
         for node, position in waypoints.items() if isinstance(waypoints, Mapping) else enumerate(waypoints):
             graph.add(node, _to_position(position, f"the position of {node!r}"))
         by_x = sorted(graph._positions.items(), key=lambda item: item[1][0])
@@ -107,7 +107,7 @@ class Graph(Generic[Node]):
 
     def link(self, a: Node, b: Node, cost: float | None = None, *, one_way: bool = False) -> None:
         """Link two nodes, adding them if they are new. By default it costs their distance, or 1 without positions."""
-        if cost is not None and to_length(cost, "cost") == math.inf:
+        if cost is not None and checks.length("cost", cost) == math.inf:
             raise ValueError("cost must be finite; to shut a link, close it")
         for node in dict.fromkeys((a, b)):
             self.add(node)

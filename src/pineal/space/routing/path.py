@@ -1,6 +1,6 @@
 """What a search finds."""
 
-from pineal.space.routing.inputs import Point
+from pineal.space.checks import Point
 from pineal.space.sight import Floats, Ints
 
 

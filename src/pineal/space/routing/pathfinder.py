@@ -1,14 +1,16 @@
 """Paths over a grid that may change."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pineal.space import checks
+from pineal.space.checks import Places
 from pineal.space.level import Level
 from pineal.space.routing.flow import FlowField
 from pineal.space.routing.grid import Grid
-from pineal.space.routing.inputs import Cells, Places, to_blocked, to_cell, to_length, to_points
 from pineal.space.routing.path import Path
 from pineal.space.routing.search import Search
 from pineal.space.sight import Ints
@@ -43,8 +45,8 @@ class Pathfinder:
 
     def find(
         self,
-        start: ArrayLike,
-        goal: ArrayLike,
+        start: Places,
+        goal: Places,
         *,
         reach: float = 0.0,
         radius: float = 0.0,
@@ -68,8 +70,8 @@ class Pathfinder:
 
     def search(
         self,
-        start: ArrayLike,
-        goal: ArrayLike,
+        start: Places,
+        goal: Places,
         *,
         reach: float = 0.0,
         radius: float = 0.0,
@@ -83,8 +85,8 @@ class Pathfinder:
 
     def find_many(
         self,
-        starts: ArrayLike,
-        goals: ArrayLike,
+        starts: Places,
+        goals: Places,
         *,
         reach: float = 0.0,
         radius: float = 0.0,
@@ -94,22 +96,22 @@ class Pathfinder:
         smooth: bool = False,
     ) -> list[Path | None]:
         """`find` for each pair. A single start or goal serves for all."""
-        firsts, lasts = to_points(starts, "starts"), to_points(goals, "goals")
+        firsts, lasts = checks.points("starts", starts), checks.points("goals", goals)
         if len(firsts) != len(lasts) and 1 not in (len(firsts), len(lasts)):
             raise ValueError(f"there are {len(firsts)} starts but {len(lasts)} goals")
-        reach, radius = to_length(reach, "reach"), to_length(radius, "radius")
-        shut = to_blocked(blocked, self._grid)
+        reach, radius = checks.length("reach", reach), checks.length("radius", radius)
+        shut = checks.blocked(blocked, self._grid.scale, (self._grid.height, self._grid.width))
         options: dict[str, Any] = {"through": through, "nearest": nearest, "smooth": smooth}
         pairs = zip(*(points.tolist() for points in np.broadcast_arrays(firsts, lasts)), strict=True)
         return [self.find(start, goal, reach=reach, radius=radius, blocked=shut, **options) for start, goal in pairs]
 
-    def flow(self, goals: ArrayLike, *, radius: float = 0.0, blocked: Places = ()) -> FlowField:
+    def flow(self, goals: Places, *, radius: float = 0.0, blocked: Places = ()) -> FlowField:
         """The way from everywhere to one goal, or to the nearest of many. A goal in a wall is never reached."""
         return FlowField(self._grid, goals, radius, blocked)
 
     def update(
         self,
-        cells: ArrayLike | Cells,
+        cells: ArrayLike | Iterable[Iterable[int]],
         walkable: ArrayLike | None = None,
         *,
         cost: ArrayLike | None = None,
@@ -152,7 +154,7 @@ class Pathfinder:
             listed = [cells]
         places = []
         for cell in listed:
-            x, y = to_cell(cell, "cells")
+            x, y = checks.cell("cells", cell)
             if not (0 <= x < grid.width and 0 <= y < grid.height):
                 raise ValueError(f"the cell {x, y} is outside the level, which is {grid.width} by {grid.height}")
             places.append((y + 1) * grid.stride + x + 1)

@@ -5,9 +5,10 @@ import operator
 
 import numpy as np
 
+from pineal.space import checks
+from pineal.space.checks import Places, Point
 from pineal.space.routing import astar, bands, ends, smoothing
 from pineal.space.routing.grid import Grid, Layer, Scratch
-from pineal.space.routing.inputs import Places, Point, to_blocked, to_length, to_point
 from pineal.space.routing.path import Path
 from pineal.space.routing.tables import FLOOR, FREE
 
@@ -43,10 +44,10 @@ class Search:
         smooth: bool,
     ) -> None:
         scale = grid.scale
-        x, y = to_point(start, "start")
-        self._start, self._goal = (x / scale, y / scale), to_point(goal, "goal")
-        self._reach, self._radius = to_length(reach, "reach") / scale, to_length(radius, "radius") / scale
-        self._blocked = to_blocked(blocked, grid)
+        x, y = checks.point("start", start)
+        self._start, self._goal = (x / scale, y / scale), checks.point("goal", goal)
+        self._reach, self._radius = checks.length("reach", reach) / scale, checks.length("radius", radius) / scale
+        self._blocked = checks.blocked(blocked, grid.scale, (grid.height, grid.width))
         self._grid, self._through, self._nearest, self._smooth = grid, through, nearest, smooth
         self._version, self._done = -1, False
         self.spent = 0

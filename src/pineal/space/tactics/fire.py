@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pineal.space import sight
+from pineal.space import checks, sight
+from pineal.space.checks import Places
 from pineal.space.level import Level
 from pineal.space.sight import SLACK, Floats, Ints, Mask
-from pineal.space.tactics import checks, lines
-from pineal.space.tactics.checks import Places
+from pineal.space.tactics import lines
 from pineal.space.tactics.ground import Ground, Window
 
 KERNELS = (*sight.KERNELS, *lines.KERNELS)

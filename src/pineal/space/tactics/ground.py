@@ -3,14 +3,13 @@
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from pineal.space import checks
+from pineal.space.checks import Places
 from pineal.space.kernel import kernel
 from pineal.space.level import Level
 from pineal.space.routing.heap import pop, push
 from pineal.space.sight import SLACK, Floats, Ints, Mask
-from pineal.space.tactics import checks
-from pineal.space.tactics.checks import Places
 
 Window = tuple[slice, slice]  # Rows, then columns.
 
@@ -47,27 +46,14 @@ def spread(free: Mask, sources: Ints, limit: float) -> Floats:
 KERNELS = (push, pop, spread)
 
 
-def as_level(level: Level | ArrayLike) -> Level:
-    return level if isinstance(level, Level) else Level(level)
-
-
 class Ground:
     def __init__(self, level: Level, blocked: Places = ()) -> None:
         self.level, self.scale = level, level.scale
-        self._blocked: Mask | None = None
-        try:
-            mask = np.asarray(blocked) if isinstance(blocked, list | np.ndarray) else np.zeros(0)
-        except (TypeError, ValueError):
-            mask = np.zeros(0)
-        # On a level 2 or 3 cells wide, only its dtype tells a map from rows of points.
-        if mask.ndim == 2 and (mask.dtype == bool or mask.shape[1] > 3):
-            self.check_shape("blocked", mask)
-            self._blocked = mask.astype(bool)
-        elif places := checks.points("blocked", blocked).tolist():
+        self._blocked = checks.as_map(blocked, level.walkable.shape)
+        if self._blocked is None and (cells := checks.blocked(blocked, self.scale, level.walkable.shape)):
+            xs, ys = zip(*cells, strict=True)
             self._blocked = np.zeros(level.walkable.shape, bool)
-            for x, y in places:
-                if cell := self._cell(x, y):
-                    self._blocked[cell[1], cell[0]] = True
+            self._blocked[ys, xs] = True
 
     def check_shape(self, what: str, layer: np.ndarray) -> None:
         if layer.shape != self.level.walkable.shape:

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pineal.space import checks
+from pineal.space.checks import Places
 from pineal.space.kernel import prepare
 from pineal.space.level import Level
 from pineal.space.sight import Floats, Ints, Mask
-from pineal.space.tactics import checks, ground
-from pineal.space.tactics.checks import Places
+from pineal.space.tactics import ground
 
 Cells = slice | Ints  # Numbered y * width + x.
 
@@ -28,7 +29,7 @@ class Influence:
     def __init__(
         self, level: Level | ArrayLike, sides: Iterable[Hashable], *, reach: float, half_life: float = math.inf
     ) -> None:
-        self.level = ground.as_level(level)
+        self.level = checks.level(level)
         self.sides = (sides,) if isinstance(sides, str) else tuple(sides)
         if not self.sides or len(set(self.sides)) < len(self.sides):
             raise ValueError(f"sides must be one name or more, all different, not {sides!r}")

@@ -7,11 +7,12 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pineal.space import checks
+from pineal.space.checks import Places
 from pineal.space.kernel import prepare
 from pineal.space.level import Level
 from pineal.space.sight import Floats, Ints
-from pineal.space.tactics import checks, cuts, fire, ground, rooms
-from pineal.space.tactics.checks import Places
+from pineal.space.tactics import cuts, fire, ground, rooms
 from pineal.space.tactics.fire import Fire
 from pineal.space.tactics.ground import Ground
 from pineal.space.tactics.query import Query
@@ -30,7 +31,7 @@ class Tactics:
     """
 
     def __init__(self, level: Level | ArrayLike, *, protection: Mapping[str, float] | None = None) -> None:
-        self.level = ground.as_level(level)
+        self.level = checks.level(level)
         self._grades = fire.Grades.of(self.level, {} if protection is None else protection)
         self._layout: rooms.Layout | None = None
         self._chokepoints: Floats | None = None

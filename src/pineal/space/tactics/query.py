@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pineal.space import checks
+from pineal.space.checks import Places
 from pineal.space.sight import SLACK, Floats, Ints, Mask
-from pineal.space.tactics import checks
-from pineal.space.tactics.checks import Places
 from pineal.space.tactics.fire import Fire
 from pineal.space.tactics.ground import Ground
 from pineal.space.tactics.influence import Influence

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pineal.space.checks import Places
 from pineal.space.level import Level
 from pineal.space.sight import SLACK, Counts, Floats, Ints, Mask
 from pineal.space.tactics import cuts
-from pineal.space.tactics.checks import Places
 from pineal.space.tactics.ground import Ground
 
 Point = tuple[float, float]
