@@ -128,6 +128,33 @@ def test_a_save_keeps_a_crowd_as_it_was():
     assert watch(loaded, twins, twin_endings, 0.1) == pytest.approx(watch(world, bodies, endings, 0.1), abs=0.01)
 
 
+def test_distant_walkers_do_not_jam_in_a_corridor():
+    world = Stage(cast(speed=4, sight=0), doorway(4))
+    world.focus((900, 900), beyond=8)
+    left = [(x + 0.5, y + 0.5) for x in range(1, 4) for y in range(3, 8)]
+    right = [(24 - x, y) for x, y in left]
+    bodies, endings = send(world, zip(left + right, right + left, strict=True))
+    watch(world, bodies, endings, 60)
+    assert (list(endings.values()), world.stats.distant) == (["arrived"] * 30, 30)
+
+
+@pytest.mark.parametrize("dt", [0.25, 1])
+def test_nobody_dodges_into_a_door_that_has_just_been_shut(dt):
+    for seed in range(6):
+        world, rng = Stage(cast(speed="me.hp"), doorway(3)), random.Random(seed)
+        door = world.add(Door("door", (11.5, 5.5)))
+        left = [(x + 0.5, y + 0.5) for x in range(6, 9) for y in range(4, 8)]
+        right = [(23 - x, y) for x, y in left]
+        bodies, _ = send(world, zip(left + right, right + left, strict=True))
+        for body in bodies:
+            body.hp = rng.randint(1, 5)
+        while world.time < 12:
+            door.open, before = world.time % 3 < 2, [body.pos[0] for body in bodies]
+            world.step(dt)
+            for was, body in zip(before, bodies, strict=True):
+                assert door.open or not (was < 11 <= body.pos[0] or body.pos[0] < 12 <= was)
+
+
 def test_two_who_race_for_one_point_end_side_by_side():
     world = Stage(cast())
     bodies, endings = send(world, [((0, 0), (4, 0)), ((8, 0), (4, 0))])

@@ -75,6 +75,17 @@ def test_a_turn_never_waits():
     assert ann.pos != (0, 0)
 
 
+def test_a_turn_finishes_a_long_search_and_lets_the_next_begin():
+    world = Stage(cast(), HILLS)
+    bodies = [world.add(Person(id, (0.5, y))) for id, y in (("ann", 0.5), ("bob", 9.5))]
+    for body in bodies:
+        world.request(body, "goto", FAR)
+    world.step(DT)
+    world.turn("ann")
+    assert bodies[0].pos != (0.5, 0.5)
+    assert steps_until(world, lambda: bodies[1].pos != (0.5, 9.5)) < 15
+
+
 @pytest.mark.parametrize("size", [3, 40])
 def test_a_wall_that_comes_and_goes_changes_the_route(size):
     def with_gap(gap):

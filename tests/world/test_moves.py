@@ -4,6 +4,7 @@ import math
 from types import SimpleNamespace
 
 import numpy as np
+import pygame
 import pytest
 from support import run, script
 from world.stage import Door, Item, Person, Stage, cast, ending
@@ -66,6 +67,28 @@ def test_offsets_make_a_formation_that_turns_with_the_leader(level):
     lead.do("goto", (14.5, 14.5))
     run(world, 1)
     assert [wing.body.pos for wing in wings] == [pytest.approx(p, abs=0.1) for p in [(16.5, 13.5), (12.5, 13.5)]]
+
+
+@pytest.mark.parametrize("led_by", ["pineal", "the game"])
+def test_a_formation_does_not_shake_in_whole_pixels(led_by):
+    contract = pineal.Contract()
+    contract.expose("Sprite", pos="rect.center", sight=300, speed="me.speed")
+    world = Stage(contract, pineal.Level(np.ones((40, 60)), scale=16))
+    lead, wing = (
+        world.add(SimpleNamespace(id=id, speed=speed, rect=pygame.Rect(x, 200, 8, 8)), kind="Sprite")
+        for id, speed, x in (("lead", 40, 200), ("wing", 60, 168))
+    )
+    world.request(wing, "follow", "lead", None, (-32, 32))
+    if led_by == "pineal":
+        world.request(lead, "goto", (900, 375))
+    heights = []
+    for frame in range(600):
+        if led_by == "the game":
+            lead.rect.topleft = 200 + frame * 0.64, 200 + frame * 0.16
+        world.step(1 / 60)
+        heights.append(wing.rect.centery)
+    assert heights[-1] - heights[300] == pytest.approx(48, abs=3)
+    assert (np.diff(heights[300:]) < 0).sum() <= (0 if led_by == "pineal" else 5)
 
 
 def test_a_formation_files_through_a_doorway_and_forms_again():

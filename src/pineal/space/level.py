@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pineal.space.formats.contents import Contents, LevelObject, in_units
+from pineal.space.formats.contents import Contents, LevelObject, in_units, pieces
 from pineal.space.regions import Region
 
 
@@ -120,10 +120,14 @@ class Level:
             for name, polygons in self._contents.regions.items()
         }
 
-    def objects(self, kind: str | None = None) -> list[LevelObject]:
-        """What was placed on it, or only that of one class. They are new at each call, so a game may change them."""
+    def objects(self, kind: str | None = None, *, split: bool = False) -> list[LevelObject]:
+        """What was placed on it, or only that of one class. They are new at each call, so a game may change them.
+
+        With `split`, one that covers several cells comes as a piece for each, and the pieces share their properties.
+        """
         records = self._contents.objects
-        return [LevelObject(**in_units(each, self.scale)) for each in records if kind in (None, each["kind"])]
+        found = [LevelObject(**in_units(each, self.scale)) for each in records if kind in (None, each["kind"])]
+        return [piece for whole in found for piece in pieces(whole, self.scale)] if split else found
 
     @classmethod
     def load(

@@ -71,15 +71,15 @@ class Crowd:
         if columns.entities is not self._entities:  # The slots have been numbered anew.
             kept = [slot for slot, entity in enumerate(self._entities[: len(self._rows)]) if not entity.gone]
             slots = [self._entities[slot].slot for slot in kept]
-            self._rows[slots], walked = self._rows[kept], self._walked[kept]
-            self._walked[:] = 0
-            self._walked[slots], self._entities = walked, columns.entities
+            rows, walked = self._rows[kept], self._walked[kept]
+            self._rows[:], self._walked[:] = 0.0, 0
+            self._rows[slots], self._walked[slots], self._entities = rows, walked, columns.entities
         count, numbers = len(columns.entities), columns.tags[:, 0]
         self._rows, self._walked = grown(self._rows, count), grown(self._walked, count)
         rows = self._rows[:count]
         # One that has just walked keeps its exact place, which the game may have rounded.
         still = (self._walked[:count] < max(step - 1, 1)) | np.isnan(columns.places[:, 0])
-        rows[still] = 0.0
+        rows[still, VX:STRAIN] = 0.0  # Its strain stays, since a distant walker stands between its strides.
         rows[still, : Z + 1] = columns.places[still]
         rows[:, RADIUS] = self._usual[numbers] * self._mirror.ground.scale
         for number in self._own:
@@ -112,7 +112,7 @@ class Crowd:
             self._rows[slot, VX:] = aim[0] * speed, aim[1] * speed, aim[0], aim[1], 0.0
 
     def halt(self, body: Entity) -> None:
-        if self._step == self._clock.step and body.slot < len(self._rows):
+        if self._entities is self._mirror.columns.entities and body.slot < len(self._rows):
             self._rows[body.slot, VX:] = 0.0
 
     def velocity(self, body: Entity) -> Point:

@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 
 from pineal.contract.kinds import HELD, INSIDE, KNOWN, MOTION, Kind
+from pineal.contract.values import EntityId
 from pineal.protocol.streams import phase
 from pineal.space import sight
 from pineal.space import sightings as s
-from pineal.space.sight import Floats, Ints
+from pineal.space.sight import Counts, Floats, Ints
+from pineal.space.terrain import Point
 from pineal.world.columns import loose_pos, with_motion
 from pineal.world.entity import Entity
 from pineal.world.mirror import Mirror
@@ -142,6 +144,24 @@ class Following:
                 time = min(self._looked_at(view), self._moved_at(body))
                 view.watch(body, self._outlooks[body.kind.name].own, "self", None, time, seen)
             self._tell(rows)
+
+    def _links(self, view: View) -> tuple[int, Counts]:
+        start, count = self.pairs.observers[view.row, s.START : s.COUNT + 1].tolist()
+        return start, self.pairs.links[start : start + count]
+
+    def in_sight(self, view: View) -> list[Entity]:
+        """What the kernels say that it sees, with nothing flushed."""
+        links, entities = self._links(view)[1], self._columns.entities
+        return [entities[slot] for slot in links[links[:, s.FLAGS] & s.LIVE != 0, s.SLOT].tolist()]
+
+    def sighting(self, view: View, id: EntityId) -> tuple[Entity, Point] | None:
+        """One of those, and where it was at the last look."""
+        if entity := self._mirror.entities.get(id):
+            start, links = self._links(view)
+            slots = links[:, s.SLOT].tolist()
+            if entity.slot in slots and links[at := slots.index(entity.slot), s.FLAGS] & s.LIVE:
+                return entity, tuple(self.pairs.spots[start + at].tolist())
+        return None
 
     def _looked_at(self, view: View) -> float:
         return float(self.pairs.rhythms[view.row, s.LOOKED_AT])

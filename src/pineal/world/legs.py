@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pineal.contract.values import EPSILON
-from pineal.protocol.streams import stream
+from pineal.protocol.streams import phase, stream
 from pineal.space import steering
 from pineal.space.avoidance import run_to_wall
 from pineal.space.terrain import Point
@@ -68,9 +68,10 @@ class Legs:
             yield
 
     def for_a_moment(self) -> Test:
-        """True once a course has been kept for long enough."""
-        clock, began = self.pace.clock, self.pace.clock.time
-        return lambda: clock.time - began + EPSILON >= STEADY
+        """True once a course has been kept for long enough. Each body has its own beat, so a flock's cost is spread."""
+        clock, offset = self.pace.clock, phase(self.body.id)
+        until = (math.floor((clock.time + EPSILON) / STEADY + offset) + 1 - offset) * STEADY
+        return lambda: clock.reached(until)
 
     @property
     def stretch(self) -> float:
@@ -97,10 +98,13 @@ class Legs:
 
 
 class Track:
-    """How something moves, as judged from where it has been believed to be."""
+    """How something moves, as judged from where it has been believed to be.
 
-    def __init__(self, legs: Legs, place: Place) -> None:
-        self._legs, self._place = legs, place
+    Its heading is that of a cart drawn `behind` it, so that a place rounded to a pixel does not shake it.
+    """
+
+    def __init__(self, legs: Legs, place: Place, behind: float = 0.0) -> None:
+        self._legs, self._place, self._behind = legs, place, max(behind, legs.ground.scale / 4)
         self._last: tuple[Point, float] | None = None
         known = None if isinstance(place, tuple) else legs.view.belief(place)
         self.velocity: Point = (0.0, 0.0)
@@ -111,13 +115,19 @@ class Track:
         spot, now = self._legs.spot_of(self._place), self._legs.pace.clock.time
         if isinstance(spot, Entity) or isinstance(self._place, tuple) or not self._legs.view.perceives(self._place):
             self._last, self.velocity = None, (0.0, 0.0)
-        elif self._last is None:
+            return spot
+        entity = self._legs.traffic.mirror.entities.get(self._place)
+        if entity and entity.walked and entity.walked[0][:2] == spot:
+            spot = entity.walked[1][:2]
+        if self._last is None:
             self._last = spot, now
         elif (span := now - self._last[1]) > EPSILON:
             share = 1 - math.exp(-span / STEADY)
             moved = zip(self.velocity, spot, self._last[0], strict=True)
             self.velocity = tuple(old + share * ((to - start) / span - old) for old, to, start in moved)
             if spot != self._last[0]:
-                self.heading, self.has_moved = direction(self.velocity) or self.heading, True
+                drawn = zip(self.heading, spot, self._last[0], strict=True)
+                shaft = tuple(old * self._behind * self.has_moved + to - start for old, to, start in drawn)
+                self.heading, self.has_moved = direction(shaft) or self.heading, True
             self._last = spot, now
         return spot

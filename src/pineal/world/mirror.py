@@ -11,6 +11,7 @@ from pineal.contract.model import Model
 from pineal.contract.time_words import TimeWords
 from pineal.contract.values import NOBODY, EntityId, is_id, native, plain, to_point
 from pineal.protocol.faults import Faults
+from pineal.space.formats.contents import LevelObject, pieces
 from pineal.space.level import Level
 from pineal.space.sightings import PACE
 from pineal.space.terrain import Point
@@ -87,6 +88,11 @@ class Mirror:
 
     def add(self, entity: Entity) -> None:
         self.entities[entity.id] = entity
+        if entity.kind.blocks and isinstance(entity.obj, LevelObject) and pieces(entity.obj, self.ground.scale)[1:]:
+            advice = f"add those of level.objects({entity.obj.kind!r}, split=True)"
+            self._faults.warn(
+                ("wide", entity.kind.name), f"{entity} covers several cells, but blocks only one; {advice}"
+            )
         for thing in self.contents.get(entity.id, ()):
             self.mark(thing)
         if is_id(entity.obj):

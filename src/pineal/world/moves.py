@@ -85,8 +85,8 @@ class Move:
                 raise
 
     def _follow(self, leader: EntityId, distance: float | None = None, offset: Point | None = None) -> Lasting:
-        legs, track = self._legs, Track(self._legs, leader)
         behind = self._length(distance, _BEHIND) if offset is None else math.hypot(*offset[:2])
+        legs, track = self._legs, Track(self._legs, leader, 0.0 if offset is None else behind)
 
         def slot() -> Point | None:
             """Its place in the formation, unless a wall is there."""
@@ -239,7 +239,7 @@ class Move:
         crowd, kin = legs.traffic.crowd, (legs.body.kind.name,)
         while True:
             here, speed = self._on_ground(), legs.speed
-            seen = [e for e, _ in self._view.sensed.values() if e.kind.is_a(kin) and e.values["pos"] and not e.gone]
+            seen = [e for e in self._view.in_sight() if e.kind.is_a(kin) and e.values["pos"] and not e.gone]
             mates = sorted(seen, key=lambda mate: (math.dist(here, mate.values["pos"][:2]), mate.slot))[:_MOST_MATES]
             others = [mate.values["pos"][:2] for mate in mates], [crowd.velocity(mate) for mate in mates]
             going, turning = steering.wander(legs.heading, turning, speed, STEADY, legs.rng)

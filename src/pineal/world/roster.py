@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING, Protocol
 from pineal.world.subscriptions import Subscriptions
 
 if TYPE_CHECKING:
+    from pineal.contract.values import EntityId
+    from pineal.space.terrain import Point
+    from pineal.world.entity import Entity
     from pineal.world.view import View
 
 
@@ -14,6 +17,10 @@ class Follower(Protocol):
     looks: int  # Changes whenever any may have something to flush.
 
     def flush(self, view: "View") -> None: ...
+
+    def in_sight(self, view: "View") -> list["Entity"]: ...
+
+    def sighting(self, view: "View", id: "EntityId") -> "tuple[Entity, Point] | None": ...
 
     def release(self, view: "View") -> None: ...
 

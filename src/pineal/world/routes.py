@@ -58,25 +58,27 @@ def in_reach(ground: Ground, here: Spot, there: Spot, reach: float) -> bool:
     return apart <= 0 or (apart <= reach and ground.clear(here, there))
 
 
+def _watched(mirror: Mirror, view: View, entity: Entity, seen_at: Point | None) -> Point:
+    """A chaser keeps its eye on a target that has moved since it was last mirrored, but not out of view."""
+    # The mirror may be ahead of its look.
+    last: Point = seen_at if seen_at and (view.period or isinstance(entity, Rider)) else entity.values["pos"]
+    now = last if entity.gone else entity.pos or last
+    return now if now == last or Senses(mirror, [view]).in_view(view, [(now, entity.kind.sensed_by)]) else last
+
+
 def believed_spot(mirror: Mirror, view: View, place: Place, passed: tuple[EntityId, ...] = ()) -> Spot:
     """Rooms are known, as walls are. What is inside something is wherever that is believed to be."""
     if isinstance(place, tuple):
         return place
+    if (sighting := view.sighting(place)) and not sighting[0].kind.is_room and (last := sighting[0].values["pos"]):
+        return _watched(mirror, view, sighting[0], sighting[1][: len(last)])
     entity, known = mirror.entities.get(place), view.belief(place)
     if entity and (entity.kind.is_room or entity is view.body or place in view.bodies):
         return mirror.containment.spot(entity)
     if place in view.sensed:
         entity = view.sensed[place][0]
-        if last := entity.values["pos"]:
-            if (
-                known and known.pos and (view.period or isinstance(entity, Rider))
-            ):  # The mirror may be ahead of its look.
-                last = known.pos
-            # A chaser keeps its eye on a target that has moved since it was last mirrored, but not out of view.
-            now = last if entity.gone else entity.pos or last
-            seen = now == last or Senses(mirror, [view]).in_view(view, [(now, entity.kind.sensed_by)])
-            point: Point = now if seen else last
-            return point
+        if entity.values["pos"]:
+            return _watched(mirror, view, entity, known.pos if known else None)
         inside = entity.values.get(INSIDE) if entity.kind.contained else None
     elif known and known.elsewhere:
         raise ActionFailed(f"{place} is on another level", code="unreachable", about=place)
@@ -105,7 +107,7 @@ def believed_spot(mirror: Mirror, view: View, place: Place, passed: tuple[Entity
 
 def slipped_away(view: View, place: Place) -> bool:
     """Whether it was watched walking out of view. Being in reach of where that happened is then no use."""
-    known = None if isinstance(place, tuple) else view.belief(place)
+    known = None if isinstance(place, tuple) or view.sighting(place) else view.belief(place)
     return known is not None and known.seen_leaving
 
 

@@ -138,7 +138,7 @@ class Traveller:
 
     def _look_for(self, place: Place, goal: Spot) -> None:
         mirror, view = self._mirror, self._view
-        known = None if isinstance(place, tuple) else view.belief(place)
+        known = None if isinstance(place, tuple) or view.sighting(place) else view.belief(place)
         if isinstance(place, tuple) or place == self._body.id or (known and known.kind.is_event):
             return
         entity = mirror.entities.get(self._outside(place))

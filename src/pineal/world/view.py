@@ -5,12 +5,13 @@ from collections.abc import Collection
 from typing import Any
 
 from pineal.contract.conditions import Memo
-from pineal.contract.kinds import MOTION, Kind
+from pineal.contract.kinds import HELD, KNOWN, MOTION, Kind
 from pineal.contract.values import NOTHING, EntityId
 from pineal.protocol.attention import ATTENTIVE
 from pineal.protocol.deliveries import Delivery, Ending, Percept, Source
-from pineal.space.terrain import Cell
+from pineal.space.terrain import Cell, Point
 from pineal.world.atlas import Atlas
+from pineal.world.columns import loose_pos
 from pineal.world.deeds import Deed
 from pineal.world.entity import Entity
 from pineal.world.known import Known
@@ -143,8 +144,18 @@ class View:
         """Whether the board keeps it informed of this entity."""
         return id in self.shared and self.shared[id].live is not None
 
+    def sighting(self, id: EntityId) -> tuple[Entity, Point] | None:
+        """What it sees and where, if the kernels can say. A chaser asks in every step, and must not flush a crowd."""
+        return self._roster.follower.sighting(self, id) if self.followed else None
+
+    def in_sight(self) -> list[Entity]:
+        """What it senses that has a place of its own."""
+        if self.followed:
+            return self._roster.follower.in_sight(self)
+        return [entity for entity, sense in self.sensed.values() if sense not in (HELD, KNOWN) and loose_pos(entity)]
+
     def perceives(self, id: EntityId) -> bool:
-        return id in self.sensed or id in self.bodies or id == self.id or self.lists(id)
+        return bool(self.sighting(id)) or id in self.sensed or id in self.bodies or id == self.id or self.lists(id)
 
     # News.
 

@@ -203,6 +203,10 @@ class Walker:
         if self._stance is None:
             length = min(gap, speed * pace.spare, most)
             length, there = self._footwork.stride(here, self._ahead, speed, length, speed * pace.spare)
+            if (
+                there and ground.homes and self._blockers(here, there)
+            ):  # Dodging knows only of doors that were shut before.
+                there = here[:2]
             pace.spare = max(pace.spare - length / speed, 0.0) if length < speed * pace.spare else 0.0
         elif not pace.pay(speed / ground.scale):
             return here

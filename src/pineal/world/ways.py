@@ -16,6 +16,7 @@ from pineal.world.view import View
 # Expansions, which are counted in place of time so that a run repeats. Each takes about a tenth of a microsecond.
 _A_SECOND = 600_000  # Of game time: for the short searches together, and as many again for the one long search.
 _LEAST_DT = 1 / 60
+_ALL = 2**62
 _FREE = 200  # Any search may try so many, however busy the step.
 
 
@@ -79,23 +80,23 @@ class Ways:
         terms = {"reach": reach, "blocked": CellSet(blocked), "through": through, "radius": radius or 0.0}
         while True:
             search = self.finder(view).search(start[:2], goal[:2], smooth=radius is not None, **terms)  # type: ignore[arg-type]
-            done = search.advance(2**62 if view.last_turn is not None else max(self._spare(), _FREE))
+            done = search.advance(_ALL if view.last_turn is not None else max(self._spare(), _FREE))
             self._left -= search.spent
             if done or self._long is None:
                 break
             del search  # Its arrays go back while it waits its turn.
             yield
-        path = search.path if done else (yield from self._go_on(search))
+        path = search.path if done else (yield from self._go_on(view, search))
         return None if path is None else [*path.points] or [start[:2]]
 
-    def _go_on(self, search: Search) -> Generator[None, None, Path | None]:
+    def _go_on(self, view: View, search: Search) -> Generator[None, None, Path | None]:
         self._long = search
         try:
             while True:
                 step = self._clock.step
                 while self._clock.step == step:
                     yield
-                if search.advance(self._allowance()):
+                if search.advance(_ALL if view.last_turn is not None else self._allowance()):
                     return search.path
         finally:
             self._long = None

@@ -213,3 +213,27 @@ def test_objects_and_regions_go_straight_into_a_world(tiled):
             world.step(0.1)
     assert (seen, guard.pos, guard.properties["hp"]) == ([(None, 2), ("yard", 2)], pytest.approx((56, 40)), 2)
     assert (level.objects()[0].pos, level.objects()[0].hp, level.walkable.flags.writeable) == ((8, 8), 3, False)
+
+
+@pytest.mark.parametrize("split", [True, False])
+def test_a_wide_door_blocks_in_pieces_that_open_together(tiled, split, caplog):
+    things = '<object id="1" type="Guard" x="8" y="8"/><object id="2" type="Gate" x="16" width="16" height="48">'
+    level = tiled.load(
+        f"<objectgroup>{things}{tiled.properties(open=False)}</object></objectgroup>", options={"scale": 2}
+    )
+    contract = pineal.Contract()
+    contract.expose("Guard", speed=4)
+    contract.expose("Gate", "open", blocks="not me.open")
+    with pineal.World(contract, level, strict=True) as world:
+        guard, *gate = (world.add(each, kind=each.kind) for each in level.objects(split=split))
+
+        def cross():
+            walk = world.request(guard, "goto", (7, 1))
+            while not walk.done:
+                world.step(0.1)
+            return walk.code
+
+        assert ("split=True" in caplog.text, cross()) == ((False, "blocked") if split else (True, "ok"))
+        assert [(each.id, each.pos[1]) for each in gate] == ([(2, 1), ("2/2", 3), ("2/3", 5)] if split else [(2, 3)])
+        gate[-1].open = True
+        assert (gate[0].open, cross()) == (True, "ok")

@@ -1,4 +1,5 @@
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -56,6 +57,8 @@ def test_directions_where_there_is_no_way_and_out_of_a_wall():
     field = Pathfinder(Level.from_text("..#.")).flow((0.5, 0.5))
     spots = [(1.5, 0.5), (2.5, 0.5), (3.5, 0.5), (-1, 0.5), (0.5, 0.5), (0.75, 0.5)]
     assert field.directions(spots).tolist() == [[-1, 0], [-1, 0], [0, 0], [0, 0], [0, 0], [-0.25, 0]]
+    walker = SimpleNamespace(pos=(1.5, 0.5))
+    assert (field.directions(walker).shape, field.directions([walker]).shape) == ((2,), (1, 2))
     assert field.directions((1.5, 0.5, 9)).tolist() == [-1, 0]
     assert field.directions([]).shape == (0, 2)
     assert not field.distance.flags.writeable

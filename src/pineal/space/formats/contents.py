@@ -1,6 +1,7 @@
 """What a level holds besides its cells."""
 
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 Point = tuple[float, float]
@@ -28,10 +29,27 @@ class LevelObject:
         return properties[name]
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name not in vars(self) and name in vars(self).get("properties", ()):
-            self.properties[name] = value
-        else:
+        if name in self.__dataclass_fields__:
             super().__setattr__(name, value)
+        else:
+            self.properties[name] = value
+
+
+def pieces(whole: LevelObject, scale: float) -> list[LevelObject]:
+    """One for each cell whose centre lies in the box round its outline. All hold the same dict of properties."""
+    spans = []
+    for axis in (0, 1):
+        ends = [point[axis] / scale for point in whole.points or [whole.pos]]
+        covered = range(math.ceil(min(ends) - 0.5 + 1e-9), math.floor(max(ends) - 0.5 - 1e-9) + 1)
+        spans.append([(cell + 0.5) * scale for cell in covered] if len(covered) > 1 else [whole.pos[axis]])
+    if len(spans[0]) * len(spans[1]) == 1:
+        return [whole]
+    size = tuple(scale if len(span) > 1 else min(side, scale) for span, side in zip(spans, whole.size, strict=True))
+    places = [(x, y) for y in spans[1] for x in spans[0]]
+    ids = [whole.id, *(f"{whole.id}/{number}" for number in range(2, len(places) + 1))]
+    return [
+        replace(whole, id=id, pos=pos, size=(size[0], size[1]), points=[]) for id, pos in zip(ids, places, strict=True)
+    ]
 
 
 @dataclass

@@ -54,10 +54,11 @@ class FlowField:
         Its length is 1, except in a goal's cell, where it shrinks to 0 at the goal, and where there is no way.
         """
         grid = self._grid
-        points = checks.points("positions", positions) / grid.scale
+        rows, single = checks.spots("positions", positions)
+        points = rows[:, :2] / grid.scale
         with grid.lock:
             self._refresh()
             grid.block(self._blocked)
             layer = grid.layer(self._radius)
             steer(layer.flags, layer.seeds, self._goals, self._left, self._onward, grid.stride, layer.size, points)
-        return points[0] if len(points) == 1 and np.ndim(positions) == 1 else points
+        return points[0] if single else points

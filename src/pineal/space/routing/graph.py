@@ -62,7 +62,7 @@ class Graph(Generic[Node]):
         graph: Graph[Any] = cls()
         within = checks.length("within", within)
         for node, position in waypoints.items() if isinstance(waypoints, Mapping) else enumerate(waypoints):
-            graph.add(node, _to_position(position, f"the position of {node!r}"))
+            graph.add(node, _to_position(getattr(position, "pos", position), f"the position of {node!r}"))
         by_x = sorted(graph._positions.items(), key=lambda item: item[1][0])
         for i, (a, here) in enumerate(by_x):
             for j in range(i + 1, len(by_x)):
