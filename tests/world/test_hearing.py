@@ -99,7 +99,7 @@ def test_the_witnesses_are_those_whom_sound_alone_says_it_reaches(seed):
     for _ in range(25):
         rng.choice(doors).open ^= True
         rng.choice(people).pos = source = spot()
-        shut = [(door.pos[0] // 2, door.pos[1] // 2) for door in doors if not door.open]
+        shut = [door for door in doors if not door.open]
         left, _ = Sound(level).hear(source, 12, [person.pos for person in people], blocked=shut)
         assert sorted(witnesses(world, pos=source)) == np.flatnonzero(left).tolist()
         counts.add(np.count_nonzero(left))
