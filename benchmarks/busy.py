@@ -2,7 +2,7 @@
 
 import math
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import mean
 
 import numpy as np
@@ -19,6 +19,7 @@ class Walker:
     pos: tuple
     errands: int = 0
     misses: int = 0
+    town: list = field(default_factory=list, repr=False)
 
 
 contract = pineal.Contract()
@@ -28,7 +29,10 @@ mind = pineal.Mind(contract)
 
 @contract.action
 def arrive(me: Walker, x: float, y: float):
-    me.errands, me.misses = me.errands + 1, me.misses + (math.dist(me.pos, (x, y)) > 1e-6)
+    me.errands += 1
+    if (off := math.dist(me.pos, (x, y))) > 1e-6:
+        # A walk may end beside its place only if another stood there, who has since had a step in which to leave.
+        me.misses += off > 1.5 or not any(math.dist(w.pos, (x, y)) < 1 for w in me.town if w is not me)
 
 
 @mind.goal(when=True, every=0)
@@ -47,6 +51,8 @@ def town(count):
     world = pineal.World(contract, pineal.Level(walkable), strict=True)
     cells = rng.sample(np.argwhere(walkable).tolist(), count)
     walkers = [world.add(Walker(n, (x + 0.5, y + 0.5)), mind, params={"side": side}) for n, (y, x) in enumerate(cells)]
+    for walker in walkers:
+        walker.town = walkers
     return world, walkers
 
 
