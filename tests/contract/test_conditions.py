@@ -71,6 +71,10 @@ def outcome(needs):
         "me.mood == 'CALM' and me.mood == 1 and me.mood != 'ANGRY' and me.mood in ['CALM']",
         "(1 if me.gold else 0) == 1",
         "me.secret == 42",
+        "any(x == 'map' for x in me.bag) and not all(x == 'map' for x in me.bag) and all(x for x in ())",
+        "sum(h.gold for h in (me, other) if h.friend) == 3 and sum(h.gold > 1 for h in (me, other)) == 2",
+        "all(any(a == b for b in me.bag) for a in ('key', 'map'))",
+        "any(h.friend.gold == 3 for h in (me, other)) and not all(h.friend.gold == 4 for h in (me, other))",
         "me.gold == 3\n    and count == 2",
     ],
 )
@@ -79,7 +83,14 @@ def test_true(condition):
 
 
 @pytest.mark.parametrize(
-    "unknown", ["me.friend.tool == 'axe'", "me.bag[9]", "me.stats.mp", "1 / 0", "me.friend < 1", "9 ** 9 ** 9"]
+    "unknown",
+    [
+        *("me.friend.tool == 'axe'", "me.bag[9]", "me.stats.mp", "1 / 0", "me.friend < 1", "9 ** 9 ** 9"),
+        *(
+            f"{each}(h.friend.gold - {less} for h in (me, other))"
+            for each, less in (("all", 0), ("any", 3), ("sum", 0))
+        ),
+    ],
 )
 @pytest.mark.parametrize("form", ["{}", "not ({})"])
 def test_the_unknown_is_false_even_under_not(unknown, form):
@@ -93,6 +104,7 @@ def test_the_unknown_is_false_even_under_not(unknown, form):
         ("me.gold == 3 and other.gold > me.gold", "other.gold > me.gold (other.gold is 3, me.gold is 3)"),
         ("me.mood == 'ANGRY'", "me.mood == 'ANGRY' (me.mood is CALM)"),
         ("me.secret == 1", "me.secret == 1"),
+        ("all(h.gold > 3 for h in (other, me))", "all(h.gold > 3 for h in (other, me)) (bob.gold is 3)"),
         ("me.gold == 3  # enough\n and count == 5", "count == 5"),
     ],
 )
@@ -107,6 +119,14 @@ def test_the_false_part_is_quoted_with_its_values(condition, reason):
         ("me.__class__", "starts with '_'"),
         ("me.tool.upper()", "not allowed"),
         ("[x for x in me.bag]", "not allowed"),
+        ("any(me.bag)", "takes a `for`"),
+        ("len(x for x in me.bag)", "not allowed"),
+        ("any(x for x in me.gold)", "cannot go through it"),
+        ("any(me for me in other.bag)", "already has a meaning"),
+        ("any(x for x in me.bag) and x", "'x' is not a name"),
+        ("any(x for x in me.bag for y in me.bag)", "one `for` with one name"),
+        ("any(any(any(z for z in y) for y in x) for x in me.bag)", "at most 2"),
+        ("any(held(x) for x in me.bag)", "put it round the whole"),
         ("lambda: 1", "not allowed"),
         ("(x := 1)", "not allowed"),
         ("f'{me}'", "not allowed"),

@@ -8,6 +8,17 @@ class ContractError(ValueError):
     """A declaration, or a use of one, does not fit the contract."""
 
 
+class FileError(ContractError):
+    """A mistake at a place in a file. `line` is 0 where it has none."""
+
+    def __init__(self, file: str, line: int, cause: str) -> None:
+        super().__init__(file, line, cause)
+        self.file, self.line, self.cause = file, line, cause
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.cause}" if self.line else f"{self.file}: {self.cause}"
+
+
 class SaveError(ValueError):
     """A save cannot be made or loaded. The file and the world are as they were."""
 

@@ -3,7 +3,7 @@
 import ast
 import math
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -133,6 +133,8 @@ class Builder:
                 return lambda c: body(c) if test(c) else orelse(c)
             case ast.Compare():
                 return self._compare(node)
+            case ast.Call(func=ast.Name(id=name), args=[ast.GeneratorExp() as loop]):
+                return self._loop(name, loop)
             case ast.Call(func=ast.Name(id=name)):
                 return self._call(name, node)
         raise AssertionError(f"the checker let {ast.dump(node)} through")
@@ -172,6 +174,43 @@ class Builder:
             return True
 
         return compare
+
+    def _loop(self, function: str, loop: ast.GeneratorExp) -> Code:
+        clause = loop.generators[0]
+        name, source, item = ast.unparse(clause.target), self.build(clause.iter), self.build(loop.elt)
+        tests = [self.build(test) for test in clause.ifs]
+
+        def values(c: Context) -> Iterator[Any]:
+            """What is read of each member is noted under the member's own name."""
+            if isinstance(members := source(c), str):
+                raise TypeError(members)
+            bound = dict(c.bound)
+            inner = Context(c.scope, bound, c.memo, None if c.readings is None else [], c.before)
+            for bound[name] in members:
+                try:
+                    found = [item(inner)] if all(test(inner) for test in tests) else []
+                except UNDEFINED:
+                    found = [UNKNOWN]
+                while inner.readings:
+                    read = inner.readings.pop(0)
+                    c.note(
+                        f"{read.id}.{read.name}" if read.name[0] != "@" else read.text, read.id, read.name, read.value
+                    )
+                yield from found
+
+        def settle(c: Context) -> bool:
+            """One member can settle it, though others are unknown."""
+            doubt = False
+            for value in values(c):
+                if value is UNKNOWN:
+                    doubt = True
+                elif bool(value) is (function == "any"):
+                    return function == "any"
+            if doubt:
+                raise Unknown(function)
+            return function == "all"
+
+        return (lambda c: sum(map(_number, values(c)))) if function == "sum" else settle
 
     def _call(self, name: str, node: ast.Call) -> Code:
         args, text = [self.build(arg) for arg in node.args], ast.unparse(node)

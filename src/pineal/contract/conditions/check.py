@@ -27,6 +27,8 @@ _FUNCTIONS = {
     "stale": (1, 1, BOOL),
     "visible": (1, 1, BOOL),
 }
+QUANTIFIERS = ("all", "any", "sum")
+_MOST_LOOPS = 2  # One inside another. Each multiplies the cost.
 _ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow)
 _NUMERIC = ("bool", "int", "float")
 
@@ -34,6 +36,7 @@ _NUMERIC = ("bool", "int", "float")
 class Checker:
     def __init__(self, names: Mapping[str, ValueType], vocabulary: Vocabulary, *, allow_old: bool) -> None:
         self._types = names
+        self._loops: list[str] = []
         self._vocabulary = vocabulary
         self._allow_old = allow_old
         self.names: set[str] = set()
@@ -72,6 +75,10 @@ class Checker:
                 return ANY
             case ast.Compare():
                 return self._compare(node)
+            case ast.Call(func=ast.Name(id=name), args=[ast.GeneratorExp() as loop], keywords=[]) if (
+                name in QUANTIFIERS
+            ):
+                return self._loop(name, loop)
             case ast.Call(func=ast.Name(id=name), args=args, keywords=[]):
                 return self._call(name, args)
         raise ContractError(
@@ -88,8 +95,31 @@ class Checker:
             if hint is None:
                 hint = f"use {', '.join(self._types)}, a property such as me.{name}, or quotes for text"
             raise ContractError(f"{name!r} is not a name here; {hint}")
-        self.names.add(name)
+        if name not in self._loops:
+            self.names.add(name)
         return self._types[name]
+
+    def _loop(self, function: str, loop: ast.GeneratorExp) -> ValueType:
+        match loop.generators:
+            case [ast.comprehension(target=ast.Name(id=name), iter=source, ifs=tests, is_async=0)]:
+                over, outer = self.check(source), self._types
+            case _:
+                raise ContractError(
+                    f"{function}() takes one `for` with one name, as in {function}(x.lit for x in lamps)"
+                )
+        if over.form not in ("collection", "any"):
+            raise ContractError(f"`{ast.unparse(source)}` is {over}, so `for` cannot go through it")
+        if name in outer:
+            raise ContractError(f"{name!r} already has a meaning here; give `for` another name")
+        if len(self._loops) >= _MOST_LOOPS:
+            raise ContractError(f"a condition may nest at most {_MOST_LOOPS} `for`s")
+        self._types, self.indirect = {**outer, name: over.items or ANY if over.container is not dict else ANY}, True
+        self._loops.append(name)
+        self._all(tests)
+        found = self._numbers([loop.elt]) if function == "sum" else self.check(loop.elt)
+        self._types = outer
+        self._loops.pop()
+        return found if function == "sum" else BOOL
 
     def _attribute(self, owner: ast.expr, name: str) -> ValueType:
         if name.startswith("_"):
@@ -137,8 +167,12 @@ class Checker:
             raise ContractError(f"`{text}` is {found}, so it cannot be compared with {value!r}")
 
     def _call(self, name: str, args: list[ast.expr]) -> ValueType:
+        if name in QUANTIFIERS:
+            raise ContractError(f"{name}() takes a `for`, as in {name}(x.lit for x in lamps)")
+        if name in ("held", "old") and self._loops:
+            raise ContractError(f"{name}() cannot stand inside a `for`; put it round the whole")
         if name not in _FUNCTIONS:
-            raise ContractError(f"conditions have no function {name!r}; {suggest(name, _FUNCTIONS)}")
+            raise ContractError(f"conditions have no function {name!r}; {suggest(name, [*_FUNCTIONS, *QUANTIFIERS])}")
         fewest, most, result = _FUNCTIONS[name]
         if not fewest <= len(args) <= most:
             wanted = f"{fewest}" if fewest == most else f"{fewest} to {most}"

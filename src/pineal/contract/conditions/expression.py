@@ -179,9 +179,17 @@ def _tree(text: str) -> ast.expr:
 def _text(tree: ast.expr) -> str:
     """As `ast.unparse` gives it, but without the needless brackets that it puts round the parts of `and` and `or`."""
     if not isinstance(tree, ast.BoolOp):
-        return ast.unparse(tree)
+        return _without_doubled_brackets(tree)
     parts = (f"({_text(part)})" if isinstance(part, ast.BoolOp | ast.IfExp) else _text(part) for part in tree.values)
     return (" and " if isinstance(tree.op, ast.And) else " or ").join(parts)
+
+
+def _without_doubled_brackets(tree: ast.expr) -> str:
+    text = ast.unparse(tree)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and node.args and isinstance(node.args[0], ast.GeneratorExp):
+            text = text.replace(ast.unparse(node), ast.unparse(node.func) + ast.unparse(node.args[0]))
+    return text
 
 
 def _subjects(tree: ast.expr) -> frozenset[str]:
@@ -205,7 +213,7 @@ def _from_tree(tree: ast.expr, names: Mapping[str, ValueType], vocabulary: Vocab
         frozenset(checker.props),
         checker.polled,
         checker.indirect,
-        _subjects(tree),
+        _subjects(tree) & checker.names,
         tuple(_from_tree(conjunct, names, vocabulary, allow_old) for conjunct in conjuncts),
         tuple(builder.held),
         builder.old,

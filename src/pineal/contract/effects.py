@@ -1,0 +1,86 @@
+"""Reads a `gives` as assignments: for an action with no handler, and to foresee what one would bring about."""
+
+import ast
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pineal.contract.conditions import Expression
+from pineal.contract.conditions.build import UNDEFINED, Builder, Code, Context
+from pineal.contract.conditions.scope import UNKNOWN, Scope
+from pineal.contract.values import EntityId, is_id
+
+
+@dataclass(frozen=True)
+class Effect:
+    """One part of a `gives` that sets a property."""
+
+    owner: str  # The name that the entity has in the condition.
+    name: str
+    text: str  # Of its value.
+    constant: Any  # Its value, or UNKNOWN if that must be worked out.
+    _code: Code = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Effects:
+    gives: Expression
+    assignments: tuple[Effect, ...]
+    vague: tuple[Expression, ...]  # The parts that set no one value. With none, `gives` says everything.
+
+    def values(self, scope: Scope, bound: Mapping[str, Any]) -> dict[tuple[EntityId, str], Any]:
+        """The new value of each property, worked out before any is set. It may be UNKNOWN."""
+        context = Context(scope, bound, before=self.gives.snapshot(scope, bound))
+        found: dict[Any, Any] = {}
+        for effect in self.assignments:
+            if is_id(id := bound.get(effect.owner)):
+                try:
+                    found[id, effect.name] = effect._code(context)
+                except UNDEFINED:
+                    found[id, effect.name] = UNKNOWN
+        return found
+
+
+def effects_of(gives: Expression) -> Effects:
+    """`x.p`, `not x.p`, `x.p is None` and `x.p == value` set one, unless the value reads what is being set."""
+    if not isinstance(gives.source, str):
+        return Effects(gives, (), () if gives.source is True else (gives,))
+    parts = [(part, _assignment(ast.parse(part.text, mode="eval").body)) for part in _conjuncts(gives)]
+    written = {found[1] for _, found in parts if found}
+    assignments, vague = [], []
+    for part, found in parts:
+        if found is None or found[1] == "id" or not written.isdisjoint(_read_afterwards(found[2])):
+            vague.append(part)
+            continue
+        try:
+            constant = ast.literal_eval(found[2])
+        except (ValueError, TypeError):
+            constant = UNKNOWN
+        assignments.append(Effect(*found[:2], ast.unparse(found[2]), constant, Builder().build(found[2])))
+    return Effects(gives, tuple(assignments), tuple(vague))
+
+
+def _conjuncts(expression: Expression) -> list[Expression]:
+    parts = expression.parts
+    return [leaf for part in parts for leaf in _conjuncts(part)] if parts[1:] else [expression]
+
+
+def _assignment(node: ast.expr) -> tuple[str, str, ast.expr] | None:
+    match node:
+        case ast.Attribute(value=ast.Name(id=owner), attr=name):
+            return owner, name, ast.Constant(True)
+        case ast.UnaryOp(op=ast.Not(), operand=ast.Attribute(value=ast.Name(id=owner), attr=name)):
+            return owner, name, ast.Constant(False)
+        case ast.Compare(left=left, ops=[ast.Eq() | ast.Is()], comparators=[right]):
+            for target, value in ((left, right), (right, left)):
+                if isinstance(target, ast.Attribute) and isinstance(target.value, ast.Name):
+                    return target.value.id, target.attr, value
+    return None
+
+
+def _read_afterwards(node: ast.AST) -> set[str]:
+    """The properties that it reads outside any `old(...)`."""
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == "old":
+        return set()
+    own = {node.attr} if isinstance(node, ast.Attribute) else set()
+    return own.union(*map(_read_afterwards, ast.iter_child_nodes(node)))

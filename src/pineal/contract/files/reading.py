@@ -1,0 +1,141 @@
+"""Reads YAML 1.2 and JSON into nodes. No tag is obeyed, and a file that would blow up is refused as it is read."""
+
+import codecs
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import YAMLError
+
+from pineal.contract.errors import FileError
+from pineal.contract.files.nodes import DEEPEST, Node
+
+Location = str | os.PathLike[str]
+
+LARGEST = 1_000_000  # Bytes.
+MOST_VALUES = 100_000  # With every alias counted in full.
+_JSON_PARTS = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|//[^\n]*|/\*.*?(?:\*/|\Z)|\t', re.DOTALL)
+
+
+def read_text(path: Location) -> str:
+    """UTF-8, or UTF-16 with its mark. Lines end in a line feed alone."""
+    name = os.fspath(path)
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(LARGEST + 1)
+    except OSError as error:
+        raise FileError(name, 0, f"it cannot be read: {error.strerror or error}") from None
+    if len(data) > LARGEST:
+        raise FileError(name, 0, f"it is larger than {LARGEST:,} bytes")
+    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    try:
+        return re.sub(r"\r\n?", "\n", data.decode(encoding))
+    except UnicodeDecodeError as error:
+        raise FileError(
+            name, data.count(b"\n", 0, error.start) + 1, "this is not UTF-8; save the file as that"
+        ) from None
+
+
+def read(path: Location) -> Node:
+    return parse(read_text(path), os.fspath(path))
+
+
+def parse(text: str, file: str) -> Node:
+    """JSON is read as the YAML that it is, once its tabs and any comments are blanked."""
+    if file.lower().endswith((".json", ".jsonc")):
+        text = _JSON_PARTS.sub(lambda part: part[0] if part[0][0] == '"' else re.sub(r"[^\n]", " ", part[0]), text)
+    try:
+        return _Builder(file, iter(YAML(typ="safe", pure=True).parse(text))).document()
+    except YAMLError as error:
+        raise _syntax_error(error, text, file) from None
+    except (AssertionError, ValueError, OverflowError) as error:  # Of a %YAML line, or an escape out of range.
+        if isinstance(error, FileError):
+            raise
+        raise FileError(file, 0, f"this is not valid YAML: {error}") from None
+
+
+def _syntax_error(error: Any, text: str, file: str) -> FileError:
+    mark, lines = getattr(error, "problem_mark", None), text.split("\n")
+    line = min(mark.line + 1, len(lines)) if mark else text.count("\n", 0, getattr(error, "position", 0)) + 1
+    cause = getattr(error, "problem", None) or getattr(error, "reason", "it cannot be parsed")
+    if (start := getattr(error, "context_mark", None)) and start.line + 1 != line and error.context:
+        cause += f", {error.context} from line {start.line + 1}"
+    if "\t" in lines[line - 1]:
+        cause += "; indent with spaces, not tabs"
+    elif "mapping values" in cause:
+        cause += "; check the indentation, and put a value that has `: ` in quotes"
+    elif re.search(r":\s+['\"].*['\"]\s*[^\s#,\]}]", lines[line - 1]):
+        cause += "; a condition that starts with a quote must be in quotes as a whole"
+    return FileError(file, line, cause)
+
+
+class _Builder:
+    def __init__(self, file: str, stream: Iterator[Any]) -> None:
+        self._file, self._stream = file, stream
+        self._anchors: dict[str, tuple[Node, int, int]] = {}  # With its number of values, and its height.
+        self._count = self._deepest = 0
+
+    def document(self) -> Node:
+        found = []
+        for event in self._stream:
+            if isinstance(event, events.DocumentStartEvent):
+                found.append(self._node(next(self._stream), 0))
+                if len(filled := [node for node in found if not node.is_null]) > 1:
+                    raise filled[1].error("a second document starts here; keep one to a file")
+        return next((node for node in found if not node.is_null), Node(self._file, 1, None))
+
+    def _node(self, event: Any, depth: int) -> Node:
+        line, before, outer = event.start_mark.line + 1, self._count, self._deepest
+        if isinstance(event, events.AliasEvent):
+            if event.anchor not in self._anchors:
+                raise FileError(self._file, line, f"no anchor &{event.anchor} has been completed before this alias")
+            node, size, height = self._anchors[event.anchor]
+            self._grow(size, depth + height, line)
+            return node
+        self._deepest = 0
+        self._grow(1, depth, line)
+        if (tag := str(event.tag or "")) and not re.fullmatch(r".*:(str|int|float|bool|null|map|seq)", tag):
+            raise FileError(self._file, line, f"tags such as {tag} are not read; in a condition, write `not` for `!`")
+        if isinstance(event, events.ScalarEvent):
+            text = event.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # JSON's pairs.
+            node = Node(self._file, line, text, quoted=bool(event.style) or tag.endswith(":str"))
+        elif isinstance(event, events.SequenceStartEvent):
+            node = Node(self._file, line, list(self._children(depth)))
+        else:
+            node = self._mapping(self._children(depth), line)
+        if event.anchor:
+            self._anchors[event.anchor] = node, self._count - before, self._deepest - depth
+        self._deepest = max(self._deepest, outer)
+        return node
+
+    def _grow(self, values: int, depth: int, line: int) -> None:
+        self._count, self._deepest = self._count + values, max(self._deepest, depth)
+        if depth > DEEPEST:
+            raise FileError(self._file, line, f"this is nested more than {DEEPEST} deep")
+        if self._count > MOST_VALUES:
+            raise FileError(self._file, line, f"with its aliases written out, it has over {MOST_VALUES:,} values")
+
+    def _children(self, depth: int) -> Iterator[Node]:
+        while not isinstance(event := next(self._stream), events.CollectionEndEvent):
+            yield self._node(event, depth + 1)
+
+    def _mapping(self, children: Iterator[Node], line: int) -> Node:
+        own: dict[str, Node] = {}
+        lines: dict[str, int] = {}
+        merged: list[Node] = []
+        for key in children:
+            value = next(children)
+            if key.value == "<<" and not key.quoted:
+                merged += value.items()
+                continue
+            if (name := key.text("a key")) in own:
+                raise key.error(f"{name!r} is given twice; it is also on line {lines[name]}")
+            own[name], lines[name] = value, key.line
+        for other in merged:
+            for name, value in other.entries("what is merged by <<").items():
+                own.setdefault(name, value)
+                lines.setdefault(name, other.key_lines[name])
+        return Node(self._file, line, own, key_lines=lines)
