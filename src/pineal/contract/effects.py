@@ -8,6 +8,9 @@ from typing import Any
 from pineal.contract.conditions import Expression
 from pineal.contract.conditions.build import UNDEFINED, Builder, Code, Context
 from pineal.contract.conditions.scope import UNKNOWN, Scope
+from pineal.contract.errors import ContractError
+from pineal.contract.ontology import Ontology
+from pineal.contract.types import ValueType
 from pineal.contract.values import EntityId, is_id
 
 
@@ -58,6 +61,26 @@ def effects_of(gives: Expression) -> Effects:
             constant = UNKNOWN
         assignments.append(Effect(*found[:2], ast.unparse(found[2]), constant, Builder().build(found[2])))
     return Effects(gives, tuple(assignments), tuple(vague))
+
+
+def settable(gives: Expression, names: Mapping[str, ValueType], ontology: Ontology) -> Effects:
+    """Its effects, if Pineal can make them true with no handler. Otherwise it raises with the reason."""
+    effects = effects_of(gives)
+    for part in effects.vague:
+        raise ContractError(
+            f"`{part.text}` does not say what to set; write `x.p`, `not x.p` or `x.p == value`, with old() round "
+            "anything in the value that is being set"
+        )
+    for effect in effects.assignments:
+        if names[effect.owner].form != "entity":
+            raise ContractError(f"{effect.owner} is {names[effect.owner]}, so its {effect.name} cannot be set")
+        for kind in (kind for kind in ontology.kinds.values() if kind.is_a(names[effect.owner].kinds)):
+            if prop := kind.properties.get(effect.name):
+                source = kind.sources.get(effect.name)
+                if prop.static or not ((source and source.paths) or (effect.name == "pos" and kind.move)):
+                    what = "static" if prop.static else "worked out, not stored"
+                    raise ContractError(f"{kind.name}.{effect.name} is {what}, so it cannot be set")
+    return effects
 
 
 def _conjuncts(expression: Expression) -> list[Expression]:

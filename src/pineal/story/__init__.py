@@ -1,0 +1,1 @@
+"""Organisations, after OperA, and the director that keeps a world to one."""
