@@ -16,6 +16,7 @@ from pineal.protocol.explanation import Explanation
 from pineal.protocol.happenings import Happening
 from pineal.space.formats.contents import LevelObject
 from pineal.space.level import Level, LevelError
+from pineal.story.organisation import Organisation
 
 __all__ = [
     "ActionFailed",
@@ -33,6 +34,7 @@ __all__ = [
     "LevelObject",
     "Message",
     "Mind",
+    "Organisation",
     "Process",
     "SaveError",
     "Trail",

@@ -32,6 +32,9 @@ from pineal.record.assembly import Assembly, Terms
 from pineal.scaling import Scaling
 from pineal.space.level import Level
 from pineal.space.terrain import Point
+from pineal.story.director import Director
+from pineal.story.organisation import Organisation
+from pineal.story.report import Story
 from pineal.world.deeds import Deed
 from pineal.world.entity import Entity
 from pineal.world.selection import Policy
@@ -350,6 +353,30 @@ class World(Scaling):
             raise TypeError(f"a listener is a function that takes a Happening, not {listener!r}")
         self._simulation.journal.listeners.append(listener)
         return listener
+
+    # The storyline.
+
+    def direct(self, organisation: Organisation, hooks: Any = None) -> None:
+        """Run an organisation from the next step or turn, in place of any other.
+
+        `hooks` is an object, a module or a dict that has each function which it names in a `call`.
+        """
+        self._check_open()
+        self._check_idle("direct")
+        if not isinstance(organisation, Organisation):
+            raise TypeError(f"direct takes an Organisation, not {organisation!r}; try pineal.Organisation.load(path)")
+        self._assembly.direct(organisation._direction(self._model, hooks, self))
+
+    @property
+    def story(self) -> Story:
+        """How far the organisation has come."""
+
+        def director() -> Director:
+            if self._assembly.director is None:
+                raise RuntimeError("this world has no story; give it one with world.direct, or Game.organisation")
+            return self._assembly.director
+
+        return Story(director, self._id)
 
     # Saves.
 

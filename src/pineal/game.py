@@ -16,6 +16,7 @@ from pineal.protocol.codec import Unpacker, pack
 from pineal.record import saves
 from pineal.record.digest import Digest
 from pineal.space.level import Level
+from pineal.story.organisation import Organisation
 
 Outcome = Literal["success", "failure"]
 
@@ -44,6 +45,7 @@ class Game:
     settings: Mapping[str, Any] = {}
     contract: Contract
     level: Level | None = None
+    organisation: Organisation | None = None  # The functions that it calls are methods of the game.
     dt: ClassVar[float] = 0.1
     seconds: ClassVar[float] = 300.0  # When it times out.
     legend: ClassVar[str] = ""  # A line under the map in the terminal view.
@@ -84,8 +86,8 @@ class Game:
         """Apply the game's own rules. Called before each step of the world."""
 
     def outcome(self, world: World) -> Outcome | None:
-        """None while the game goes on."""
-        return None
+        """None while the game goes on. By default, a game succeeds when its story has ended."""
+        return "success" if self.organisation and world.story.ended else None
 
     def measures(self, world: World) -> Mapping[str, Any]:
         """Named numbers that say how it is going."""
@@ -175,6 +177,8 @@ class Game:
             digest = world.listen(Digest())
             if watch:
                 watch(world)
+            if self.organisation is not None:
+                world.direct(self.organisation, self)
             if self._saved:
                 self.restore(world, self._saved.state)
                 world._load(self._saved.source, self._saved.tree)

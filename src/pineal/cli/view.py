@@ -63,6 +63,12 @@ class Transcript:
             self._report(happening, f"{who} did {show_call(data['action'], data['args'])}", "")
         elif kind == "event" and data["witnesses"]:
             self._report(happening, str(happening), "yellow")
+        elif kind in ("overdue", "violation"):
+            self._report(happening, str(happening), "red")
+        elif kind == "landmark" or (kind == "scene" and (data["begins"] or data["scene"] is None)):
+            self._report(happening, str(happening), "bold magenta")
+        elif kind == "cast" and happening.time > self._game.dt:  # The first cast would be a long list.
+            self._report(happening, str(happening), "magenta")
 
     def _report(self, happening: Happening, words: str, style: str) -> None:
         self._show(Text.assemble((f"{happening.time:6.1f} ", "dim"), (words, style)))
@@ -85,6 +91,8 @@ class Transcript:
         paragraphs = self._game.debrief(self._world)
         if paragraphs is None:
             paragraphs = map(str, self._whys(self._world, _MOST_QUOTED))
+        if self._game.organisation and not self._world.story.ended:
+            paragraphs = [str(self._world.story), *paragraphs]
         console = self._console
         console.soft_wrap = not console.is_terminal  # A file or a pipe gets whole lines.
         console.print()

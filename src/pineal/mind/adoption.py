@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
 from pineal.contract.conditions import Memo
@@ -33,7 +33,7 @@ class Adoption:
         self._goals_met = 0
 
     def review(self, changes: Changes, poll: bool) -> None:
-        goals, memory = self._runtime.mind._goals, self._runtime.memory
+        goals, memory = self._runtime.goals, self._runtime.memory
         for goal in goals[self._goals_met :]:
             self._recall(goal)
             self.polled |= goal._when is not None and goal._adoption.polled
@@ -50,13 +50,22 @@ class Adoption:
             if goal._best and not self._tracks_all(goal) and self._is_busy_with(goal):
                 continue
             touched = triggers.touched(changes)
-            far_reaching = memory.me in touched or triggers.indirect or goal._best or len(goal._entities) > 1
+            far_reaching = (
+                memory.me in touched or triggers.indirect or goal._best or len(goal._entities) > 1 or goal._named
+            )
             if goal in due or (poll and self._needs_poll(goal)) or (touched and far_reaching):
                 self._consider(goal, self._shortlist(goal))
             elif goal._entities:
                 kinds = goal._entities[0].type.kinds
                 fits = (id for id in touched if memory.present(id) and memory.records[id].kind.is_a(kinds))
                 self._consider(goal, [(id,) for id in fits])
+
+    def start_over(self, gone: Collection[Goal]) -> None:
+        """The list of its goals has changed, and these will not return to it."""
+        self._goals_met, self.polled = 0, False
+        self.achieved = {key: time for key, time in self.achieved.items() if key[0] not in gone}
+        self.memos = {key: memo for key, memo in self.memos.items() if key[0] not in gone} or NOTHING
+        self._chosen_in = NOTHING
 
     def candidates(self, goal: Goal) -> list[tuple[EntityId, ...]]:
         choices = [self._runtime.memory.others(parameter.type.kinds) for parameter in goal._entities]
@@ -104,6 +113,8 @@ class Adoption:
         """The beliefs that make `when` true, or None if it is false."""
         when, memory = key[0]._when, self._runtime.memory
         assert when
+        if not all(map(memory.present, key[0]._named)):
+            return None
         memo = None
         if when.remembers:
             self.memos = self.memos or {}
@@ -118,7 +129,7 @@ class Adoption:
 
     def _wanted(self, key: Key) -> Reads | None:
         """The grounds for adopting it now, if there are any."""
-        goal, memory = key[0], self._runtime.memory
+        goal, memory, player = key[0], self._runtime.memory, self._runtime.player
         grounds, held = self._grounds(key), self._runtime.intentions.held.get(key)
         bound = {"me": memory.me, **self.bound(key)}
         if grounds is None:
@@ -126,9 +137,11 @@ class Adoption:
                 self.achieved.pop(key, None)
             if held and not held.started:
                 self._release(held)
-        elif (held and held.started) or key in self.achieved:
+        elif (held and held.started) or key in self.achieved or (player and key in player.settled):
             return None
         elif goal._done and goal._done.holds(memory, bound):
+            if player:
+                player.achieved(key)
             if goal._every is None:
                 self.achieved[key] = memory.now
         elif not (goal._drop and goal._drop.holds(memory, bound)):
@@ -184,6 +197,8 @@ class Adoption:
     def _ended(self, key: Key, failure: ActionFailed | None, head_start: float) -> None:
         goal, runtime = key[0], self._runtime
         if failure is None:
+            if runtime.player:
+                runtime.player.achieved(key)
             if goal._every is not None and head_start and goal._every <= head_start + EPSILON:
                 self._allow(key)
             elif goal._every is not None:

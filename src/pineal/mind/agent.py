@@ -8,13 +8,14 @@ from contextlib import AbstractAsyncContextManager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
+from pineal.contract.actions import bind
 from pineal.contract.channels import VOICE
 from pineal.contract.conditions import Source
 from pineal.contract.errors import ActionFailed, ContractError, suggest
 from pineal.contract.model import ActionRef
 from pineal.contract.ontology import KindRef
 from pineal.contract.values import EntityId, check_seconds, is_number
-from pineal.mind import acting, arguments, proposals, thinking, waiting
+from pineal.mind import acting, arguments, conscience, proposals, thinking, waiting
 from pineal.mind.beliefs import Beliefs
 from pineal.mind.calls import Call, Order
 from pineal.mind.goals import Goal
@@ -27,7 +28,8 @@ from pineal.protocol.acl import Message
 from pineal.protocol.codec import label
 from pineal.protocol.deliveries import Route
 from pineal.protocol.explanation import Explanation
-from pineal.protocol.requests import FindRoute, Look, Request, Subscribe
+from pineal.protocol.parts import Norm
+from pineal.protocol.requests import FindRoute, Look, Request, Subscribe, Who
 from pineal.protocol.streams import stream
 
 if TYPE_CHECKING:
@@ -224,6 +226,35 @@ class Agent:
         except ActionFailed as failure:
             await ready(failure)
         return await runtime.pursuit().pursue(goal, bound)
+
+    # Its part in a story.
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        return self._runtime.part.roles
+
+    @property
+    def scenes(self) -> tuple[str, ...]:
+        """Those that it takes part in now."""
+        return self._runtime.part.scenes
+
+    @property
+    def norms(self) -> tuple[Norm, ...]:
+        """Those that bind it now. An obligation is listed while it is owed."""
+        return self._runtime.part.norms
+
+    def breaks(self, action: ActionRef, /, *args: Any) -> list[Norm]:
+        """The prohibitions that it believes an action would break."""
+        runtime, declared = self._runtime, self._runtime.model.action(action)
+        return conscience.broken_by(runtime, declared, bind(declared.name, declared.parameters, runtime.to_world(args)))
+
+    async def who(self, role: str | None = None, *, kind: KindRef | None = None) -> list[EntityId]:
+        """The ids of all other agents, or of those in a role or a group. It learns nothing else of them."""
+        await self._awake()
+        if not (role is None or isinstance(role, str)):
+            raise TypeError(f"a role is named in text; for a class, write me.who(kind=...), not {role!r}")
+        name = None if kind is None else self._runtime.model.ontology.kind(kind).name
+        return list(await self._ending(self._runtime.link.post(Who, role, name), "asking who there is"))
 
     # Waiting and perceiving.
 

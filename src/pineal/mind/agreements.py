@@ -60,9 +60,9 @@ class Agreements:
         """Take on again what it had agreed to when it was saved. If the mind has changed too much, say so."""
         runtime, message = self._runtime, exchange.opener
         assert message
-        name, declared = message.content["name"], self._declared(message)
+        name = message.content["name"]
         try:
-            if not declared:
+            if not (declared := self._declared(message)):
                 raise ActionFailed(f"{runtime.id} no longer agrees to {name}", code="refused")
             agreement = declared[min(exchange.agreement, len(declared) - 1)]
             bound = arguments.heard(runtime, name, agreement.parameters, message.content["args"])
@@ -107,7 +107,11 @@ class Agreements:
             raise ActionFailed(f'{runtime.id} is busy with "{current.pursuit.text}"', code="busy")
 
     def _declared(self, message: Message) -> list[Agreement]:
-        declared = self._runtime.mind._agreements.get(message.content["name"], ())
+        name, player = message.content["name"], self._runtime.player
+        declared = [
+            *(player.agreements(name, message.sender) if player else ()),
+            *self._runtime.mind._agreements.get(name, ()),
+        ]
         return [each for each in declared if not (each.goal and message.protocol == "propose")]
 
     def _consent(self, message: Message) -> _Consent:
@@ -163,6 +167,7 @@ class Agreements:
             asked_by=message.sender,
             priority=(consent.agreement.priority, consent.names),
         )
+        intention.origin = consent.agreement.origin
         intention.pursuit.evidence = runtime.memory.evidence(consent.grounds)
         runtime.intentions.adopt(intention)
         return intention

@@ -39,9 +39,10 @@ def attention(runtime: "Runtime") -> Attention:
     def classes_of(ids: Iterable[EntityId]) -> list[str]:
         return [records[id].kind.name if id in records else ANY for id in ids if id != me]
 
-    for goal in runtime.mind._goals:
+    for goal in runtime.goals:
         if goal._when:
             heed(goal._adoption, (kind for p in goal._entities for kind in p.type.kinds or [ANY]))
+            classes.update(classes_of(goal._named))
     for watch in runtime.watches:
         heed(watch.triggers, watch.kinds or [ANY] if watch.ids is None else classes_of(watch.ids))
     for intention in runtime.intentions.held.values():

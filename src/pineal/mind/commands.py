@@ -7,6 +7,7 @@ from pineal.contract.errors import ActionFailed
 from pineal.mind.intentions import Intention
 from pineal.mind.memory import Belief
 from pineal.protocol.deliveries import Adopt, Command, Ending, Interrupt, Suspend, Withdraw
+from pineal.protocol.parts import Part
 from pineal.protocol.requests import Conclude
 
 if TYPE_CHECKING:
@@ -33,6 +34,8 @@ class Commands:
                 intentions.interrupt(background=False)
             case Suspend():
                 intentions.suspend(command.on)
+            case Part():
+                self._runtime.play(command)
 
     def adopt(self, order: Adopt) -> Intention | None:
         runtime, goal = self._runtime, self._runtime.mind._goal(order.goal)

@@ -1,20 +1,23 @@
 """Goals and their plans, as declared. They hold no agent's state."""
 
+import copy
 import inspect
 import string
 from collections.abc import Callable, Coroutine, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
+from pineal.contract.actions import bind
 from pineal.contract.conditions import Expression, Source
 from pineal.contract.contract import Contract, model_of
-from pineal.contract.errors import ContractError, suggest
+from pineal.contract.errors import ActionFailed, ContractError, suggest
 from pineal.contract.trails import Trail
 from pineal.contract.types import ENTITY, Parameter, ValueType, parameters_of
 from pineal.contract.values import check_seconds, show
 from pineal.mind.watches import Triggers
 from pineal.protocol.codec import label
+from pineal.protocol.parts import Objective
 
 if TYPE_CHECKING:
     from pineal.mind.agent import Agent
@@ -32,6 +35,9 @@ class Plan:
 
 class Goal:
     """Something that an agent can pursue. In a plan, `await goal(me, ...)` pursues it as a sub-goal."""
+
+    _objective: Objective | None = None  # These two are set on the copy that stands for an objective.
+    _declared: "Goal | None" = None
 
     def __init__(
         self,
@@ -59,8 +65,12 @@ class Goal:
         check_seconds(every, f"the goal {self.__name__}'s every", optional=True)
         self._background = background
         self._plans = [Plan(self.__name__, function)]
-        self._entities = tuple(p for p in self._parameters if p.type.form == "entity")
-        kinds = model_of(contract).ontology.kinds
+        self._derive(every, {})
+
+    def _derive(self, every: float | None, given: Mapping[str, Any]) -> None:
+        self._entities = tuple(p for p in self._parameters if p.type.form == "entity" and p.name not in given)
+        self._named = tuple(id for p in self._parameters if p.name in given for _, id in p.type.entities(p.default))
+        kinds = model_of(self._contract).ontology.kinds
         # An event happens once, so a goal that answers one does not come back. A trail goes on.
         self._once = any(
             kinds[kind].is_event and kinds[kind].cls is not Trail for p in self._entities for kind in p.type.kinds
@@ -70,6 +80,31 @@ class Goal:
         self._ranking = Triggers([self._priority])
         self._adoption = Triggers([self._when, self._done, self._drop, self._best])
         self._check_adoptable()
+
+    def _serving(self, objective: Objective, weight: Expression | None) -> "Goal":
+        """A copy on an objective's terms. Raises ContractError if those do not fit."""
+        goal, names = copy.copy(self), [p.name for p in self._parameters]
+        goal._objective, goal._declared, goal._name = objective, self, f"@{objective.key}"
+        for name in (name for name in objective.given if name not in names):
+            raise ContractError(f"the goal {self.__name__} has no parameter {name!r}; {suggest(name, names)}")
+        try:
+            given = {
+                p.name: bind(self.__name__, (p,), (objective.given[p.name],))[p.name]
+                for p in self._parameters
+                if p.name in objective.given
+            }
+        except ActionFailed as failure:
+            raise ContractError(failure.reason) from None
+        goal._parameters = tuple(replace(p, default=given.get(p.name, p.default)) for p in self._parameters)
+        for p in (p for p in goal._parameters if p.required and p.type.form != "entity"):
+            raise ContractError(f"the goal {self.__name__} needs a value for {p.name}; give it in `with`")
+        terms = {term: self._parse(source, term) for term, source in objective.terms.items()}
+        goal._when = terms.get("when") or self._when or self._parse(True, "when")
+        goal._best, goal._priority = terms.get("best", self._best), weight or terms.get("priority", self._priority)
+        # With nothing to say that it is needed again, an objective is achieved once.
+        standing = self._done or self._when or "when" in terms
+        goal._derive(self._every if standing and objective.every is None else objective.every, given)
+        return goal
 
     def _parse(self, source: Source | None, what: str) -> Expression | None:
         if source is None:

@@ -41,6 +41,7 @@ class Intention:
         "joint",
         "key",
         "order",
+        "origin",
         "priority",
         "pursuit",
         "rest",
@@ -67,6 +68,7 @@ class Intention:
         self.grounds = grounds
         self.ended = ended
         self.asked_by = asked_by
+        self.origin = goal._objective.origin if goal._objective else None
         self.since = runtime.memory.now
         self.pursuit = Pursuit(runtime, goal, bound, lambda *outcome: runtime.intentions.tried(self, *outcome))
         self.priority = 0.0
@@ -261,7 +263,7 @@ class Intentions:
 
     def _rank(self, intention: Intention) -> tuple[Any, ...]:
         """Ties go to a joint action, the latest order, an agreement, the goal in hand, the first declared, nearest."""
-        goals, pursuit = self._runtime.mind._goals, intention.pursuit
+        goals, pursuit = self._runtime.goals, intention.pursuit
         own = intention.asked_by is None
         return (
             -intention.priority,

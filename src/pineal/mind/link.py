@@ -11,7 +11,7 @@ from pineal.mind.tasks import Future, Scheduler
 from pineal.protocol import acl
 from pineal.protocol.deliveries import Ending
 from pineal.protocol.limits import MOST_PENDING, MOST_REQUESTS, STALE, TOO_LARGE, TOO_MANY, TOO_MUCH, is_too_large
-from pineal.protocol.requests import Act, Cancel, Claim, FindRoute, Look, Release, Request, Say, Subscribe
+from pineal.protocol.requests import Act, Cancel, Claim, FindRoute, Look, Release, Request, Say, Subscribe, Who
 
 R = TypeVar("R", bound=Request)
 
@@ -54,7 +54,7 @@ class Link:
                 pass
             case Say(message=message) if acl.opens(message):
                 content, body = message.content, None
-            case Claim() | Look() | FindRoute() | Subscribe():
+            case Claim() | Look() | FindRoute() | Subscribe() | Who():
                 content = body = None
             case _:
                 return None

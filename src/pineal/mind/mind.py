@@ -13,6 +13,7 @@ from pineal.contract.model import ActionRef
 from pineal.contract.types import ENTITY, Parameter, ValueType, parameters_of
 from pineal.contract.values import check_seconds, is_number
 from pineal.mind.goals import Goal, PlanFunction
+from pineal.protocol.parts import Objective, Origin
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -23,6 +24,7 @@ class Agreement:
     parameters: tuple[Parameter, ...]
     when: Expression
     priority: Expression
+    origin: Origin | None = None  # If its role binds it.
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ class Mind:
         self._goals: list[Goal] = []
         self._agreements: dict[str, list[Agreement]] = {}
         self._answers: dict[str, Answer] = {}
+        self._weights: dict[str | None, Expression] = {}
         self._hosts: WeakSet[Any] = WeakSet()  # Those in this process that run it.
 
     def __getstate__(self) -> dict[str, Any]:
@@ -142,6 +145,15 @@ class Mind:
         `when` may read `me`, `sender` and the parameters. Agreeing adopts a goal of this priority, which wins
         ties and expires.
         """
+        agreement = self._agreement(action, when, priority)
+        name = agreement.goal.__name__ if agreement.goal else model_of(self._contract).action(action).name
+        if any((other.goal is None) != (agreement.goal is None) for other in self._agreements.get(name, [])):
+            raise ContractError(f"this mind agrees to both a goal and an action called {name!r}; rename the goal")
+        self._agreements.setdefault(name, []).append(agreement)
+
+    def _agreement(
+        self, action: ActionRef | Goal, when: Source, priority: Source, origin: Origin | None = None
+    ) -> Agreement:
         model = model_of(self._contract)
         goal = action if isinstance(action, Goal) else None
         if isinstance(action, str) and action not in model.actions:
@@ -151,13 +163,31 @@ class Mind:
         else:
             declared = model.action(action)
             name, parameters = declared.name, declared.parameters
-        if any((other.goal is None) != (goal is None) for other in self._agreements.get(name, [])):
-            raise ContractError(f"this mind agrees to both a goal and an action called {name!r}; rename the goal")
         names = _names(parameters)
-        parsed = [
+        condition, rank = (
             model.ontology.parse(s, names, f"agree({name})'s {k}") for k, s in (("when", when), ("priority", priority))
-        ]
-        self._agreements.setdefault(name, []).append(Agreement(goal, parameters, *parsed))
+        )
+        return Agreement(goal, parameters, condition, rank, origin)
+
+    def weigh(self, weight: Source, /, *norms: str) -> None:
+        """Give these norms, or with none named all others, this weight in place of the organisation's.
+
+        It may be a formula of `me`. A prohibition is broken only for a goal of higher priority, and the goal that
+        keeps an obligation has the weight as its priority.
+        """
+        if not all(isinstance(norm, str) for norm in norms) or callable(weight):
+            raise ContractError('give a number or a formula in quotes, then names: weigh("me.honesty", "no theft")')
+        formula = model_of(self._contract).ontology.parse(weight, {"me": ENTITY}, "a norm's weight")
+        self._weights |= dict.fromkeys(norms or [None], formula)
+
+    def _weight(self, norm: str) -> Expression | None:
+        return self._weights.get(norm) or self._weights.get(None)
+
+    def _serving(self, whose: object, objective: Objective) -> Goal:
+        """The goal that stands for an objective. Raises ContractError if there can be none."""
+        if (goal := self._find_goal(objective.goal)) is None:
+            raise self._no_goal(whose, objective.goal)
+        return goal._serving(objective, self._weight(objective.origin.norm) if objective.origin.norm else None)
 
     def answer(self, question: str, *, when: Source = True) -> Callable[[F], F]:
         """Answer `me.ask(who, question, *args)` with what the decorated `def f(me, sender, *args)` returns.

@@ -4,7 +4,7 @@ import inspect
 import itertools
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from pineal.contract.actions import GOTO, Action
@@ -12,6 +12,7 @@ from pineal.contract.conditions import UNKNOWN, Expression
 from pineal.contract.kinds import EXITS, INSIDE, PLACE
 from pineal.contract.types import Parameter, ValueType
 from pineal.contract.values import EntityId, to_json
+from pineal.mind import conscience
 from pineal.mind.memory import Memory
 
 if TYPE_CHECKING:
@@ -56,9 +57,9 @@ def options(runtime: "Runtime", body: EntityId | None) -> list[Option]:
     kind = memory.records[body].kind
     with memory.unnoted():
         found = [
-            _goto(memory, body) if name == GOTO else _option(memory, body, action)
+            _goto(memory, body) if name == GOTO else _option(runtime, body, action)
             for name, action in runtime.model.actions.items()
-            if kind.is_a(action.by) and not (action.joint and body != memory.me)
+            if kind.is_a(action.by) and name not in runtime.part.lacks and not (action.joint and body != memory.me)
         ]
     return [option for option in found if option]
 
@@ -90,7 +91,8 @@ def _has_place(memory: Memory, id: EntityId) -> bool:
     return record.value("pos") is not None or record.inside is not None or bool(record.kind.is_room)
 
 
-def _option(memory: Memory, body: EntityId, action: Action) -> Option | None:
+def _option(runtime: "Runtime", body: EntityId, action: Action) -> Option | None:
+    memory = runtime.memory
     choices = {p.name: values for p in action.parameters if (values := _choices(memory, body, action, p)) is not None}
     walks = action.reach is not None and memory.model.walks(memory.records[body].kind)
     for part in action.needs.parts if action.needs and not action.needs.opaque else ():
@@ -98,7 +100,7 @@ def _option(memory: Memory, body: EntityId, action: Action) -> Option | None:
         changed_by_walking = walks and (part.polled or not part.props.isdisjoint(PLACE - {INSIDE}))
         if not changed_by_walking and not _narrow(memory, body, part, choices):
             return None
-    if not all(choices.values()):
+    if not (all(choices.values()) and _strike_forbidden(runtime, action, choices)):
         return None
     properties = {p.name: _schema(memory, p.type, choices.get(p.name)) for p in action.parameters}
     description = inspect.getdoc(action.handler) or action.name.replace("_", " ").capitalize() + "."
@@ -140,11 +142,29 @@ def _narrow(memory: Memory, body: EntityId, part: Expression, choices: dict[str,
     names = sorted(part.names - {"me"})
     if not all(name in choices for name in names) or math.prod(len(choices[n]) for n in names) > _MOST_COMBINATIONS:
         return True
-    kept: list[tuple[Any, ...]] = []
-    for values in itertools.product(*(choices[name] for name in names)):
-        verdict = part.value(memory, {"me": body, **dict(zip(names, values, strict=True))})
-        if verdict is UNKNOWN or verdict:
-            kept.append(values)
+
+    def possible(bound: dict[str, Any]) -> bool:
+        return (verdict := part.value(memory, {"me": body, **bound})) is UNKNOWN or bool(verdict)
+
+    return _keep(possible, names, choices)
+
+
+def _strike_forbidden(runtime: "Runtime", action: Action, choices: dict[str, list[Any]]) -> bool:
+    """Strike out what it believes that an enforced norm forbids. False if nothing is left."""
+    enforced = any(norm.enforced and action.name in norm.actions for norm in runtime.part.norms)
+    if not enforced or math.prod(map(len, choices.values())) > _MOST_COMBINATIONS:
+        return True
+    unlisted = {parameter.name: UNKNOWN for parameter in action.parameters}
+
+    def allowed(bound: dict[str, Any]) -> bool:
+        return not any(norm.enforced for norm in conscience.broken_by(runtime, action, unlisted | bound))
+
+    return _keep(allowed, list(choices), choices)
+
+
+def _keep(test: Callable[[dict[str, Any]], bool], names: list[str], choices: dict[str, list[Any]]) -> bool:
+    combinations = itertools.product(*(choices[name] for name in names))
+    kept = [values for values in combinations if test(dict(zip(names, values, strict=True)))]
     for index, name in enumerate(names):
         choices[name] = list(dict.fromkeys(values[index] for values in kept))
     return bool(kept)

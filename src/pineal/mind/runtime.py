@@ -6,17 +6,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
+from pineal.contract.errors import ActionFailed
 from pineal.contract.model import Model
 from pineal.contract.values import EPSILON, NOTHING, EntityId, is_id, plain
+from pineal.mind import conscience
 from pineal.mind.adoption import Adoption
 from pineal.mind.agent import Agent
 from pineal.mind.attention import attention
 from pineal.mind.commands import Commands
 from pineal.mind.forgetting import Forgetting
+from pineal.mind.goals import Goal
 from pineal.mind.intentions import Intentions
 from pineal.mind.link import Handle, Link
 from pineal.mind.memory import EXISTS, Belief, Memory, Reads
 from pineal.mind.mind import Mind
+from pineal.mind.player import Player
 from pineal.mind.pursuit import MISTAKES, Pursuit
 from pineal.mind.records import Pool
 from pineal.mind.talk import Talk
@@ -25,9 +29,12 @@ from pineal.mind.thinking import Thinker
 from pineal.mind.trace import Trace, explain
 from pineal.mind.watches import Watches
 from pineal.protocol.attention import ATTENTIVE, Attention
-from pineal.protocol.deliveries import Delivery, Heard, Percept
+from pineal.protocol.deliveries import Delivery, Ending, Heard, Percept
 from pineal.protocol.faults import Faults
+from pineal.protocol.parts import Part
 from pineal.protocol.streams import phase
+
+_NO_PART = Part()
 
 
 @dataclass
@@ -71,6 +78,7 @@ class Runtime:
         "memory",
         "mind",
         "period",
+        "player",
         "scheduler",
         "since_last_turn",
         "spent",
@@ -100,6 +108,7 @@ class Runtime:
         self.adoption = Adoption(self)
         self.trace = Trace(id, commons.now)
         self._agent: Agent | None = None
+        self.player: Player | None = None  # From when it is first given a part.
         self._talk: Talk | None = None
         self._commands: Commands | None = None
         self._forgetting: Forgetting | None = None
@@ -157,6 +166,19 @@ class Runtime:
     def forgetting(self) -> Forgetting:
         self._forgetting = self._forgetting or Forgetting(self)
         return self._forgetting
+
+    @property
+    def part(self) -> Part:
+        return self.player.part if self.player else _NO_PART
+
+    def play(self, part: Part) -> None:
+        self.player = self.player or Player(self)
+        self.player.take(part)
+
+    @property
+    def goals(self) -> list[Goal]:
+        """Those that it may adopt."""
+        return self.player.goals if self.player else self.mind._goals
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("`me`, and the handles and orders that it gives, cannot be pickled")
@@ -309,7 +331,17 @@ class Runtime:
 
     def act(self, action: str, args: tuple[Any, ...], **options: Any) -> Handle:
         slot = self.pursuit().slot(f"do {action}", (args, options.get("body")))
-        return self.attend(slot.take(lambda: Handle(self.link, self.scheduler, action, args, options)._step).handle)
+        return self.attend(slot.take(lambda: self._weighed(action, args, options)._step).handle)
+
+    def _weighed(self, action: str, args: tuple[Any, ...], options: dict[str, Any]) -> Handle:
+        """One that its conscience forbids is refused without being sent."""
+        handle = Handle(self.link, self.scheduler, action, args, options)
+        try:
+            if self.player:
+                conscience.weigh(self, action, args)
+        except ActionFailed as failure:
+            handle._ended.settle(Ending(0, "refused", failure.code, failure.reason))
+        return handle
 
     def attend(self, handle: Handle) -> Handle:
         """Make an action the running plan's, and ask the world for it unless that has been done."""

@@ -69,6 +69,7 @@ class Saver:
             self._step(talk.proposal)
         held = list(runtime.intentions.held.values())
         return {
+            **({"part": runtime.part} if runtime.player else {}),
             "params": self._checked(runtime.params, "me.params"),
             "given_params": list(runtime.given_keys),
             "rng": vars(runtime.agent).get("rng"),
@@ -111,7 +112,7 @@ class Saver:
         if intention in runtime.commands.orders:
             origin = {"orders": runtime.commands.orders[intention]}
         elif intention.asked_by is None:
-            origin = {"entities": tuple(pursuit.entities)}
+            origin = {"entities": tuple(pursuit.bound[parameter.name] for parameter in pursuit.goal._entities)}
         for key, progress in ledger.progress.items():
             for name, value in progress.items():
                 goal = key.partition("(")[0] or pursuit.goal._name
@@ -173,6 +174,8 @@ class Restorer:
         for saved in state["steps"]:
             self._steps.append(self._step(saved["type"], saved["state"]))
             self._steps[-1].kept = saved["kept"]
+        if "part" in state:
+            runtime.play(state["part"])
         self._intentions(state["goals"])
         for name, ids, time in state["achieved"]:
             if key := self._key(name, ids):
@@ -214,7 +217,10 @@ class Restorer:
 
     def _key(self, name: str, ids: tuple[Any, ...]) -> Key | None:
         """None unless the mind still has the goal, with a `when`, and for entities of the same classes."""
-        goal, records = self._runtime.mind._goal(name), self._runtime.memory.records
+        runtime, records = self._runtime, self._runtime.memory.records
+        goal = (
+            runtime.player.objectives.get(name[1:]) if runtime.player and name[0] == "@" else runtime.mind._goal(name)
+        )
         if goal is None or goal._when is None or len(goal._entities) != len(ids):
             return None
         pairs = zip(goal._entities, ids, strict=True)
@@ -250,7 +256,7 @@ class Restorer:
         if "conversation" in saved:
             return runtime.talk.agreements.resume(runtime.talk.responder.exchanges[saved["conversation"]])
         key = self._key(saved["goal"], saved["entities"])
-        return runtime.adoption.adopt(key) if key else None
+        return runtime.adoption.adopt(key) if key and key[0] in runtime.goals else None
 
     def _ledger(self, ledger: Ledger, saved: State) -> None:
         ledger.progress, ledger.plans = saved["progress"], saved["plans"]

@@ -104,6 +104,7 @@ def reason_for(intention: Intention) -> Reason:
         priority=intention.priority,
         since=intention.since,
         asked_by=intention.asked_by,
+        origin=intention.origin,
         condition=condition,
         retry_at=intention.retry[0] if intention.retry else None,
     )

@@ -37,11 +37,14 @@ def why_not(runtime: "Runtime", asked: Goal | str) -> Explanation:
 
 def _verdict(runtime: "Runtime", goal: Goal, instance: str | None) -> str:
     found = _held(runtime, goal)
-    for ids in runtime.adoption.candidates(goal) if goal._when else ():
-        bound = runtime.adoption.bound((goal, ids))
-        text = goal._describe(arguments.with_beliefs(runtime.memory, goal._parameters, bound))
-        if text not in found:
-            found[text] = f'{runtime.id} is not trying to "{text}": {_unadopted(runtime, (goal, ids))}.'
+    objectives = runtime.player.objectives.values() if runtime.player else ()
+    forms = [each for each in objectives if each._declared is goal] or [goal]
+    for goal in forms:
+        for ids in runtime.adoption.candidates(goal) if goal._when else ():
+            bound = runtime.adoption.bound((goal, ids))
+            text = goal._describe(arguments.with_beliefs(runtime.memory, goal._parameters, bound))
+            if text not in found:
+                found[text] = f'{runtime.id} is not trying to "{text}": {_unadopted(runtime, (goal, ids))}.'
     lines = [line for text, line in found.items() if instance in (None, text)]
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES - 1 :] = [f"There are {len(lines) - _MOST_LINES + 1} more like it."]
@@ -62,7 +65,7 @@ def _held(runtime: "Runtime", goal: Goal) -> dict[str, str]:
         pursuit.text: _status(runtime, intention, pursuit.text)
         for intention in sorted(runtime.intentions.held.values(), key=lambda each: each.running)
         for pursuit in intention.pursuit.chain()
-        if pursuit.goal is goal
+        if (pursuit.goal._declared or pursuit.goal) is (goal._declared or goal)
     }
 
 
@@ -86,6 +89,12 @@ def _unadopted(runtime: "Runtime", key: Key) -> str:
     goal, memory, adoption = key[0], runtime.memory, runtime.adoption
     bound, memo = {"me": runtime.id, **adoption.bound(key)}, adoption.memos.get(key)
     assert goal._when
+    if runtime.player and runtime.player.sets_aside(goal):
+        return "it has no part in the present scene, and is to wait"
+    if runtime.player and key in runtime.player.settled:
+        return "it shares that objective, and it has been achieved"
+    if lost := [id for id in goal._named if not memory.present(id)]:
+        return f"it has lost track of {lost[0]}"
     if goal._done and not goal._done.opaque and goal._done.holds(memory, bound):
         return f"it is already done, since {goal._done.text}"
     if not goal._when.opaque and not goal._when.holds(memory, bound, dict(memo or {})):
@@ -122,7 +131,9 @@ def _named(condition: Expression, role: str) -> str:
 
 def _no_candidate(runtime: "Runtime", goal: Goal, *, named: bool) -> str:
     if goal._when is None:
-        return "it has no `when`, and no plan or other agent is asking for it"
+        part, cause = runtime.part, "it has no `when`, and no plan or other agent is asking for it"
+        scene = f' in the scene "{part.scenes[0]}"' if part.scenes else " outside any scene"
+        return f"{cause}; nor is it an objective of {' or '.join(part.roles)} just now,{scene}" if part.roles else cause
     kinds = [" or ".join(parameter.type.kinds) for parameter in goal._entities]
     lost = [
         str(id)

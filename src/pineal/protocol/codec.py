@@ -18,7 +18,7 @@ from msgspec import Struct
 
 from pineal.contract.errors import ActionFailed, SaveError
 from pineal.contract.values import EntityId, FrozenDict, FrozenSet, Reference, a_or_an
-from pineal.protocol import acl, deliveries, explanation, requests
+from pineal.protocol import acl, deliveries, explanation, parts, requests
 
 _DEEPEST = 100
 _AS_THEY_ARE = frozenset({type(None), bool, float, bytes})
@@ -28,7 +28,7 @@ _TAGS = {cls: tag for tag, cls in (_SEQUENCES | _MAPPINGS).items()}
 # Their names and their fields' names are part of the save format. A field that is added needs a default.
 _STRUCTS: dict[str, type[Struct]] = {
     name: cls
-    for module in (acl, deliveries, explanation, requests)
+    for module in (acl, deliveries, explanation, parts, requests)
     for name, cls in vars(module).items()
     if isinstance(cls, type) and issubclass(cls, Struct) and cls is not Struct
 }
@@ -44,34 +44,34 @@ def pack(value: Any, *, keep: bool = False, depth: int = 0) -> Any:
             return ["kept", value]
         raise TypeError(f"data that holds itself, or is nested over {_DEEPEST} deep, cannot be saved")
 
-    def parts(items: Iterable[Any]) -> list[Any]:
+    def each_of(items: Iterable[Any]) -> list[Any]:
         # A big world has a number for each agent and each thing on a board, so those skip the call.
         return [x if type(x) is int and 0 <= x < 2**63 else pack(x, keep=keep, depth=depth + 1) for x in items]
 
     if cls is dict and all(type(key) is str and key.isascii() for key in value):
-        return dict(zip(value, parts(value.values()), strict=True))
+        return dict(zip(value, each_of(value.values()), strict=True))
     if cls in (dict, FrozenDict):
-        return [_TAGS[cls], parts(value), parts(value.values())]
+        return [_TAGS[cls], each_of(value), each_of(value.values())]
     if cls in _TAGS:
-        return [_TAGS[cls], *parts(sorted(value, key=repr) if cls in (set, frozenset) else value)]
+        return [_TAGS[cls], *each_of(sorted(value, key=repr) if cls in (set, frozenset) else value)]
     if cls is deque:
-        return ["deque", value.maxlen, *parts(value)]
+        return ["deque", value.maxlen, *each_of(value)]
     if _STRUCTS.get(cls.__name__) is cls:
         return [
             cls.__name__,
-            dict(zip(cls.__struct_fields__, parts(getattr(value, f) for f in cls.__struct_fields__), strict=True)),
+            dict(zip(cls.__struct_fields__, each_of(getattr(value, f) for f in cls.__struct_fields__), strict=True)),
         ]
     if isinstance(value, Reference):
-        return ["belief", *parts([value.id])]
+        return ["belief", *each_of([value.id])]
     if isinstance(value, ActionFailed):
         about = value.about.id if isinstance(value.about, Reference) else value.about
-        return ["failure", *parts([value.reason, value.code, about if isinstance(about, str | int) else None])]
+        return ["failure", *each_of([value.reason, value.code, about if isinstance(about, str | int) else None])]
     if cls is TimeoutError:
-        return ["timeout", *parts([str(value)])]
+        return ["timeout", *each_of([str(value)])]
     if keep:
         return ["kept", value]
     if isinstance(value, np.generic):
-        return parts([value.item()])[0]
+        return each_of([value.item()])[0]
     return _pack_rarity(value)
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct, field
 
 from pineal.contract.values import EntityId
 from pineal.protocol.acl import Message, Report
+from pineal.protocol.parts import Part
 from pineal.space.terrain import Point
 
 State = Literal["succeeded", "refused", "failed", "cancelled", "expired"]
@@ -78,7 +79,7 @@ class Suspend(Struct, frozen=True):
     on: bool
 
 
-Command = Adopt | Withdraw | Interrupt | Suspend
+Command = Adopt | Withdraw | Interrupt | Suspend | Part
 INTERRUPTED = "interrupted"  # The code of an action that the game has cut short.
 
 

@@ -10,6 +10,7 @@ from pineal.contract.kinds import HELD, KNOWN
 from pineal.contract.values import EntityId, show
 from pineal.protocol.deliveries import Source
 from pineal.protocol.happenings import describe_value
+from pineal.protocol.parts import Origin
 
 _SENSED: dict[object, str] = {"sight": "seen", "hearing": "heard", "smell": "smelt", KNOWN: "known", HELD: "felt"}
 _MOST_IN_FULL = 3  # Goals put aside. Beyond these, one that was neither asked for nor failed is only named.
@@ -51,12 +52,13 @@ class Reason(Struct, frozen=True):
     failure: str | None = None  # How its last plan failed.
     retry_at: float | None = None
     failed_at: float | None = None
+    origin: Origin | None = None  # If an organisation gave it: its `role`, `scene` and `norm`.
 
     def grounds(self) -> str:
         """Its origin, to follow "because"."""
         if self.asked_by is not None:
             return f"{self.asked_by} asked"
-        return self.condition or "it is a standing goal"
+        return self.condition or ("that is its part" if self.origin else "it is a standing goal")
 
     def _setback(self) -> str:
         when = "" if self.failed_at is None else f" at {self.failed_at:.1f} s"
@@ -137,7 +139,8 @@ def _pursued(reason: Reason, *, top: bool) -> Iterator[str]:
     goal = f'"{reason.goal}"'
     if top:
         rank = f"priority {show(reason.priority)}"
-        yield f"It took up {goal} ({rank}) at {reason.since:.1f} s because {reason.grounds()}."
+        part = f", {reason.origin}," if reason.origin else ""
+        yield f"It took up {goal} ({rank}) at {reason.since:.1f} s{part} because {reason.grounds()}."
     if reason.evidence:
         lead = "It believed" if top else f"For {goal} it believed"
         yield f"{lead} that {'; '.join(map(str, reason.evidence))}."
@@ -153,6 +156,8 @@ def _put_aside(reason: Reason) -> str:
         return f'"{reason.goal}" {reason._setback()}. It will try again by {reason.retry_at:.1f} s.'
     if reason.asked_by is not None:
         origin = f"which {reason.asked_by} asked for"
+    elif reason.origin:
+        origin = f"which it has {reason.origin}"
     else:
         origin = f"which it took up because {reason.condition}" if reason.condition else "a standing goal"
     return f'It put aside "{reason.goal}" (priority {show(reason.priority)}), {origin}.'

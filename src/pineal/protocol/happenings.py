@@ -10,13 +10,14 @@ from pineal.contract.kinds import CLAIMED_BY, INSIDE
 from pineal.contract.values import EntityId, show
 
 Kind = Literal["added", "removed", "changed", "requested", "started", "ended", "said", "heard", "event"]
+StoryKind = Literal["cast", "scene", "landmark", "overdue", "violation"]
 
 
 class Happening(Struct, frozen=True):
     """One thing that happened. `who` is an entity's id; `data` depends on `kind`. Its `str` is a sentence."""
 
     time: float
-    kind: Kind
+    kind: Kind | StoryKind
     who: EntityId
     data: Mapping[str, Any]
 
@@ -38,10 +39,29 @@ class Happening(Struct, frozen=True):
                 return f"{who} to {to}: {_speech(data)}"
             case "heard":
                 return f"{who} {'overheard' if data['overheard'] else 'heard'} {data['sender']}: {_speech(data)}"
+            case "cast" | "scene" | "landmark" | "overdue" | "violation":
+                return _story(self.kind, who, data)
         witnesses = ", ".join(map(str, data["witnesses"])) or "nobody"
         pos, room = data["values"]["pos"], data["values"].get(INSIDE)
         place = f" at {show(pos)}" if pos else "" if room is None else f" in {room}"
         return f"{data['class']}{place}, noticed by {witnesses}"
+
+
+def _story(kind: StoryKind, who: EntityId, data: Mapping[str, Any]) -> str:
+    match kind:
+        case "cast":
+            return f"{who} {'plays' if data['plays'] else 'no longer plays'} {data['role']}"
+        case "scene" if data["scene"] is None:
+            return f'the story "{who}" has ended'
+        case "scene":
+            return f'the scene "{data["scene"]}" {"begins" if data["begins"] else "ends"}'
+        case "landmark":
+            return f'the landmark "{data["landmark"]}" is {"skipped" if data["skipped"] else "reached"}'
+        case "overdue":
+            what = "landmark" if data["landmark"] else "scene"
+            return f'the {what} "{data[what]}" is overdue'
+    deed = f"by doing {show_call(data['action'], data['args'])}" if data["action"] else f"since {data['reason']}"
+    return f'{who}, as {data["role"]}, breaks the norm "{data["norm"]}" {deed}'
 
 
 def _speech(data: Mapping[str, Any]) -> str:

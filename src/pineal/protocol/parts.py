@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from pineal.contract.values import EntityId
 
-FORBIDDEN, NO_RIGHT = "forbidden", "no_right"
+FORBIDDEN, NO_RIGHT, TOO_EARLY, OVERDUE = "forbidden", "no_right", "too_early", "overdue"  # Codes of refusals.
+REACHED, ELAPSED = "reached", "elapsed"  # Names in a story's conditions.
 
 
 class Origin(Struct, frozen=True):
@@ -56,6 +57,8 @@ class Norm(Struct, frozen=True):
     deadline: float | None = None
     about: tuple[EntityId, ...] = ()
     opaque: bool = False  # Its `when` is Python code, which only the director can run.
+    names: Mapping[str, Any] = {}  # What the things and roles that `when` names stand for.
+    since: float = 0.0  # When its scene began.
 
     def __str__(self) -> str:
         deed = " or ".join(self.actions) + "".join(f" {id}" for id in self.about)
@@ -64,7 +67,7 @@ class Norm(Struct, frozen=True):
             "prohibition": f"must not {deed}" if self.actions else f"must never have {self.state}",
             "permission": f"may {deed}",
         }[self.kind]
-        rule += f" when {self.when}" if self.when and self.kind != "obligation" else ""
+        rule += f" when {self.when}" if self.when else ""
         rule += "" if self.deadline is None else f" by {self.deadline:.1f} s"
         origin = Origin(self.role, self.scene)
         return f'"{self.name}" ({f"{origin}, " if str(origin) else ""}it {rule})'
@@ -89,7 +92,6 @@ class Part(Struct, frozen=True):
     norms: tuple[Norm, ...] = ()
     services: tuple[Service, ...] = ()
     lacks: tuple[str, ...] = ()  # The actions that need a right which it does not hold.
-    names: Mapping[str, Any] = {}  # What the story's names in its norms stand for.
     reached: tuple[str, ...] = ()
     waits: bool = False  # It is to pursue none of its own goals.
 

@@ -108,6 +108,20 @@ class Conclude(Request, frozen=True):
     ending: Ending
 
 
+class Achieved(Request, frozen=True):
+    """Reports an objective that the director watches, with the entities for which it was achieved."""
+
+    objective: str
+    entities: tuple[EntityId, ...]
+
+
+class Who(Request, frozen=True):
+    """The ending's value lists the other agents of a class, or the other players of a role."""
+
+    role: str | None
+    kind: str | None
+
+
 class Believe(Request, frozen=True):
     """Tells the world what the agent has accepted from others, so that its body walks by the same beliefs."""
 

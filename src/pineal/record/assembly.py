@@ -16,6 +16,8 @@ from pineal.protocol.faults import Faults
 from pineal.record.fit import Fit, enums_of, outline
 from pineal.record.saves import as_damage
 from pineal.space.level import Level
+from pineal.story.director import Direction, Director
+from pineal.story.state import State
 from pineal.world.entity import Entity
 from pineal.world.saving import restore_world, world_state
 from pineal.world.simulation import Simulation
@@ -40,6 +42,16 @@ class Assembly:
         self.host = terms.make_host(seed)
         self.simulation = Simulation(terms.model, level, seed, terms.faults, self.host, terms.tuning)
         self.host.connect(self.simulation.dispatch)
+        self.director: Director | None = None
+
+    def direct(self, direction: Direction, saved: dict[str, Any] | None = None) -> None:
+        """Begin a story in place of any other, or go on with a saved one."""
+        told, state, views = self.director.handouts.told if self.director else {}, None, self.simulation.mirror.views
+        if saved:
+            state = State.from_data(saved["state"], direction.plot)
+            told = {views[id]: part for id, part in saved["told"].items()}
+        self.director = Director(direction, self.simulation, self._terms.faults, state, told)
+        self.simulation.direct(self.director)
 
     def seat(self, entity: Entity) -> View:
         """Let a body with no mind perceive from now on."""
@@ -58,7 +70,8 @@ class Assembly:
     def state(self) -> dict[str, Any]:
         try:
             minds = self.host.state()  # First, since a host may call on the world meanwhile.
-            world = pack(world_state(self.simulation))
+            story = {"story": self.director.as_data()} if self.director else {}
+            world = pack(world_state(self.simulation) | story)
         except TypeError as error:
             raise SaveError(f"the world cannot be saved: {error}") from None
         return {"seed": pack(self._seed), "contract": pack(outline(self._terms.model)), "world": world, "minds": minds}
@@ -74,6 +87,7 @@ class Assembly:
             new = Assembly(self._terms, old.mirror.ground.level, plainly(tree["seed"]))
             new.simulation.mirror.ground.sight = old.mirror.ground.sight
             restore_world(new.simulation, state, list(old.mirror.entities.values()))
+            self._pass_story(new, state.get("story"))
             minds = {id: (runtime.mind, runtime.given) for id, runtime in self.host.agents.items()}
             new.host.restore(tree["minds"], dict.fromkeys(state["views"], (self._terms.no_mind, {})) | minds, unpack)
         for id, view in old.mirror.views.items():
@@ -83,6 +97,16 @@ class Assembly:
         new.simulation.seats.update({view: None for view in views.values() if not new.has_mind(view.body)})
         new.equip(views)
         return new
+
+    def _pass_story(self, new: "Assembly", saved: dict[str, Any] | None) -> None:
+        name = self.director.direction.plot.name if self.director else None
+        if saved and saved["name"] != name:
+            has = f"runs {name!r}" if name else "has none"
+            raise SaveError(
+                f"it is in the story {saved['name']!r}, and this world {has}; call world.direct with that first"
+            )
+        if self.director:
+            new.direct(self.director.direction, saved)
 
     def equip(self, ids: Iterable[EntityId]) -> None:
         """Tell the world which of these agents have minds that explore."""

@@ -11,7 +11,8 @@ from pineal.contract.effects import settable
 from pineal.contract.errors import suggest
 from pineal.contract.files.nodes import Node, optional
 from pineal.contract.types import ENTITY, NUMBER, ValueType
-from pineal.story.plot import ELAPSED, END, REACHED, Count, Deadline, Party, Plot, Remedy
+from pineal.protocol.parts import ELAPSED, REACHED
+from pineal.story.plot import END, Count, Deadline, Party, Plot, Remedy
 
 _SPAN = re.compile(r"(\d{1,9})?\s*(?:\.\.|-|\+|to|or more)\s*(\d{1,9})?", re.ASCII)
 

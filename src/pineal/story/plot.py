@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from pineal.contract.conditions import Expression
@@ -12,7 +13,6 @@ from pineal.contract.model import Model
 from pineal.contract.values import EntityId
 
 END = "end"  # Where a transition leads to finish the story.
-REACHED, ELAPSED = "reached", "elapsed"  # Names in conditions.
 
 Party = str  # A role, or a group of them.
 
@@ -25,6 +25,9 @@ class Count(NamedTuple):
         if self.least == self.most:
             return str(self.least)
         return f"{self.least}..{'' if self.most == math.inf else int(self.most)}"
+
+
+ANY_NUMBER = Count()
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +103,7 @@ class Charge:
 
     node: Node
     party: Party
-    count: Count = Count()
+    count: Count = ANY_NUMBER
     aims: tuple[Aim, ...] = ()
     rights: Mapping[str, Node] = field(default_factory=dict)
     waits: bool = False
@@ -120,7 +123,7 @@ class Role:
     node: Node
     name: str
     kinds: tuple[str, ...]
-    count: Count = Count()
+    count: Count = ANY_NUMBER
     when: Expression | None = None
     best: Expression | None = None
     also: tuple[str, ...] = ()
@@ -176,6 +179,11 @@ class Scene:
     deadline: Deadline | None
     outside: tuple[Charge, ...]
 
+    @property
+    def is_timed(self) -> bool:
+        """With nothing else to wait for, it lasts for its `within`."""
+        return bool(self.deadline) and self.results is None and all(each.optional for each in self.landmarks.values())
+
 
 @dataclass(frozen=True, eq=False)
 class Transition:
@@ -184,6 +192,12 @@ class Transition:
     targets: tuple[str, ...]
     when: Expression | None = None
     most: float = math.inf
+
+    def __str__(self) -> str:
+        """It is also its name in a save."""
+        return f"{' and '.join(self.sources)} to {' and '.join(self.targets)}" + (
+            f" when {self.when.text}" if self.when else ""
+        )
 
 
 @dataclass(eq=False)
@@ -208,19 +222,48 @@ class Plot:
         for scene in self.scenes.values():
             yield from ((charge, scene) for charge in (*scene.seats.values(), *scene.outside))
 
+    @cached_property
+    def named_roles(self) -> set[str]:
+        """Those whose players are named in the parts of others."""
+        names = [each.client for each in self.dependencies]
+        names += [name for rule in self.rules.values() for when in rule.when_doing.values() for name in when.names]
+        aims = (aim for charge, _ in self.all_charges() for aim in charge.aims)
+        names += [value.name for aim in aims for value in aim.given.values() if isinstance(value, Named)]
+        return {role for name in names for role in self.parties.get(name, ())}
+
+    @cached_property
+    def watched_aims(self) -> dict[str, Aim]:
+        """Those whose achievement the director must hear of, by key."""
+        wanted = {landmark.achieved for landmark in self.landmarks.values()}
+        aims = (aim for charge, _ in self.all_charges() for aim in charge.aims)
+        return {aim.key: aim for aim in aims if aim.shared or aim.name in wanted}
+
+    @cached_property
     def reserved(self) -> set[str]:
         """The actions that need a right: any that is given as one."""
         return {action for charge, _ in self.all_charges() for action in charge.rights}
 
-    def remedies(self) -> list[Remedy]:
-        deadlines = [each.deadline for each in (*self.scenes.values(), *self.landmarks.values())]
-        found = [*(each.overdue for each in deadlines if each), *(rule.sanction for rule in self.rules.values())]
-        return [remedy for remedy in found if remedy]
+    def remedies_of(self, scene: str | None) -> list[tuple[str, Remedy]]:
+        """Those that belong to a scene, or to none, each with its occasion in words."""
+        deadlines = {"overdue": self.scenes[scene].deadline} if scene else {}
+        deadlines |= {f"{m.name} overdue": m.deadline for m in self.landmarks.values() if m.scene == scene}
+        found = [(cause, each.overdue) for cause, each in deadlines.items() if each]
+        found += [(f"{rule.name} broken", rule.sanction) for rule in self.rules.values() if rule.scene == scene]
+        return [(cause, remedy) for cause, remedy in found if remedy]
 
-    def roles_of(self, parties: tuple[Party, ...], scene: str | None) -> list[str]:
-        """With none named, all that take part in the scene, or in the story."""
-        named = parties or (self.scenes[scene].seats if scene else self.roles)
-        return list(dict.fromkeys(role for party in named for role in self.parties[party]))
+    def remedies(self) -> list[Remedy]:
+        return [remedy for scene in (None, *self.scenes) for _, remedy in self.remedies_of(scene)]
+
+    def parties_in(self, parties: tuple[Party, ...], scene: str | None) -> tuple[Party, ...]:
+        """With none named, all that take part in the scene. A scene that names no roles is for everyone."""
+        return parties or tuple(self.scenes[scene].seats if scene else ()) or tuple(self.roles)
+
+    def roles_of(self, parties: tuple[Party, ...], scene: str | None = None) -> list[str]:
+        return list(dict.fromkeys(role for party in self.parties_in(parties, scene) for role in self.parties[party]))
+
+    def compatible(self, role: str, other: str) -> bool:
+        """Whether one player may have both."""
+        return other in self.roles[role].also or role in self.roles[other].also
 
     def is_single(self, party: Party, seat: Count | None = None) -> bool:
         """Whether its name in a condition stands for one player, and not for a collection."""

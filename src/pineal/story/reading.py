@@ -8,8 +8,9 @@ from pineal.contract.errors import suggest
 from pineal.contract.files.nodes import Node, optional
 from pineal.contract.model import Model
 from pineal.contract.values import is_id
+from pineal.protocol.parts import ELAPSED, REACHED
 from pineal.story.context import Context, named_entries, read_count
-from pineal.story.plot import ELAPSED, END, REACHED, Count, Dependency, Plot, Role, Thing
+from pineal.story.plot import END, Count, Dependency, Plot, Role, Thing, Transition
 from pineal.story.reading_charges import read_charge, read_norms, read_outside
 from pineal.story.reading_scenes import SCENE, check_order, read_scene, read_transition
 
@@ -67,6 +68,9 @@ def read_plot(root: Node, model: Model) -> Plot:
         plot.start = tuple(dict.fromkeys(item.choice("scene", scenes) for item in found["start"].items()))
     if "transitions" in found:
         plot.transitions = [read_transition(context, node) for node in found["transitions"].items()]
+    else:
+        following = zip(scenes.items(), [*scenes, END][1:], strict=True)
+        plot.transitions = [Transition(node, (name,), (target,)) for (name, node), target in following]
     _check_references(plot)
     return plot
 

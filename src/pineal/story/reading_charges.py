@@ -62,6 +62,8 @@ def _aims(
             raise found[term].error(
                 f"an objective's {term} goes to the mind as text; put a function on the goal itself"
             )
+        if "every" in found and optional(found, "shared", Node.flag, False):
+            raise value.error(f"{name!r} is shared, so it is achieved once for all; leave out `every`", "every")
         yield Aim(
             value,
             key,

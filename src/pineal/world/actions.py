@@ -12,7 +12,7 @@ from pineal.world.clock import Clock
 from pineal.world.entity import Entity
 from pineal.world.perception import Perception
 from pineal.world.performance import Performance
-from pineal.world.ports import Journal
+from pineal.world.ports import Journal, Story
 from pineal.world.register import Register
 from pineal.world.selection import Selection
 from pineal.world.tickets import Run, Ticket
@@ -30,6 +30,7 @@ class ActionQueue:
         self._mirror, self._perception, self._clock = traffic.mirror, perception, clock
         self._traffic, self._faults = traffic, faults
         self.register = Register(traffic.mirror, journal)
+        self.story: Story | None = None
         self._executing: Run | None = None
 
     def seat(self, ticket: Ticket) -> None:
@@ -187,7 +188,7 @@ class ActionQueue:
             if action.joint and not (tickets := self._pair(ticket, action)):
                 return
             lead = tickets[0]
-            parts = self._traffic, self._clock, self._faults
+            parts = self._traffic, self._clock, self._faults, self.story
             performance = Performance(*parts, lead.view, lead.body, action, lead.request.args, lead.saved)
         except ActionFailed as failure:
             self.register.end(

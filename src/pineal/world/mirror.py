@@ -48,6 +48,7 @@ class Mirror:
         self.commanders: dict[EntityId, View] = {}  # Of each commanded body.
         self.ground = Ground(level, self.blocks)
         self.version = 0  # Changes whenever any entity does.
+        self.turnover = 0  # Changes whenever an entity comes or goes, or begins to perceive.
         self._clock = clock
         self._faults = faults
         self._journal = journal
@@ -88,6 +89,7 @@ class Mirror:
 
     def add(self, entity: Entity) -> None:
         self.entities[entity.id] = entity
+        self.turnover += 1
         if entity.kind.blocks and isinstance(entity.obj, LevelObject) and pieces(entity.obj, self.ground.scale)[1:]:
             advice = f"add those of level.objects({entity.obj.kind!r}, split=True)"
             self._faults.warn(
@@ -112,6 +114,7 @@ class Mirror:
         """Let a body perceive from now on."""
         if entity.id not in self.views:
             self.views[entity.id] = View(entity, self.roster)
+            self.turnover += 1
         return self.views[entity.id]
 
     def remove(self, entity: Entity) -> None:
@@ -124,6 +127,7 @@ class Mirror:
         self.upkeep.remove(entity)
         entity.gone = True
         del self.entities[entity.id]
+        self.turnover += 1
         if is_id(entity.obj):
             del self._handles[entity.obj]
         else:

@@ -17,6 +17,7 @@ from pineal.world.entity import Entity
 from pineal.world.legs import Legs
 from pineal.world.moves import Move
 from pineal.world.pace import Lasting, Pace
+from pineal.world.ports import Story
 from pineal.world.routes import Place, believed_spot, in_reach, slipped_away, to_place, to_places
 from pineal.world.traffic import Traffic
 from pineal.world.travel import Traveller
@@ -34,6 +35,7 @@ class Performance:
         traffic: Traffic,
         clock: Clock,
         faults: Faults,
+        story: Story | None,
         view: View,
         body: Entity,
         action: Action,
@@ -41,7 +43,7 @@ class Performance:
         saved: dict[str, Any] | None = None,
     ) -> None:
         self._mirror, self._clock, self._faults, self._view, self._body = traffic.mirror, clock, faults, view, body
-        self.action = action
+        self.action, self._story = action, story
         self._bound = {"me": body.id, **bind(action.name, action.parameters, args)}
         self._pace = Pace(clock)
         self._traveller = Traveller(traffic, view, body, self._pace)
@@ -58,6 +60,8 @@ class Performance:
             self._script = self._report(*saved["report"])
         else:
             self._check_actor()
+            if story and not (saved or action.handler):
+                story.begun(view.id, action, self._bound)
             if action.handler or action.name == GOTO:
                 self._script = self._perform() if action.handler else self._go()
             else:
@@ -100,6 +104,10 @@ class Performance:
         self._mark()
         try:
             next(self._script)
+        except StopIteration:
+            if self._story:
+                self._story.succeeded(self._view.id, self.action, self._bound)
+            raise
         finally:
             if self._left == 0:  # Until then, no handler has run.
                 self._mirror.containment.outdate()
@@ -129,6 +137,7 @@ class Performance:
                 raise ActionFailed(reason, code="no_speed")
             for place in self._places()[self._stops :] if action.name == GOTO else ():
                 believed_spot(self._mirror, view, place)
+            self._vet(None)
             return
         for name, wanted, id in self._targets:
             believed = view.belief(id) or (view.sensed[id][0] if id in view.sensed else None)
@@ -137,6 +146,7 @@ class Performance:
         if self._must_walk:
             # Nothing of the target can be checked from afar without giving it away, and the walk will change the rest.
             far = {name for name, _, _ in self._targets}
+            self._vet(far)
             for part in action.needs.parts if action.needs else ():
                 if part.names.isdisjoint(far) and part.props.isdisjoint(PLACE) and not (part.polled or part.indirect):
                     self._require(part)
@@ -144,6 +154,11 @@ class Performance:
                 raise self._out_of_reach()
         else:
             self._check_here()
+
+    def _vet(self, far: set[str] | None) -> None:
+        # A generator that a load starts afresh has been allowed already.
+        if self._story and not self._owed_a_step:
+            self._story.vet(self._view.id, self.action, self._bound, far)
 
     @cached_property
     def _targets(self) -> list[tuple[str, ValueType, EntityId]]:
@@ -198,6 +213,7 @@ class Performance:
                 raise self._out_of_reach()
         if self.action.needs:
             self._require(self.action.needs)
+        self._vet(None)
 
     def _check_present(self) -> None:
         for _, wanted, id in self._targets:
@@ -263,6 +279,8 @@ class Performance:
         assert action.handler
         args = (p.type.with_entities(self._bound[p.name], lambda id: self._entities[id].obj) for p in action.parameters)
         self._mark()
+        if self._story and not self._owed_a_step:
+            self._story.begun(self._view.id, action, self._bound)
         begun = action.handler(self._body.obj, *args)
         result = yield from self._pace.follow(begun, self._watch_targets, lambda: self._owed_a_step)
         mirror.containment.outdate()

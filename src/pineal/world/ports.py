@@ -1,16 +1,18 @@
 """The small interfaces through which the world reaches what lies outside it."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Protocol
 
+from pineal.contract.actions import Action
 from pineal.contract.values import EntityId
+from pineal.protocol.acl import Message
 from pineal.protocol.attention import Attention
 from pineal.protocol.deliveries import Batch
 from pineal.protocol.faults import Faults
-from pineal.protocol.happenings import Happening, Kind
-from pineal.protocol.requests import Request
+from pineal.protocol.happenings import Happening, Kind, StoryKind
+from pineal.protocol.requests import Achieved, Request
 from pineal.world.clock import Clock
 
 Listener = Callable[[Happening], object]
@@ -29,6 +31,31 @@ class Host(Protocol):
         """Whether, in lock-step, the agent has thinking under way that its turn should wait for."""
 
 
+class Story(Protocol):
+    """A director. `bound` is an action's `me` and arguments, and `agent` whoever asked for it."""
+
+    def prepare(self) -> None:
+        """Before any request of a step or a turn."""
+
+    def review(self) -> bool:
+        """After the game's objects have been mirrored. True if it has changed any."""
+
+    def vet(self, agent: EntityId, action: Action, bound: Mapping[str, Any], far: Collection[str] | None) -> None:
+        """Raises ActionFailed to refuse. With `far`, a walk comes first, so those parameters cannot be judged yet."""
+
+    def begun(self, agent: EntityId, action: Action, bound: Mapping[str, Any]) -> None:
+        """Its handler is about to be called, or the body to set off."""
+
+    def succeeded(self, agent: EntityId, action: Action, bound: Mapping[str, Any]) -> None: ...
+
+    def heard(self, listener: EntityId, message: Message) -> None: ...
+
+    def achieved(self, report: Achieved) -> None: ...
+
+    def players(self, party: str) -> Collection[EntityId]:
+        """Raises ActionFailed if there is no such role or group."""
+
+
 class Journal:
     """Tells listeners what happens. It is false while nobody listens, so that costly accounts can be skipped."""
 
@@ -42,7 +69,7 @@ class Journal:
     def __bool__(self) -> bool:
         return bool(self.listeners)
 
-    def note(self, kind: Kind, who: EntityId, **data: Any) -> None:
+    def note(self, kind: Kind | StoryKind, who: EntityId, **data: Any) -> None:
         """What a listener causes is told after its cause, so that all listeners hear the same order."""
         if not self.listeners:
             return

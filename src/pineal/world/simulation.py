@@ -3,6 +3,7 @@
 import math
 from time import perf_counter
 
+from pineal.contract.errors import ActionFailed
 from pineal.contract.model import Model
 from pineal.contract.values import EntityId, id_order
 from pineal.protocol import acl
@@ -10,6 +11,7 @@ from pineal.protocol.deliveries import INTERRUPTED, Ending, Interrupt
 from pineal.protocol.faults import Faults
 from pineal.protocol.limits import STALE
 from pineal.protocol.requests import (
+    Achieved,
     Act,
     Believe,
     Cancel,
@@ -22,6 +24,7 @@ from pineal.protocol.requests import (
     Request,
     Say,
     Subscribe,
+    Who,
 )
 from pineal.protocol.stats import HostStats, Stats
 from pineal.space.level import Level
@@ -37,7 +40,7 @@ from pineal.world.fading import Fading
 from pineal.world.mirror import Mirror
 from pineal.world.perception import Perception
 from pineal.world.population import Population
-from pineal.world.ports import Host, Journal
+from pineal.world.ports import Host, Journal, Story
 from pineal.world.speech import SpeechQueue
 from pineal.world.stopwatch import Stopwatch
 from pineal.world.tickets import Ticket
@@ -68,8 +71,17 @@ class Simulation:
         self.dispatch = Dispatch(self.mirror, self.perception, self.clock, host)
         self.fading = Fading(self.mirror)
         self.seats = self.perception.seats
+        self.story: Story | None = None
         self._host, self._faults = host, faults
         self._stopwatch = Stopwatch()
+
+    def direct(self, story: Story | None) -> None:
+        self.story = self.actions.story = self.speech.story = story
+
+    def _refresh(self) -> None:
+        self.mirror.refresh()
+        if self.story and self.story.review():
+            self.mirror.refresh()
 
     def step(self, dt: float) -> None:
         laps = [perf_counter()]
@@ -79,7 +91,7 @@ class Simulation:
             self.perception.update([view for view in behind if not view.body.gone], self.clock.time - self.clock.dt)
         self._enquiries.step()
         self._take_requests(None)
-        for part in (self.actions.step, self.speech.step, self.mirror.refresh):
+        for part in (self.actions.step, self.speech.step, self._refresh):
             laps.append(perf_counter())
             part()
         laps.append(perf_counter())
@@ -125,7 +137,7 @@ class Simulation:
             ):
                 break
             self.speech.step()
-            self.mirror.refresh()
+            self._refresh()
             self.perception.update([view], before)
             self.traffic.survey(view)
             for body in (view.body, *view.bodies.values()):
@@ -135,7 +147,7 @@ class Simulation:
             spent = self.actions.begin_turn(view)
             self.speech.step()
         self.actions.finish_turn(view, dt)
-        self.mirror.refresh()
+        self._refresh()
         self.fading.step(gap)
         self._keep_up(list(self.seats), before)
         self.traffic.survey(view)
@@ -170,6 +182,8 @@ class Simulation:
         self.mirror.containment.outdate()
         self.mirror.place_blockers()
         self.control.end_stuns()
+        if self.story:
+            self.story.prepare()
         self.actions.prepare(view)
 
     def _take_requests(self, only: View | None, *, from_game: bool = True) -> list[Request]:
@@ -219,6 +233,21 @@ class Simulation:
                 self.control.release(view, request)
             case Conclude():
                 view.end(request.ending)
+            case Achieved() if self.story:
+                self.story.achieved(request)
+            case Who():
+                view.end(self._who(request))
+
+    def _who(self, request: Who) -> Ending:
+        try:
+            if request.role is not None and self.story is None:
+                raise ActionFailed("nobody plays a role, since the world has no organisation", code="bad_arguments")
+            ids = self.story.players(request.role) if self.story and request.role is not None else self.mirror.views
+        except ActionFailed as failure:
+            return Ending(request.number, "refused", failure.code, failure.reason)
+        kinds, entities = (request.kind,) if request.kind else (), self.mirror.entities
+        found = [id for id in ids if id != request.agent and id in entities and entities[id].kind.is_a(kinds)]
+        return Ending(request.number, "succeeded", value=sorted(found, key=id_order))
 
     def _barred(self, ticket: Ticket) -> Ending | None:
         action = self.mirror.model.find_action(ticket.request.action)

@@ -28,7 +28,7 @@ from pineal.world.entity import Entity
 from pineal.world.hearing import Hearing
 from pineal.world.mirror import Mirror
 from pineal.world.pairs import Pairs
-from pineal.world.ports import Journal
+from pineal.world.ports import Journal, Story
 from pineal.world.selection import Selection
 from pineal.world.view import View
 
@@ -44,6 +44,7 @@ class SpeechQueue:
         self._order = itertools.count()
         self._luck: dict[View, random.Random] = {}
         self._pairs, self._faults = pairs, faults
+        self.story: Story | None = None
         self._earshot: Earshot | None = None  # Within one step.
         self._hearing: Hearing | None = None  # Likewise.
 
@@ -87,6 +88,8 @@ class SpeechQueue:
             _, _, listener, heard = heapq.heappop(self._in_flight)
             if not listener.body.gone:
                 listener.news.heard.append(heard)
+                if self.story and not heard.message.overheard:
+                    self.story.heard(listener.id, heard.message)
                 self._note(
                     "heard", listener.id, heard.message, sender=heard.sender.id, overheard=heard.message.overheard
                 )
