@@ -6,13 +6,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from pineal.contract.conditions import Expression
+from pineal.contract.conditions import Expression, parse
 from pineal.contract.effects import settable
 from pineal.contract.errors import suggest
 from pineal.contract.files.nodes import Node, optional
 from pineal.contract.types import ENTITY, NUMBER, ValueType
 from pineal.protocol.parts import ELAPSED, REACHED
-from pineal.story.plot import END, Count, Deadline, Party, Plot, Remedy
+from pineal.story.plot import END, Count, Deadline, Party, Plot, Reading, Remedy
 
 _SPAN = re.compile(r"(\d{1,9})?\s*(?:\.\.|-|\+|to|or more)\s*(\d{1,9})?", re.ASCII)
 
@@ -107,9 +107,16 @@ class Context:
             wanted = getattr(source, "__code__", None)
             named = wanted.co_varnames[: wanted.co_argcount] if wanted else ()
             story = {name: story[name] for name in named if name in story}
+        reads: set[Reading] = set()
+
+        def vocabulary(kinds: tuple[str, ...], name: str) -> ValueType:
+            reads.add((kinds, name))
+            return self.plot.model.ontology.property_type(kinds, name, hidden=True)
+
         with node.blamed():
             names = {**own, **{name: found for name, found in story.items() if name not in own}}
-            parsed = self.plot.model.ontology.parse(source, names, what, hidden=True, allow_old=gives)
+            parsed = parse(source, names, vocabulary, what, allow_old=gives)
+        self.plot.reads.setdefault(parsed.text, set()).update(reads)
         if isinstance(parsed.source, str):
             self._check_text(node, parsed.text, has_me="me" in own)
         return parsed

@@ -15,6 +15,7 @@ from pineal.contract.values import EntityId
 END = "end"  # Where a transition leads to finish the story.
 
 Party = str  # A role, or a group of them.
+Reading = tuple[tuple[str, ...], str]  # Classes, and a property of theirs.
 
 
 class Count(NamedTuple):
@@ -127,7 +128,6 @@ class Role:
     when: Expression | None = None
     best: Expression | None = None
     also: tuple[str, ...] = ()
-    mind: Node | None = None
     perceives: tuple[tuple[Node, str, str | None], ...] = ()  # A class, and perhaps one of its properties.
     knows: tuple[str, ...] = ()
 
@@ -216,6 +216,7 @@ class Plot:
     landmarks: dict[str, Landmark] = field(default_factory=dict)
     start: tuple[str, ...] = ()
     transitions: list[Transition] = field(default_factory=list)
+    reads: dict[str, set[Reading]] = field(default_factory=dict)  # Of each condition, by its text.
 
     def all_charges(self) -> Iterator[tuple[Charge, Scene | None]]:
         yield from ((charge, None) for charge in (*self.charges, *self.outside))

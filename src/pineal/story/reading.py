@@ -18,6 +18,7 @@ KEY, VERSION = "organisation", 1
 
 _TOP = (
     KEY,
+    "$schema",
     "name",
     "about",
     "contract",
@@ -31,7 +32,7 @@ _TOP = (
     "transitions",
 )
 _SHARED = ("about", "objectives", "rights", "norms", "depends")
-_ROLE = ("class", "count", "when", "best", "also", "mind", "perceives", "knows", *_SHARED)
+_ROLE = ("class", "count", "when", "best", "also", "perceives", "knows", *_SHARED)
 
 
 def top_fields(root: Node) -> dict[str, Node]:
@@ -115,9 +116,7 @@ def _read_parties(context: Context, top: dict[str, Node]) -> None:
         if not kinds:
             raise node.error(f"the role {name!r} needs a class", "class")
         plot.parties[_fresh(plot, name, node)] = (name,)
-        plot.roles[name] = Role(
-            node, name, kinds, optional(found, "count", read_count, Count()), mind=found.get("mind")
-        )
+        plot.roles[name] = Role(node, name, kinds, optional(found, "count", read_count, Count()))
     nodes = {name: role.node for name, role in plot.roles.items()}
     for name, node in named_entries(top.get("groups"), "groups"):
         found = {"roles": node} if node.is_list else node.fields(f"the group {name!r}", ("roles", *_SHARED), ("roles",))

@@ -1,0 +1,1 @@
+"""Finds what would keep a story from being played, before anything runs."""
