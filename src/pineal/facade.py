@@ -12,6 +12,7 @@ from pineal.contract.accessors import check_takes
 from pineal.contract.channels import VOICE
 from pineal.contract.contract import Contract, model_of
 from pineal.contract.errors import ActionFailed, ContractError, SaveError
+from pineal.contract.fitting import check_fit
 from pineal.contract.model import ActionRef
 from pineal.contract.ontology import KindRef
 from pineal.contract.values import EPSILON, EntityId, Reference, check_priority, check_seconds, is_id, is_number, plain
@@ -182,8 +183,7 @@ class World(Scaling):
     def _fitting(self, mind: Mind) -> Mind:
         if not isinstance(mind, Mind):
             raise TypeError(f"mind must be a pineal.Mind, not {mind!r}")
-        if model_of(mind._contract).family is not self._model.family:
-            raise ContractError("this mind was written for another contract; give Mind and World the same one")
+        check_fit(model_of(mind._contract), self._model)
         return mind
 
     def _entity(self, ref: Any) -> Entity:

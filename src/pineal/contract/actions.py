@@ -3,10 +3,12 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import cached_property
+from typing import Any, Literal
 
 from pineal.contract.conditions import Expression
-from pineal.contract.errors import ActionFailed
+from pineal.contract.effects import Effects, effects_of
+from pineal.contract.errors import ActionFailed, Origin
 from pineal.contract.kinds import Kind
 from pineal.contract.types import ANY, ENTITY, NUMBER, POINT, Parameter, ValueType
 from pineal.contract.values import EntityId, a_or_an, show
@@ -17,7 +19,7 @@ GOTO = "goto"
 @dataclass(frozen=True)
 class Action:
     name: str
-    handler: Callable[..., Any] | None  # None for a built-in way of walking.
+    handler: Callable[..., Any] | None  # None if it is built in, or if its `gives` must do the work.
     by: tuple[str, ...] = ()  # The classes that may do it. Empty allows all.
     parameters: tuple[Parameter, ...] = ()  # Those after `me`.
     needs: Expression | None = None
@@ -28,6 +30,21 @@ class Action:
     free: bool = False  # It leaves the body free for another action.
     subscribes: Mapping[str, float] = field(default_factory=dict)  # Class: seconds.
     interruptible: bool = True
+    built_in: bool = False  # It is one of Pineal's ways of walking.
+    about: str = ""
+    # The name of the handler that it must have. False if it is to have none; None if its `gives` may stand in.
+    wants: str | Literal[False] | None = field(default=None, compare=False)
+    declared_by: Callable[..., Any] | None = field(default=None, compare=False)  # In Python, with no handler.
+    origin: Origin | None = field(default=None, compare=False)
+
+    @cached_property
+    def effects(self) -> Effects | None:
+        return effects_of(self.gives) if self.gives else None
+
+    @property
+    def names(self) -> dict[str, ValueType]:
+        """What its conditions may speak of."""
+        return {"me": ValueType("entity", self.by), **{p.name: p.type for p in self.parameters}}
 
     @property
     def target(self) -> int | None:
@@ -35,12 +52,12 @@ class Action:
         return next((i for i, p in enumerate(self.parameters) if p.type.form in ("entity", "point")), None)
 
 
-BUILT_IN_GOTO = Action(GOTO, None, parameters=(Parameter("target", ANY),))
+BUILT_IN_GOTO = Action(GOTO, None, parameters=(Parameter("target", ANY),), built_in=True)
 
 
 def _move(name: str, subject: Parameter | None = None, **options: ValueType) -> Action:
     optional = [Parameter(key, replace(form, optional=True), None) for key, form in options.items()]
-    return Action(name, None, parameters=(*filter(None, [subject]), *optional))
+    return Action(name, None, parameters=(*filter(None, [subject]), *optional), built_in=True)
 
 
 # The other built-in ways of walking. They are no part of a contract, so a game's own action or goal may take a name.

@@ -1,8 +1,9 @@
 """The communication model: the ways that speech can travel."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pineal.contract.conditions import Expression
+from pineal.contract.errors import Origin
 
 VOICE = "voice"
 SPEECH_ACTS = ("tell", "ask", "request", "propose")
@@ -22,6 +23,7 @@ class Channel:
     needs: Expression | None = None  # Of `me`, for speaker and listener alike.
     says: tuple[str, ...] = SPEECH_ACTS
     content: Expression | None = None  # Of `me` and `content`, for what is told.
+    origin: Origin | None = field(default=None, compare=False)
 
     @property
     def has_range(self) -> bool:

@@ -1,14 +1,25 @@
 """The public way to declare a contract."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar, overload
+from typing import Any, Self, TypeVar, overload
 
 from pineal.contract.accessors import Getter
-from pineal.contract.actions import GOTO
+from pineal.contract.binding import Code, bound, check_handlers
 from pineal.contract.channels import Channel
 from pineal.contract.conditions import Source
-from pineal.contract.declare import Names, Walls, declare_action, declare_channel, listed
+from pineal.contract.declare import (
+    TERMS,
+    Names,
+    Walls,
+    action_of,
+    check_action,
+    declare_channel,
+    listed,
+    opened,
+    with_term,
+)
 from pineal.contract.drafts import KindDraft
 from pineal.contract.errors import ContractError
 from pineal.contract.kinds import HeldSubscription, Property
@@ -20,6 +31,7 @@ from pineal.contract.values import check_seconds
 from pineal.space.regions import Region
 
 F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
 Kinds = KindRef | Iterable[KindRef]
 
 
@@ -39,8 +51,28 @@ class Contract:
         other._model = self._model
         return other
 
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], /, *code: Any) -> Self:
+        """Read a .yaml, .json or .xml file. Classes and handlers are looked up by name in `code`.
+
+        That is any modules, objects, dicts, classes and functions, or none. An action that lacks the handler
+        that it needs is a mistake only when a world takes the contract.
+        """
+        from pineal.contract.files import formats, loading
+
+        contract = cls()
+        loading.fill(contract, formats.read(path), Code(code))
+        return contract
+
+    def bind(self, code: T, /, *more: Any) -> T:
+        """Give handlers to the actions of a file, by name. It takes what `load` does, and serves as a decorator."""
+        self._become(bound(self._model, Code((code, *more)), strict=True))
+        return code
+
     def _change(self, **changes: Any) -> None:
-        model = replace(self._model, **changes)
+        self._become(replace(self._model, **changes))
+
+    def _become(self, model: Model) -> None:
         if self._frozen and model != self._model:
             raise ContractError(
                 "a world has taken this contract, so it is frozen; declare everything before making the "
@@ -216,7 +248,7 @@ class Contract:
         self._change(subscriptions=(*self._model.subscriptions, held))
 
     @overload
-    def action(self, handler: F, /) -> F: ...
+    def action(self, decorated: F, /) -> F: ...
 
     @overload
     def action(
@@ -233,11 +265,12 @@ class Contract:
         free: bool = False,
         interruptible: bool = True,
         subscribes: KindRef | Mapping[KindRef, float] | None = None,
+        handler: bool = True,
     ) -> Callable[[F], F]: ...
 
     def action(
         self,
-        handler: Callable[..., Any] | None = None,
+        decorated: Callable[..., Any] | None = None,
         /,
         *,
         name: str | None = None,
@@ -250,6 +283,7 @@ class Contract:
         free: bool = False,
         interruptible: bool = True,
         subscribes: KindRef | Mapping[KindRef, float] | None = None,
+        handler: bool = True,
     ) -> Any:
         """Declare the decorated function as an action's handler. It is called with the game's own objects.
 
@@ -257,28 +291,26 @@ class Contract:
         entity or point among the parameters, then spends `takes` seconds. A `joint` action needs a mate's
         consent; a `free` one runs beside another. `subscribes={Class: seconds}` opens a subscription.
         One that is not `interruptible` runs to its end once the walk is over. An action named "goto" replaces
-        the built-in walking.
+        the built-in walking. With `handler=False` the function is never called: Pineal itself makes `gives` true.
         """
 
         def declare(function: F) -> F:
             called = name or getattr(function, "__name__", "<lambda>")
             if not callable(function) or called == "<lambda>":
                 raise ContractError("decorate a named function, or pass name=: @contract.action(name='open')")
-            model = self._model
-            if called in model.actions and called != GOTO:
-                raise ContractError(f"the contract already has an action {called!r}; pass another name=")
-            sources = {"needs": needs, "gives": gives, "reach": reach, "takes": takes}
-            manner = {"joint": joint, "free": free, "interruptible": interruptible}
-            action = declare_action(model.ontology, function, called, by, sources, subscribes, **manner)
-            if called != GOTO:
-                self._change(actions={**model.actions, called: action})
-            elif any(other.by == action.by for other in model.gotos):
-                raise ContractError(f"the contract already has a goto for {' and '.join(action.by) or 'all classes'}")
-            else:
-                self._change(gotos=(*model.gotos, action))
+            ontology = self._model.ontology
+            action = action_of(ontology, function, called, by)
+            for key, source in zip(TERMS, (needs, gives, reach, takes), strict=True):
+                action = action if source is None else with_term(ontology, action, key, source)
+            opens = opened(ontology, called, subscribes)
+            action = replace(action, joint=joint, free=free, interruptible=interruptible, subscribes=opens)
+            if not handler:
+                action = replace(action, handler=None, wants=False, declared_by=function)
+            check_action(ontology, action)
+            self._become(self._model.with_action(action))
             return function
 
-        return declare if handler is None else declare(handler)
+        return declare if decorated is None else declare(decorated)
 
     def channel(
         self,
@@ -314,5 +346,6 @@ def model_of(contract: Contract, *, freeze: bool = False) -> Model:
         raise TypeError(f"the first argument must be a pineal.Contract(), not {contract!r}")
     if freeze:
         contract._model.check()
+        check_handlers(contract._model)
         contract._frozen = True
     return contract._model

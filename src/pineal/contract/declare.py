@@ -1,5 +1,6 @@
 """Checks the declaration of an action or a channel, and turns it into a part of the model."""
 
+import inspect
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -8,6 +9,7 @@ from typing import Any, Literal
 from pineal.contract.actions import GOTO, Action, is_async
 from pineal.contract.channels import SPEECH_ACTS, Channel
 from pineal.contract.conditions import Expression, Source
+from pineal.contract.effects import settable
 from pineal.contract.errors import ContractError, suggest
 from pineal.contract.ontology import KindRef, Ontology
 from pineal.contract.types import ValueType, parameters_of
@@ -15,6 +17,8 @@ from pineal.contract.values import check_seconds, is_number
 
 Names = str | Iterable[str]
 Walls = bool | Literal["around"]
+
+TERMS = ("needs", "gives", "reach", "takes")
 
 
 def listed(names: Names) -> tuple[str, ...]:
@@ -40,62 +44,70 @@ def numeric(formula: Expression, where: str) -> Expression:
     return formula
 
 
-def declare_action(
-    ontology: Ontology,
-    handler: Callable[..., Any],
-    name: str,
-    by: KindRef | Iterable[KindRef] | None,
-    sources: Mapping[str, Source | None],
-    subscribes: KindRef | Mapping[KindRef, float] | None,
-    *,
-    joint: bool,
-    free: bool,
-    interruptible: bool,
+def action_of(
+    ontology: Ontology, function: Callable[..., Any], name: str, by: KindRef | Iterable[KindRef] | None
 ) -> Action:
-    if is_async(handler):
+    """As much as the function's signature says."""
+    check_handler(function, name)
+    me, *parameters = parameters_of(function, ontology.names, check_me=by is None)
+    actors = ontology.kind_names(by) if by is not None else me.type.kinds
+    return Action(name, function, actors, tuple(parameters), about=inspect.getdoc(function) or "")
+
+
+def check_handler(function: Callable[..., Any], name: str) -> None:
+    if is_async(function):
         raise ContractError(
             f"the handler {name} runs inside the game's step, so write it with `def`, not `async def`; "
             "one that lasts can `yield`"
         )
-    me, *parameters = parameters_of(handler, ontology.names, check_me=by is None)
+
+
+def with_term(ontology: Ontology, action: Action, key: str, source: Source) -> Action:
+    """Give it one of its TERMS."""
+    where = f"{action.name}'s {key}"
+    parsed: Any = ontology.parse(source, action.names, where, hidden=True, allow_old=key == "gives")
+    if key in ("reach", "takes"):
+        check_amount(source, where)
+        numeric(parsed, where)
+    return replace(action, **{key: parsed})
+
+
+def opened(ontology: Ontology, name: str, subscribes: KindRef | Mapping[KindRef, float] | None) -> dict[str, float]:
+    spans = {subscribes: math.inf} if isinstance(subscribes, type | str) else subscribes or {}
+    for seconds in spans.values():
+        check_seconds(0 if seconds == math.inf else seconds, f"each value in {name}'s subscribes")
+    return {ontology.kind(ref).name: seconds for ref, seconds in spans.items()}
+
+
+def check_action(ontology: Ontology, action: Action) -> None:
+    name, parameters = action.name, action.parameters
     for parameter in parameters:
         if any(ontology.kinds[kind].is_event for kind in parameter.type.kinds):
             raise ContractError(
                 f"{name}'s {parameter.name} is an event, which is over before a handler could have it; "
-                "take its place instead, as tuple[float, float]"
+                f"take its place instead, as {'a point' if action.origin else 'tuple[float, float]'}"
             )
-    actors = ontology.kind_names(by) if by is not None else me.type.kinds
-    names = {"me": ValueType("entity", actors), **{p.name: p.type for p in parameters}}
-    parsed: dict[str, Any] = {}
-    for key, source in sources.items():
-        if source is not None:
-            where = f"{name}'s {key}"
-            parsed[key] = ontology.parse(source, names, where, hidden=True, allow_old=key == "gives")
-            if key in ("reach", "takes"):
-                check_amount(source, where)
-                numeric(parsed[key], where)
-    spans = {subscribes: math.inf} if isinstance(subscribes, type | str) else subscribes or {}
-    for seconds in spans.values():
-        check_seconds(0 if seconds == math.inf else seconds, f"each value in {name}'s subscribes")
-    opens = {ontology.kind(ref).name: seconds for ref, seconds in spans.items()}
-    manner: dict[str, Any] = {"joint": joint, "free": free, "interruptible": interruptible, "subscribes": opens}
-    action = Action(name, handler, actors, tuple(parameters), **manner, **parsed)
     if name == GOTO:
         _check_goto(action)
-    if joint and not (parameters and parameters[0].type.form == "entity" and parameters[0].required):
-        raise ContractError(f"{name} is joint, so its parameter after `me` must be the mate: annotate its class")
+    if action.joint and not (parameters and parameters[0].type.form == "entity" and parameters[0].required):
+        mend = "give its class as its type" if action.origin else "annotate its class"
+        raise ContractError(f"{name} is joint, so its parameter after `me` must be the mate: {mend}")
     if action.reach and action.target is None:
-        raise ContractError(
-            f"{name} has a reach but nothing to reach; annotate a parameter with an exposed class, "
-            "or with tuple[float, float] for a point"
-        )
-    if action.reach and free:
+        mend = "annotate a parameter with an exposed class, or with tuple[float, float] for a point"
+        mend = "give it a parameter whose type is a class, or `point`" if action.origin else mend
+        raise ContractError(f"{name} has a reach but nothing to reach; {mend}")
+    if action.reach and action.free:
         raise ContractError(f"{name} has a reach, so it may walk, and cannot leave the body free; drop one")
-    return action
+    if action.wants is False and action.gives:
+        try:
+            settable(action.gives, action.names, ontology)
+        except ContractError as error:
+            raise ContractError(f"{name} has no handler, so its gives must say everything, but {error}") from None
 
 
 def _check_goto(action: Action) -> None:
-    if replace(action, needs=None) != Action(GOTO, action.handler, action.by, action.parameters):
+    bare = Action(GOTO, action.handler, action.by, action.parameters, action.needs, about=action.about)
+    if action != bare or action.wants is False:
         raise ContractError("the game's own goto takes only by= and needs=")
     if not 1 <= len(action.parameters) <= 2:
         raise ContractError(

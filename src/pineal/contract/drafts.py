@@ -8,7 +8,7 @@ from typing import Any
 from pineal.contract.accessors import Accessor, Getter, check_takes
 from pineal.contract.conditions import Expression, Source, parse
 from pineal.contract.declare import Names, Walls, check_amount, listed, numeric, wall_rule
-from pineal.contract.errors import ContractError, suggest
+from pineal.contract.errors import ContractError, near_miss, suggest
 from pineal.contract.kinds import CLAIMED_BY, EXITS, INSIDE, Kind, Property, Sense
 from pineal.contract.ontology import REFERENCE, KindRef, Ontology, check_attribute, check_exists, is_open
 from pineal.contract.types import ANY, ENTITY, ValueType, attributes_of
@@ -17,8 +17,9 @@ from pineal.contract.types import ANY, ENTITY, ValueType, attributes_of
 class KindDraft:
     """One class while it is being declared or added to. Nothing is kept unless `done` is reached."""
 
-    def __init__(self, ontology: Ontology, kind: Kind) -> None:
-        self._ontology = ontology
+    def __init__(self, ontology: Ontology, kind: Kind, *, closed: bool = False) -> None:
+        """The formulas of a `closed` one may read only the properties that it lists."""
+        self._ontology, self._closed = ontology, closed
         self.kind = kind
 
     @classmethod
@@ -51,7 +52,7 @@ class KindDraft:
 
     def put(self, prop: Property) -> None:
         # Whether it needs a pos is judged when an object is added.
-        exempt = prop.formula or prop.built_in or prop.name in ("pos", *self._sources())
+        exempt = not self.kind.cls or prop.formula or prop.built_in or prop.name in ("pos", *self._sources())
         check_attribute(None if exempt else self.kind.cls, prop.name)
         self.kind = replace(self.kind, properties={**self.kind.properties, prop.name: prop})
 
@@ -64,7 +65,7 @@ class KindDraft:
         parent = self._ontology.kind(base)
         if parent.is_event or self.kind.name in parent.lineage:
             raise ContractError(f"{self.kind.name} cannot have the base {parent.name}; name another class of entity")
-        self.change(base=parent.name)
+        self.change(bases=(parent.name,))
 
     def accessor(self, name: str, getter: Getter) -> Accessor:
         accessor = Accessor.of(getter, f"{self.kind.name}'s {name}")
@@ -140,7 +141,8 @@ class KindDraft:
         for name, getter in (get or {}).items():
             self.source(name, getter)
         given = tuple(names)
-        names = [*(self._named(name, given) for name in given), *(get or ())]
+        in_file = self.kind.properties if self.kind.origin else ()  # A getter only says where to read one of these.
+        names = [*(self._named(name, given) for name in given), *(name for name in get or () if name not in in_file)]
         if isinstance(private, bool) or isinstance(hidden, bool):
             raise ContractError("private= and hidden= take the names of attributes, such as private=['gold']")
         fixed, own, unseen, asked = (
@@ -162,10 +164,15 @@ class KindDraft:
     def formula(self, source: Source, what: str, **others: ValueType) -> Expression:
         """An expression of `me` that the world evaluates. Attributes that it reads become hidden properties."""
         attributes = attributes_of(self.kind.cls) if self.kind.cls else {}
+        ontology = self.done()
 
         def vocabulary(kinds: tuple[str, ...], name: str) -> ValueType:
-            ontology = self.done()
+            nonlocal ontology
             if kinds == (self.kind.name,) and name not in ("id", *ontology.kinds[kinds[0]].properties):
+                if self._closed:
+                    hint = near_miss(name, ontology.kinds[kinds[0]].properties)
+                    hint = hint or "list it under `properties`, with `hidden: true` if minds are not to perceive it"
+                    raise ContractError(f"{kinds[0]} has no property {name!r}; {hint}")
                 if self.kind.cls and not is_open(self.kind.cls) and name not in attributes:
                     options = [*attributes, *self.kind.properties]
                     raise ContractError(f"{kinds[0]} has no property {name!r}; {suggest(name, options)}")

@@ -1,7 +1,10 @@
 """Mistakes are raised as `ContractError`; actions that do not come off, as `ActionFailed`."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+Origin = tuple[str, int]  # The file and the line of a declaration.
 
 
 class ContractError(ValueError):
@@ -17,6 +20,17 @@ class FileError(ContractError):
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: {self.cause}" if self.line else f"{self.file}: {self.cause}"
+
+
+@contextmanager
+def blamed(origin: Origin | None) -> Iterator[None]:
+    """A ContractError from inside is given this place, unless it has one."""
+    try:
+        yield
+    except ContractError as error:
+        if origin is None or isinstance(error, FileError):
+            raise
+        raise FileError(*origin, str(error)) from None
 
 
 class SaveError(ValueError):

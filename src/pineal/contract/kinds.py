@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from pineal.contract.accessors import Accessor
 from pineal.contract.conditions import Expression
+from pineal.contract.errors import Origin
 from pineal.contract.types import ANY, ValueType
 
 INSIDE, EXITS, CLAIMED_BY = "inside", "exits", "claimed_by"
@@ -28,6 +29,8 @@ class Property:
     on_request: bool = False
     formula: Expression | None = None
     built_in: bool = False  # The world supplies it, and the game's object does not.
+    written: ValueType | None = field(default=None, compare=False)  # Its type in a file, which beats an annotation.
+    about: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ class Kind:
     loudness: Expression | None = None  # How far it carries, to the senses that walls do not stop.
     trail: Expression | None = None  # The seconds for which its scent lasts.
     lasts: float | None = None  # Events alone have this: the seconds for which one is remembered.
-    base: str | None = None  # A parent given by name.
+    bases: tuple[str, ...] = field(default=(), compare=False)  # Parents given by name.
     sources: Mapping[str, Accessor] = field(default_factory=dict)  # Of its id, and of what the object supplies.
     move: Callable[[Any, Any], object] | None = None
     placeless: bool | None = None
@@ -69,6 +72,8 @@ class Kind:
     is_room: bool | None = None
     known_to: Expression | None = None  # Of `me`, the observer, and `it`.
     commands: Expression | None = None  # Of `me` and `it`, the other body.
+    about: str = field(default="", compare=False)
+    origin: Origin | None = field(default=None, compare=False)
 
     @property
     def has_body(self) -> bool:
@@ -89,7 +94,7 @@ class Kind:
             own, parents = getattr(self, part.name), getattr(parent, part.name)
             if isinstance(own, Mapping):
                 merged[part.name] = {**parents, **own}
-            elif own is None and part.name not in ("cls", "lasts", "base"):
+            elif own is None and part.name not in ("cls", "lasts", "origin"):
                 merged[part.name] = parents
         return replace(self, **merged)
 

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from pineal.contract.actions import BUILT_IN_GOTO, GOTO, MOVES, Action
 from pineal.contract.channels import VOICE, Channel
-from pineal.contract.errors import ContractError, near_miss, suggest
+from pineal.contract.errors import ContractError, blamed, near_miss, suggest
 from pineal.contract.kinds import HeldSubscription, Kind
 from pineal.contract.ontology import Ontology
 from pineal.contract.time_words import TimeWords
@@ -27,6 +27,23 @@ class Model:
     channels: Mapping[str, Channel] = field(default_factory=lambda: {VOICE: Channel(VOICE, overhear=True)})
     words: TimeWords = field(default_factory=TimeWords)
     family: object = field(default_factory=object)  # Shared by a contract and its copies.
+    file: str | None = field(default=None, compare=False)  # That it was read from.
+    about: str = field(default="", compare=False)
+
+    @property
+    def own_actions(self) -> list[Action]:
+        """All that the game has declared."""
+        return [action for action in (*self.actions.values(), *self.gotos) if not action.built_in]
+
+    def with_action(self, action: Action) -> "Model":
+        if action.name == GOTO:
+            if any(other.by == action.by for other in self.gotos):
+                raise ContractError(f"the contract already has a goto for {' and '.join(action.by) or 'all classes'}")
+            return replace(self, gotos=(*self.gotos, action))
+        if taken := self.actions.get(action.name):
+            mend = "give the file's action its handler with contract.bind" if taken.origin else "pass another name="
+            raise ContractError(f"the contract already has an action {action.name!r}; {mend}")
+        return replace(self, actions={**self.actions, action.name: action})
 
     @cached_property
     def posts_contents(self) -> bool:
@@ -43,7 +60,8 @@ class Model:
         """The name that a handler was declared under. It may not be an action's name at all."""
         if not callable(ref):
             return ref if isinstance(ref, str) else show(ref)
-        declared = (action.name for action in (*self.actions.values(), *self.gotos) if action.handler == ref)
+        actions = (*self.actions.values(), *self.gotos)
+        declared = (action.name for action in actions if (action.handler or action.declared_by) == ref)
         return next(declared, None) or str(getattr(ref, "__name__", ref))
 
     def find_action(self, name: str) -> Action | None:
@@ -100,28 +118,31 @@ class Model:
         senses = {"sight", *(name for kind in kinds for name in kind.senses)}
         for channel in self.channels.values():
             if channel.around and not channel.has_range:
-                raise ContractError(f"the channel {channel.name} goes around walls, so it needs a range=")
+                with blamed(channel.origin):
+                    raise ContractError(f"the channel {channel.name} goes around walls, so it needs a range=")
         for kind in kinds:
-            if kind.speed and kind.properties["pos"].static:
+            with blamed(kind.origin):
+                self._check_kind(kind, senses)
+
+    def _check_kind(self, kind: Kind, senses: set[str]) -> None:
+        if kind.speed and kind.properties["pos"].static:
+            raise ContractError(f"{kind.name} has a speed but a static pos; list only what never changes in static=")
+        if kind.placeless and kind.has_body and not kind.contained:
+            raise ContractError(
+                f"{kind.name} is placeless, so it cannot have senses, a voice, a speed or blocks; it perceives "
+                "through known_to= and commands=, and talks on a channel with no range"
+            )
+        if kind.speed and not (kind.move or self.goto_for(kind) or kind.sources["pos"].paths):
+            raise ContractError(
+                f"{kind.name} has a speed, but its pos is read through a function; give expose a "
+                "move=function(object, place) that puts it there"
+            )
+        self._check_sound(kind)
+        if kind.known_to and not kind.has_body:
+            self._check_audience(kind, kind.known_to.text)
+        for name in kind.sensed_by or ():
+            if name not in senses:
                 raise ContractError(
-                    f"{kind.name} has a speed but a static pos; list only what never changes in static="
+                    f"{kind.name} is sensed by {name!r}, which no class has; declare it with "
+                    f"contract.sense(...); {suggest(name, senses)}"
                 )
-            if kind.placeless and kind.has_body and not kind.contained:
-                raise ContractError(
-                    f"{kind.name} is placeless, so it cannot have senses, a voice, a speed or blocks; it perceives "
-                    "through known_to= and commands=, and talks on a channel with no range"
-                )
-            if kind.speed and not (kind.move or self.goto_for(kind) or kind.sources["pos"].paths):
-                raise ContractError(
-                    f"{kind.name} has a speed, but its pos is read through a function; give expose a "
-                    "move=function(object, place) that puts it there"
-                )
-            self._check_sound(kind)
-            if kind.known_to and not kind.has_body:
-                self._check_audience(kind, kind.known_to.text)
-            for name in kind.sensed_by or ():
-                if name not in senses:
-                    raise ContractError(
-                        f"{kind.name} is sensed by {name!r}, which no class has; declare it with "
-                        f"contract.sense(...); {suggest(name, senses)}"
-                    )

@@ -4,13 +4,13 @@ import dataclasses
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any
 
 from pineal.contract.accessors import Accessor
 from pineal.contract.conditions import Expression, Source, parse
 from pineal.contract.errors import ContractError, suggest
 from pineal.contract.kinds import CLAIMED_BY, INSIDE, Kind, Property
-from pineal.contract.types import ANY, POINT, ValueType, attributes_of, type_of
+from pineal.contract.names import Names
+from pineal.contract.types import ANY, POINT, ValueType, attributes_of, type_of, with_enums
 from pineal.contract.values import EntityId, is_id, native
 from pineal.space.regions import Region
 
@@ -24,7 +24,7 @@ class Ontology:
         self.declared = dict(declared or {})
         self.regions = list(regions)  # Smallest first, so that the first match is the innermost.
         self.kinds: dict[str, Kind] = {}
-        self.names: dict[Any, str] = {}  # From each class, and each name, to the name.
+        self.names = Names(self.declared.values())
         self._resolve()
 
     def with_kind(self, kind: Kind) -> "Ontology":
@@ -34,25 +34,31 @@ class Ontology:
         return Ontology(self.declared, sorted([*self.regions, region], key=lambda each: each.area))
 
     def _resolve(self) -> None:
-        for kind in self.declared.values():
-            self.names[kind.name] = self.names[kind.cls or kind.name] = kind.name
+        ancestry: dict[str, tuple[str, ...]] = {}
         for name, own in self.declared.items():
             kind = replace(own, lineage=(name,))
-            for ancestor in dict.fromkeys(self._ancestors(own)):
+            for ancestor in self._ancestors(own, ancestry):
                 kind = kind.inherit(self.declared[ancestor])
             self.kinds[name] = self._complete(kind)
 
-    def _ancestors(self, kind: Kind) -> Iterable[str]:
+    def _ancestors(self, kind: Kind, known: dict[str, tuple[str, ...]]) -> tuple[str, ...]:
         """Nearest first."""
-        family = [self.names[cls] for cls in kind.cls.__mro__[1:] if cls in self.names] if kind.cls else []
-        yield from family
-        for member in (kind, *(self.declared[name] for name in family)):
-            if member.base:
-                yield from (member.base, *self._ancestors(self.declared[member.base]))
+        if kind.name not in known:
+            known[kind.name] = ()
+            found = [self.names[cls] for cls in kind.cls.__mro__[1:] if cls in self.names] if kind.cls else []
+            for member in (kind, *[self.declared[name] for name in found]):
+                found += member.bases
+                found += (name for base in member.bases for name in self._ancestors(self.declared[base], known))
+            known[kind.name] = tuple(name for name in dict.fromkeys(found) if name != kind.name)
+        return known[kind.name]
+
+    def annotated(self, kind: Kind, source: Accessor) -> ValueType | None:
+        """The type that the game's own code gives to what an accessor reads."""
+        namespace = getattr(sys.modules.get(kind.cls.__module__), "__dict__", {}) if kind.cls else {}
+        return type_of(source.annotation(kind.cls), self.names, getattr(source.given, "__globals__", namespace))
 
     def _complete(self, kind: Kind) -> Kind:
         """Add the built-in properties, and give each of the others its source and its type."""
-        namespace = getattr(sys.modules.get(kind.cls.__module__), "__dict__", {}) if kind.cls else {}
         properties = {"pos": Property("pos")}
         if self.regions:
             choices = tuple(dict.fromkeys(region.name for region in self.regions))
@@ -69,10 +75,9 @@ class Ontology:
                 if name == "pos":  # What is inside something moves with it.
                     properties[name] = replace(prop, type=POINT, static=prop.static and not kind.contained)
                 elif not (name == INSIDE and kind.contained):
-                    scope = getattr(source.given, "__globals__", namespace)
-                    properties[name] = replace(
-                        prop, type=type_of(source.annotation(kind.cls), self.names, scope) or ANY
-                    )
+                    found = self.annotated(kind, source)
+                    found = with_enums(prop.written, found) if prop.written else found or ANY
+                    properties[name] = prop if found is prop.type else replace(prop, type=found)
         sensed_by = ("sight",) if kind.sensed_by is None else kind.sensed_by
         return replace(kind, properties=properties, sources=sources, sensed_by=sensed_by)
 
@@ -80,14 +85,15 @@ class Ontology:
         if isinstance(ref, type | str) and ref in self.names:
             return self.kinds[self.names[ref]]
         name = getattr(ref, "__name__", ref)
-        hint = f"call contract.expose({name}, ...) first" if isinstance(ref, type) else suggest(name, self.kinds)
+        in_python = isinstance(ref, type) and not any(kind.origin for kind in self.kinds.values())
+        hint = f"call contract.expose({name}, ...) first" if in_python else suggest(name, self.kinds)
         raise ContractError(f"the contract has no class {name!r}; {hint}")
 
     def kind_names(self, refs: KindRef | Iterable[KindRef]) -> tuple[str, ...]:
         return tuple(self.kind(ref).name for ref in ([refs] if isinstance(refs, type | str) else refs))
 
     def kind_of(self, obj: object) -> Kind | None:
-        return next((self.kinds[self.names[cls]] for cls in type(obj).__mro__ if cls in self.names), None)
+        return None if (name := self.names.nearest(type(obj))) is None else self.kinds[name]
 
     def own_id(self, obj: object, kind: Kind | None = None) -> EntityId | None:
         """The id that one of the game's objects carries, if it does."""
@@ -112,6 +118,10 @@ class Ontology:
             return types.pop() if len(types) == 1 else ANY
         owner = " or ".join(kinds)
         for kind in owners:
+            if kind.origin and name in kind.properties:
+                raise ContractError(f"{kind.name}.{name} is hidden from minds, in {kind.origin[0]}")
+            if kind.origin:
+                continue
             if name in kind.properties or (kind.cls and name in attributes_of(kind.cls)):
                 raise ContractError(
                     f"{kind.name}.{name} is not exposed to minds; add {name!r} to contract.expose({kind.name}, ...)"

@@ -1,5 +1,6 @@
 """The types of properties and parameters, read from Python's annotations."""
 
+import contextlib
 import dis
 import functools
 import inspect
@@ -119,6 +120,17 @@ def same(a: Any, b: Any) -> bool:
     return bool(a == b)
 
 
+def with_enums(written: ValueType, annotated: ValueType | None) -> ValueType:
+    """A file's type, with the game's own enum in place of the choices that stand for its members."""
+    if annotated and written.items:
+        return replace(written, items=with_enums(written.items, annotated.items))
+    if annotated and written.choices and any(isinstance(choice, Enum) for choice in annotated.choices):
+        with contextlib.suppress(ValueError):
+            names = (choice.name if isinstance(choice, Enum) else choice for choice in written.choices)
+            return replace(written, form="any", choices=tuple(map(annotated.accept, names)))
+    return written
+
+
 def type_of(annotation: Any, kinds: Mapping[Any, str], namespace: Mapping[str, Any]) -> ValueType | None:
     """`kinds` maps exposed classes, and their names, to names. None means a class that is not known."""
     if isinstance(annotation, typing.ForwardRef):
@@ -127,7 +139,7 @@ def type_of(annotation: Any, kinds: Mapping[Any, str], namespace: Mapping[str, A
         if annotation in kinds:
             return ValueType("entity", (kinds[annotation],))
         holder = types.SimpleNamespace(__annotations__={"it": annotation})
-        classes = {name: cls for cls, name in kinds.items() if isinstance(cls, type)}
+        classes = {cls.__name__: cls for cls in kinds if isinstance(cls, type)}
         try:
             annotation = typing.get_type_hints(holder, dict(namespace), classes)["it"]
         except (NameError, AttributeError, SyntaxError, TypeError):

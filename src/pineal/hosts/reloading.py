@@ -8,6 +8,7 @@ from typing import Any
 
 from pineal.contract.contract import model_of
 from pineal.contract.errors import ContractError
+from pineal.contract.fitting import may_fit
 from pineal.mind.mind import Mind
 
 Namespace = dict[str, Any]
@@ -61,7 +62,7 @@ def run_again(home: Namespace) -> dict[Mind, Mind]:
         if isinstance(old, Mind) and (new := fresh.get(name)) is not old:
             if not isinstance(new, Mind):
                 raise ContractError(f"{path} no longer defines the mind {name}")
-            if model_of(new._contract).family is not model_of(old._contract).family:
+            if not may_fit(model_of(new._contract), model_of(old._contract)):
                 raise ContractError(f"{path} makes its own contract, and the world's cannot change; import it instead")
             successors[old] = new
     return successors

@@ -1,6 +1,5 @@
 """The actions that an agent believes possible, each with a JSON Schema."""
 
-import inspect
 import itertools
 import json
 import math
@@ -103,7 +102,7 @@ def _option(runtime: "Runtime", body: EntityId, action: Action) -> Option | None
     if not (all(choices.values()) and _strike_forbidden(runtime, action, choices)):
         return None
     properties = {p.name: _schema(memory, p.type, choices.get(p.name)) for p in action.parameters}
-    description = inspect.getdoc(action.handler) or action.name.replace("_", " ").capitalize() + "."
+    description = action.about or action.name.replace("_", " ").capitalize() + "."
     if action.gives and not action.gives.opaque:
         description += f" It gives: {action.gives.text}."
     return _make(action.name, description, properties, [p.name for p in action.parameters if p.required])

@@ -7,7 +7,8 @@ from typing import Any
 from pineal.contract.conditions import UNKNOWN
 from pineal.contract.effects import Effects
 from pineal.contract.errors import ActionFailed
-from pineal.contract.types import ValueType
+from pineal.contract.names import StandIn
+from pineal.contract.types import ANY, ValueType
 from pineal.contract.values import EntityId, is_id, plain, show
 from pineal.world.mirror import Mirror
 
@@ -42,11 +43,16 @@ def _stored(mirror: Mirror, id: EntityId, name: str, value: Any) -> Any:
     if name == "pos":
         return value
     old = entity.sources[name].get(entity.obj)
-    if isinstance(old, Enum) and not isinstance(value, Enum | None):
+    if isinstance(old, Enum) and value is not None and type(value) is not type(old):
         try:
-            return ValueType(choices=tuple(type(old))).accept(value)
+            return ValueType(choices=tuple(type(old))).accept(value.name if isinstance(value, Enum) else value)
         except ValueError:
             raise ActionFailed(f"{id}'s {name} cannot be {show(value)}", code="needs") from None
+    if isinstance(value, StandIn):  # The game has no enum for it.
+        return value.name if isinstance(old, str) and old in type(value).__members__ else value.value
+    annotated = mirror.model.ontology.annotated(entity.kind, entity.sources[name]) or ANY
+    if (annotated.items or annotated).form in ("str", "int"):
+        return value
     if is_id(old) and not is_id(getattr(mirror.find(old), "obj", old)):
         return value
     return wanted.with_entities(value, lambda other: getattr(mirror.entities.get(other), "obj", other))

@@ -11,6 +11,7 @@ from pineal.contract.kinds import PLACE
 from pineal.contract.types import ValueType
 from pineal.contract.values import EPSILON, EntityId, a_or_an, plain, show
 from pineal.protocol.faults import Faults
+from pineal.world import effects
 from pineal.world.absence import is_stowed
 from pineal.world.clock import Clock
 from pineal.world.entity import Entity
@@ -60,10 +61,10 @@ class Performance:
             self._script = self._report(*saved["report"])
         else:
             self._check_actor()
-            if story and not (saved or action.handler):
+            if story and action.built_in and not saved:
                 story.begun(view.id, action, self._bound)
-            if action.handler or action.name == GOTO:
-                self._script = self._perform() if action.handler else self._go()
+            if not action.built_in or action.name == GOTO:
+                self._script = self._go() if action.built_in else self._perform()
             else:
                 legs = Legs(traffic, view, body, self._pace, self._traveller)
                 self._script = Move(legs, action.name, self._bound, self._memo).run()
@@ -131,7 +132,7 @@ class Performance:
             allowed = " or ".join(map(a_or_an, action.by))
             reason = f"only {allowed} can {action.name}, and {self._body.id} is {a_or_an(kind.name)}"
             raise ActionFailed(reason, code="not_allowed")
-        if action.handler is None:
+        if action.built_in:
             if not self._mirror.model.walks(kind):
                 reason = f"{a_or_an(kind.name)} cannot walk; give it speed= in contract.expose"
                 raise ActionFailed(reason, code="no_speed")
@@ -276,11 +277,14 @@ class Performance:
             self._left = 0.0
             self._check_here()
         before = action.gives.snapshot(mirror, self._bound) if action.gives else {}
-        assert action.handler
         args = (p.type.with_entities(self._bound[p.name], lambda id: self._entities[id].obj) for p in action.parameters)
         self._mark()
         if self._story and not self._owed_a_step:
             self._story.begun(self._view.id, action, self._bound)
+        if action.handler is None:
+            if action.effects:
+                effects.apply(mirror, action.effects, self._bound)
+            return None
         begun = action.handler(self._body.obj, *args)
         result = yield from self._pace.follow(begun, self._watch_targets, lambda: self._owed_a_step)
         mirror.containment.outdate()

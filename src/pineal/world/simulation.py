@@ -251,7 +251,7 @@ class Simulation:
 
     def _barred(self, ticket: Ticket) -> Ending | None:
         action = self.mirror.model.find_action(ticket.request.action)
-        walks = action is not None and (action.handler is None or action.reach is not None)
+        walks = action is not None and (action.built_in or action.reach is not None)
         if walks and self.perception.level_changed and ticket.request.number > 0:
             return Ending(0, "cancelled", INTERRUPTED, "the level changed")
         return self.control.barred(ticket) or self._late(ticket.request)

@@ -5,16 +5,17 @@ A scalar keeps the text that was typed, and its reader says what it should be. S
 
 import math
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from pineal.contract.conditions import Source
-from pineal.contract.errors import ContractError, FileError, suggest
+from pineal.contract.errors import FileError, blamed, suggest
 from pineal.contract.values import is_number
 
 T = TypeVar("T")
+D = TypeVar("D")
 
 DEEPEST = 40
 _NULLS = ("", "~", "null", "Null", "NULL")
@@ -49,15 +50,9 @@ class Node:
         """With `key`, it is at that key of this mapping."""
         return FileError(self.file, self.key_lines.get(key or "", self.line), cause)
 
-    @contextmanager
-    def blamed(self, key: str | None = None) -> Iterator[None]:
+    def blamed(self, key: str | None = None) -> AbstractContextManager[None]:
         """A ContractError from inside is given this place, unless it has one."""
-        try:
-            yield
-        except FileError:
-            raise
-        except ContractError as error:
-            raise self.error(str(error), key) from None
+        return blamed((self.file, self.key_lines.get(key or "", self.line)))
 
     @property
     def is_mapping(self) -> bool:
@@ -129,6 +124,11 @@ class Node:
             raise self._wrong(what, f"a number{span}")
         return found
 
+    def seconds(self, what: str) -> float:
+        if (found := self._number()) is None or not 0 <= found < math.inf:
+            raise self._wrong(what, "a number of seconds, 0 or more")
+        return found
+
     def whole(self, what: str, least: int = 0) -> int:
         if (found := self._number()) is None or not (least <= found < math.inf and found.is_integer()):
             raise self._wrong(what, f"a whole number, {least} or more")
@@ -162,6 +162,19 @@ def _tidy(number: float) -> float:
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
-def optional(fields: Mapping[str, Node], key: str, read: Callable[[Node, str], T], default: T) -> T:
+def named(node: Node | None, what: str, repeatable: Callable[[str], bool] = lambda _: False) -> list[tuple[str, Node]]:
+    """A mapping, a name, or a list of either. Each value is put on the line of its name."""
+    found, lines = [], dict[str, int]()
+    for item in node.items() if node else ():
+        entries = item.value if item.is_mapping else {item.text(f"each of {what}"): replace(item, value=None)}
+        for name, value in entries.items():
+            if name in lines and not repeatable(name):
+                raise item.error(f"{name!r} is given twice in {what}; it is also on line {lines[name]}", name)
+            lines[name] = item.key_lines.get(name, item.line)
+            found.append((name, replace(value, line=lines[name])))
+    return found
+
+
+def optional(fields: Mapping[str, Node], key: str, read: Callable[[Node, str], T], default: D) -> T | D:
     """As in `optional(fields, "joint", Node.flag, False)`."""
     return read(fields[key], key) if key in fields else default

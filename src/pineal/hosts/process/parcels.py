@@ -133,7 +133,7 @@ class Parcels:
         """Handlers and getters are the game's, so a worker gets only their names, unless it can import them."""
         contract, actions = Contract(), (*model.actions.values(), *model.gotos)
         contract._model = model
-        handlers = [action.handler for action in actions if action.handler]
+        handlers = [function for action in actions if (function := action.handler or action.declared_by)]
         self._define([contract, model, model.ontology, *handlers], handlers)
 
     def _define(self, symbols: list[Any], stubbed: list[Any]) -> None:
