@@ -131,7 +131,7 @@ def test_a_mistake_is_a_line_or_two_on_stderr_with_status_2(arguments, expected)
     [
         ("speed=WALK", "'poss', speed=WALK", "stroll.py:15: Walker has no attribute 'poss'; did you mean 'pos'?"),
         ("return dict(self.settings)", "return 1 / 0", "stroll.py:36: ZeroDivisionError"),
-        ("class Walker:", "class Walker", "line 9"),
+        ("class Walker:", "class Walker", "stroll.py:9: SyntaxError"),
     ],
 )
 def test_a_fault_in_a_users_game_is_named_with_its_line(game, old, new, expected):

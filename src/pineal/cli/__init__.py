@@ -4,13 +4,18 @@ import sys
 
 import typer
 
+from pineal.cli.check import check, diagram
 from pineal.cli.level import level
 from pineal.cli.loading import UserError
+from pineal.cli.new import new
 from pineal.cli.path import path
 from pineal.cli.run import run
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
+app.command()(new)
+app.command()(check)
 app.command()(run)
+app.command()(diagram)
 app.command()(path)
 app.command()(level)
 

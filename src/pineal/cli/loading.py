@@ -14,7 +14,7 @@ from typing import Any
 
 import pineal
 import pineal.games
-from pineal.contract.errors import suggest
+from pineal.contract.errors import FileError, suggest
 
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
@@ -24,18 +24,39 @@ class UserError(Exception):
 
     @classmethod
     def of(cls, error: Exception) -> "UserError":
-        """Name the last line of the user's own code that the error passed through."""
-        ours = (str(Path(pineal.__file__).parent), "<", *(sysconfig.get_path(p) for p in ("stdlib", "purelib")))
-        theirs = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith(ours)]
-        place = f"{theirs[-1].filename}:{theirs[-1].lineno}: " if theirs else ""
+        place = cls.place_of(error)
+        return cls(("{}:{}: ".format(*place) if place else "") + cls.cause_of(error))
+
+    @staticmethod
+    def place_of(error: Exception) -> tuple[str, int] | None:
+        """The last line of the user's own code that it passed through, unless it names a place of its own."""
+        if isinstance(error, SyntaxError) and error.filename and _is_users(error.filename):
+            return error.filename, error.lineno or 0
+        theirs = [frame for frame in traceback.extract_tb(error.__traceback__) if _is_users(frame.filename)]
+        return (theirs[-1].filename, theirs[-1].lineno or 0) if theirs and not isinstance(error, FileError) else None
+
+    @classmethod
+    def cause_of(cls, error: Exception) -> str:
         explains_itself = isinstance(error, pineal.ContractError | pineal.LevelError | pineal.SaveError) or (
-            type(error) is ValueError and not theirs
+            type(error) is ValueError and not cls.place_of(error)
         )
-        return cls(f"{place}{'' if explains_itself else f'{type(error).__name__}: '}{error}")
+        words = error.msg if isinstance(error, SyntaxError) else str(error)
+        return words if explains_itself else f"{type(error).__name__}: {words}"
+
+
+def _is_users(file: str) -> bool:
+    ours = (str(Path(pineal.__file__).parent), "<", *(sysconfig.get_path(p) for p in ("stdlib", "purelib")))
+    return not file.startswith(ours)
 
 
 def load_game(name: str) -> type[pineal.Game]:
-    """A shipped game's name, a Python file or a package's folder; `:Class` picks one of several."""
+    if (game := find_game(name)[1]) is None:
+        raise UserError(f"{name} defines no subclass of pineal.Game; run a plain script with python instead")
+    return game
+
+
+def find_game(name: str) -> tuple[ModuleType, type[pineal.Game] | None]:
+    """A shipped game's name, a Python file or a folder; `:Class` picks one of several."""
     source, _, wanted = name.rpartition(":") if not Path(name).exists() and ":" in name else (name, "", "")
     module = _import(source)
     games = {
@@ -46,14 +67,12 @@ def load_game(name: str) -> type[pineal.Game]:
     if wanted:
         if wanted not in games:
             raise UserError(f"{source} has no game {wanted!r}; {suggest(wanted, games)}")
-        return games[wanted]
+        return module, games[wanted]
     # A base class, or a game imported only to be extended, is not the one meant.
     leaves = [game for game in games.values() if not any(game in other.__mro__[1:] for other in games.values())]
-    if not leaves:
-        raise UserError(f"{source} defines no subclass of pineal.Game; run a plain script with python instead")
     if len(leaves) > 1:
         raise UserError(f"{source} defines several games; name one, as in {source}:{leaves[0].__name__}")
-    return leaves[0]
+    return module, next(iter(leaves), None)
 
 
 def _import(source: str) -> ModuleType:
@@ -61,11 +80,14 @@ def _import(source: str) -> ModuleType:
     if source in shipped:
         return importlib.import_module(f"pineal.games.{source}")
     path = Path(source).resolve()
+    if (path / "game.py").is_file() and not (path / "__init__.py").exists():
+        path /= "game.py"
     file = path / "__init__.py" if path.is_dir() else path
     if not path.exists():
         raise UserError(f"{source!r} is neither a file nor a shipped game; {suggest(source, shipped)}")
     if not file.exists() or file.suffix != ".py":
-        raise UserError(f"{source} is not a Python file, or a folder with an __init__.py")
+        raise UserError(f"{source} is not a Python file, or a folder with a game.py or an __init__.py")
+    _make_way_for(path.parent)
     name = path.stem if path.stem not in sys.modules else f"_game_{path.stem}"
     spec = importlib.util.spec_from_file_location(name, file)
     assert spec and spec.loader
@@ -73,6 +95,16 @@ def _import(source: str) -> ModuleType:
     sys.path.insert(0, str(path.parent))  # As `python FILE` does, so that it can import its neighbours.
     spec.loader.exec_module(module)
     return module
+
+
+def _make_way_for(home: Path) -> None:
+    """Two projects in one command may each have a `minds.py`, and the second must not get the first's."""
+    for name, module in list(sys.modules.items()):
+        top = name.partition(".")[0]
+        own = next((path for path in (home / top / "__init__.py", home / f"{top}.py") if path.is_file()), None)
+        file = getattr(module, "__file__", None) if own else None
+        if file and _is_users(file) and Path(file) != own and not Path(file).is_relative_to(home / top):
+            del sys.modules[name]
 
 
 def read_settings(pairs: list[str], defaults: Mapping[str, Any]) -> dict[str, Any]:

@@ -162,4 +162,5 @@ def explain(runtime: "Runtime") -> Explanation:
         failure=runtime.trace.failure,
         verdict=f"{runtime.id} is suspended by the game." if runtime.intentions.suspended else None,
         body=request.body if request else None,
+        part=None if chain else runtime.part.describe(),
     )

@@ -83,6 +83,7 @@ class Explanation(Struct, frozen=True):
     failure: str | None = None
     verdict: str | None = None  # The answer to a `why_not`, or why it is not thinking at all.
     body: EntityId | None = None  # The one that does the action, if that is not the agent's own.
+    part: str | None = None  # Of an idle agent that has roles: what they are, and where it stands in the story.
 
     @property
     def summary(self) -> str:
@@ -121,6 +122,7 @@ class Explanation(Struct, frozen=True):
             lines.append(f"Meanwhile it is trying to {' and to '.join(self.background)}.")
         if not self.chain and not self.put_aside:
             lines.append(f"Its last failure: {self.failure}." if self.failure else "No goal needs its body.")
+        lines += [self.part] if self.part else []
         return _tidy("\n  ".join(lines))
 
 
@@ -139,8 +141,10 @@ def _pursued(reason: Reason, *, top: bool) -> Iterator[str]:
     goal = f'"{reason.goal}"'
     if top:
         rank = f"priority {show(reason.priority)}"
-        part = f", {reason.origin}," if reason.origin else ""
-        yield f"It took up {goal} ({rank}) at {reason.since:.1f} s{part} because {reason.grounds()}."
+        part = f", {reason.origin}" if reason.origin else ""
+        bare = reason.origin and reason.asked_by is None and not reason.condition
+        grounds = "" if bare else f"{',' * bool(part)} because {reason.grounds()}"
+        yield f"It took up {goal} ({rank}) at {reason.since:.1f} s{part}{grounds}."
     if reason.evidence:
         lead = "It believed" if top else f"For {goal} it believed"
         yield f"{lead} that {'; '.join(map(str, reason.evidence))}."

@@ -95,6 +95,13 @@ class Part(Struct, frozen=True):
     reached: tuple[str, ...] = ()
     waits: bool = False  # It is to pursue none of its own goals.
 
+    def describe(self) -> str | None:
+        if not (self.roles or self.waits):
+            return None
+        scenes = " and ".join(f'"{name}"' for name in self.scenes)
+        place = f"in the scene {scenes}" if scenes else "and waits for a scene" if self.waits else "and is in no scene"
+        return f"It plays {' and '.join(self.roles) or 'no role'}, {place}."
+
 
 def judge(norms: Iterable[Norm], action: str, applies: Callable[[Norm], bool]) -> tuple[list[Norm], bool]:
     """The prohibitions that an action breaks, and whether any permission allows it."""

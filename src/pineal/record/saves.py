@@ -25,8 +25,8 @@ FORMAT = 1
 Location = str | os.PathLike[str]
 Source = Location | bytes | bytearray | memoryview
 
-_SIGNATURE = b"\x89Pineal save\r\n\x1a\n"  # As in PNG, its odd bytes show up a transfer that took it for text.
-_HEADER = struct.Struct(f">{len(_SIGNATURE)}sIQ16s")  # Then the format, the body's length, and the checksum.
+SIGNATURE = b"\x89Pineal save\r\n\x1a\n"  # As in PNG, its odd bytes show up a transfer that took it for text.
+_HEADER = struct.Struct(f">{len(SIGNATURE)}sIQ16s")  # Then the format, the body's length, and the checksum.
 
 
 def _checksum(version: int, body: bytes) -> bytes:
@@ -35,14 +35,14 @@ def _checksum(version: int, body: bytes) -> bytes:
 
 def seal(tree: dict[str, Any]) -> bytes:
     body = zlib.compress(msgspec.msgpack.encode(tree), 1)
-    return _HEADER.pack(_SIGNATURE, FORMAT, len(body), _checksum(FORMAT, body)) + body
+    return _HEADER.pack(SIGNATURE, FORMAT, len(body), _checksum(FORMAT, body)) + body
 
 
 def unseal(data: bytes) -> dict[str, Any]:
     if not data:
         raise SaveError("it is empty")
-    if not _SIGNATURE.startswith(data[: len(_SIGNATURE)]):
-        mangled = b"Pineal save" in data[: 2 * len(_SIGNATURE)]
+    if not SIGNATURE.startswith(data[: len(SIGNATURE)]):
+        mangled = b"Pineal save" in data[: 2 * len(SIGNATURE)]
         raise SaveError("it is damaged, as if it had been copied as text" if mangled else "it is not a Pineal save")
     if len(data) < _HEADER.size:
         raise SaveError(f"it is damaged: it is cut short after {len(data)} bytes")

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pineal.contract.conditions import Expression, parse
 from pineal.contract.effects import settable
 from pineal.contract.errors import suggest
-from pineal.contract.files.nodes import Node, optional
+from pineal.contract.files.nodes import Node, named, optional
 from pineal.contract.types import ENTITY, NUMBER, ValueType
 from pineal.protocol.parts import ELAPSED, REACHED
 from pineal.story.plot import END, Count, Deadline, Party, Plot, Reading, Remedy
@@ -30,23 +30,6 @@ def read_count(node: Node, what: str) -> Count:
     if count.most < max(count.least, 1):
         raise node.error(f"{what} leaves room for nobody: {count}")
     return count
-
-
-def named_entries(node: Node | None, what: str) -> list[tuple[str, Node]]:
-    """A mapping, a name, or a list of either. Each value is put on the line of its name."""
-    found: dict[str, Node] = {}
-    for item in node.items() if node else ():
-        if item.is_mapping:
-            entries = [
-                (key, replace(value, line=item.key_lines.get(key, value.line))) for key, value in item.value.items()
-            ]
-        else:
-            entries = [(item.text(f"each of {what}"), Node(item.file, item.line, None))]
-        for name, value in entries:
-            if name in found:
-                raise value.error(f"{name!r} is given twice in {what}; it is also on line {found[name].line}")
-            found[name] = value
-    return list(found.items())
 
 
 @dataclass(frozen=True)
@@ -87,8 +70,8 @@ class Context:
             return ValueType("collection", container=tuple, items=ValueType("entity", kinds))
 
         names = {name: many((name,)) for name, kind in plot.model.ontology.kinds.items() if not kind.is_event}
-        for party, roles in plot.parties.items():
-            kinds = tuple(dict.fromkeys(kind for role in roles for kind in plot.roles[role].kinds))
+        for party in plot.parties:
+            kinds = plot.classes_of(party)
             names[party] = ValueType("entity", kinds) if plot.is_single(party, self.seats.get(party)) else many(kinds)
         names |= {name: ValueType("entity", (thing.kind,)) for name, thing in plot.things.items()}
         return names | {REACHED: ValueType("collection"), ELAPSED: NUMBER}
@@ -105,8 +88,8 @@ class Context:
         source, story = node.source(what), self.names()
         if callable(source):
             wanted = getattr(source, "__code__", None)
-            named = wanted.co_varnames[: wanted.co_argcount] if wanted else ()
-            story = {name: story[name] for name in named if name in story}
+            taken = wanted.co_varnames[: wanted.co_argcount] if wanted else ()
+            story = {name: story[name] for name in taken if name in story}
         reads: set[Reading] = set()
 
         def vocabulary(kinds: tuple[str, ...], name: str) -> ValueType:
@@ -143,7 +126,7 @@ class Context:
         return Remedy(
             node,
             gives,
-            {self.party(name, each): self.known(each) for name, each in named_entries(found.get("brief"), "brief")},
+            {self.party(name, each): self.known(each) for name, each in named(found.get("brief"), "brief")},
             self.remedy(found["call"], "call", own).call if "call" in found else None,
             tuple(item.choice("role", dismissible) for item in found["dismiss"].items()) if "dismiss" in found else (),
             optional(found, "skip", Node.flag, False),

@@ -262,6 +262,9 @@ class Plot:
     def roles_of(self, parties: tuple[Party, ...], scene: str | None = None) -> list[str]:
         return list(dict.fromkeys(role for party in self.parties_in(parties, scene) for role in self.parties[party]))
 
+    def classes_of(self, party: Party) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(kind for role in self.parties[party] for kind in self.roles[role].kinds))
+
     def compatible(self, role: str, other: str) -> bool:
         """Whether one player may have both."""
         return other in self.roles[role].also or role in self.roles[other].also

@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from pineal.contract.errors import suggest
-from pineal.contract.files.nodes import Node, optional
+from pineal.contract.files.nodes import Node, named, optional
 from pineal.contract.model import Model
 from pineal.contract.values import is_id
 from pineal.protocol.parts import ELAPSED, REACHED
-from pineal.story.context import Context, named_entries, read_count
+from pineal.story.context import Context, read_count
 from pineal.story.plot import END, Count, Dependency, Plot, Role, Thing, Transition
 from pineal.story.reading_charges import read_charge, read_norms, read_outside
 from pineal.story.reading_scenes import SCENE, check_order, read_scene, read_transition
@@ -52,11 +52,11 @@ def top_fields(root: Node) -> dict[str, Node]:
 def read_plot(root: Node, model: Model) -> Plot:
     found = top_fields(root)
     plot = Plot(root, optional(found, "name", Node.text, Path(root.file).stem), model)
-    scenes = dict(named_entries(found.get("scenes"), "scenes"))
+    scenes = dict(named(found.get("scenes"), "scenes"))
     if END in scenes:
         raise scenes[END].error(f"`{END}` is where a story finishes, so give this scene another name")
     context = Context(plot, _landmark_names(scenes), tuple(scenes))
-    for name, node in named_entries(found.get("things"), "things"):
+    for name, node in named(found.get("things"), "things"):
         plot.things[_fresh(plot, name, node)] = _thing(model, name, node)
     _read_parties(context, found)
     read_norms(context, found.get("norms"), ())
@@ -79,7 +79,7 @@ def read_plot(root: Node, model: Model) -> Plot:
 def _landmark_names(scenes: dict[str, Node]) -> dict[str, str]:
     names: dict[str, str] = {}
     for scene, node in scenes.items():
-        for name, value in named_entries(node.fields(f"the scene {scene!r}", SCENE).get("landmarks"), "landmarks"):
+        for name, value in named(node.fields(f"the scene {scene!r}", SCENE).get("landmarks"), "landmarks"):
             if names.setdefault(name, scene) != scene:
                 raise value.error(f"the scene {names[name]!r} already has a landmark {name!r}")
     return names
@@ -110,7 +110,7 @@ def _read_parties(context: Context, top: dict[str, Node]) -> None:
     """All are named before any condition is read, since those may use any."""
     plot, declared = context.plot, {}
     bodies = [name for name, kind in plot.model.ontology.kinds.items() if not kind.is_event]
-    for name, node in named_entries(top.get("roles"), "roles"):
+    for name, node in named(top.get("roles"), "roles"):
         found = declared[name] = node.fields(f"the role {name!r}", _ROLE, ("class",))
         kinds = tuple(item.choice("class", bodies) for item in found["class"].items())
         if not kinds:
@@ -118,7 +118,7 @@ def _read_parties(context: Context, top: dict[str, Node]) -> None:
         plot.parties[_fresh(plot, name, node)] = (name,)
         plot.roles[name] = Role(node, name, kinds, optional(found, "count", read_count, Count()))
     nodes = {name: role.node for name, role in plot.roles.items()}
-    for name, node in named_entries(top.get("groups"), "groups"):
+    for name, node in named(top.get("groups"), "groups"):
         found = {"roles": node} if node.is_list else node.fields(f"the group {name!r}", ("roles", *_SHARED), ("roles",))
         plot.parties[_fresh(plot, name, node)] = tuple(
             {i.choice("role", plot.roles): 0 for i in found["roles"].items()}
@@ -128,8 +128,8 @@ def _read_parties(context: Context, top: dict[str, Node]) -> None:
         if name in plot.roles:
             plot.roles[name] = _role(context, plot.roles[name], found)
         plot.charges.append(read_charge(context, nodes[name], name, found, Count()))
-        for server, wanted in named_entries(found.get("depends"), "depends"):
-            if not (services := named_entries(wanted, f"what {name} needs of {server}")):
+        for server, wanted in named(found.get("depends"), "depends"):
+            if not (services := named(wanted, f"what {name} needs of {server}")):
                 raise wanted.error(
                     f"say which goals or actions {name} may ask of {server}, as in `{server}: [open_up]`"
                 )

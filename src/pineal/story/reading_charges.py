@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from pineal.contract.files.nodes import Node, optional
+from pineal.contract.files.nodes import Node, named, optional
 from pineal.contract.types import ValueType
-from pineal.story.context import Context, named_entries
+from pineal.story.context import Context
 from pineal.story.plot import Aim, Charge, Count, Named, Party, Rule
 
 _TERMS = ("when", "best", "priority")
@@ -34,7 +34,7 @@ def read_outside(context: Context, node: Node | None) -> tuple[Charge, ...]:
     """`wait` or `free`, for all or for each party; or a party's objectives."""
     if node is None:
         return ()
-    entries = named_entries(node, "outside") if node.is_mapping else [(role, node) for role in context.plot.roles]
+    entries = named(node, "outside") if node.is_mapping else [(role, node) for role in context.plot.roles]
     if not node.is_mapping:
         node.choice("way to spend the time outside", ("wait", "free"))
     charges = []
@@ -48,7 +48,7 @@ def read_outside(context: Context, node: Node | None) -> tuple[Charge, ...]:
 def _aims(
     context: Context, node: Node | None, prefix: str, inherited: Mapping[str, Node], serves: tuple[str, ...]
 ) -> Iterator[Aim]:
-    for name, value in named_entries(node, "objectives"):
+    for name, value in named(node, "objectives"):
         own = value.fields(f"the objective {name!r}", _OBJECTIVE)
         found, key = {**inherited, **own}, f"{prefix}/{name}"
         if "parts" in own:
@@ -71,7 +71,7 @@ def _aims(
             optional(found, "goal", Node.text, name),
             terms,
             found["every"].number("every", 0, 1e12) if "every" in found else None,
-            {name: _argument(context, each) for name, each in named_entries(found.get("with"), "with")},
+            {name: _argument(context, each) for name, each in named(found.get("with"), "with")},
             context.marks(found.get("after")),
             context.marks(found.get("until")),
             optional(found, "shared", Node.flag, False),
@@ -88,7 +88,7 @@ def _argument(context: Context, node: Node) -> Any:
 
 def read_norms(context: Context, node: Node | None, parties: tuple[Party, ...]) -> None:
     rules = context.plot.rules
-    for name, value in named_entries(node, "norms"):
+    for name, value in named(node, "norms"):
         if name in rules:
             raise value.error(f"there is already a norm {name!r}, on line {rules[name].node.line}")
         rules[name] = _rule(context, name, value, parties)
@@ -138,7 +138,7 @@ def _duty(
 ) -> tuple[Rule, dict[str, ValueType]]:
     each = None
     if "each" in found:
-        if len(entries := named_entries(found["each"], "each")) != 1 or entries[0][1].is_null:
+        if len(entries := named(found["each"], "each")) != 1 or entries[0][1].is_null:
             raise found["each"].error("`each` takes one name and its class, as in `each: {victim: Victim}`")
         things = [name for name, kind in context.plot.model.ontology.kinds.items() if not kind.is_event]
         each = entries[0][0], entries[0][1].choice("class", things)

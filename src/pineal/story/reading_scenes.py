@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from pineal.contract.channels import SPEECH_ACTS
-from pineal.contract.files.nodes import Node, optional
-from pineal.story.context import Context, named_entries, read_count
+from pineal.contract.files.nodes import Node, named, optional
+from pineal.story.context import Context, read_count
 from pineal.story.plot import END, Count, Landmark, Pattern, Scene, Transition
 from pineal.story.reading_charges import read_charge, read_norms, read_outside
 
@@ -20,7 +20,7 @@ _GAME = "game"
 def read_scene(context: Context, name: str, node: Node) -> Scene:
     found = node.fields(f"the scene {name!r}", SCENE)
     seats, counts = {}, {}
-    for party, value in named_entries(found.get("roles"), "roles"):
+    for party, value in named(found.get("roles"), "roles"):
         own = {"count": value} if not (value.is_mapping or value.is_null) else None
         fields = own or value.fields(f"the part of {party}", ("count", "objectives", "rights", "norms"))
         counts[context.party(party, value)] = optional(fields, "count", read_count, Count(1))
@@ -28,8 +28,8 @@ def read_scene(context: Context, name: str, node: Node) -> Scene:
     context = replace(context, scene=name, seats=counts)
     charges = {party: read_charge(context, value, party, own, counts[party]) for party, (value, own) in seats.items()}
     read_norms(context, found.get("norms"), ())
-    patterns = {key: _pattern(context, key, value) for key, value in named_entries(found.get("patterns"), "patterns")}
-    marks = named_entries(found.get("landmarks"), "landmarks")
+    patterns = {key: _pattern(context, key, value) for key, value in named(found.get("patterns"), "patterns")}
+    marks = named(found.get("landmarks"), "landmarks")
     return Scene(
         node,
         name,

@@ -150,17 +150,17 @@ def parse(
     if not isinstance(source, str):
         raise ContractError(f"{where} must be a condition in quotes, a number or a function, not {source!r}")
     try:
-        return _from_tree(_tree(source), names, vocabulary, allow_old)
+        return _from_tree(tree_of(source), names, vocabulary, allow_old)
     except ContractError as error:
         raise ContractError(f'{where}, in "{source[:200]}": {error}') from None
 
 
 @functools.lru_cache(maxsize=256)
 def _column(text: str, name: str) -> Column | None:
-    return build_column(_tree(text), name)
+    return build_column(tree_of(text), name)
 
 
-def _tree(text: str) -> ast.expr:
+def tree_of(text: str) -> ast.expr:
     if len(text) > _LONGEST:
         raise ContractError(f"a condition may be at most {_LONGEST} characters long")
     try:

@@ -1,0 +1,81 @@
+"""What Python code tells a check: contracts, minds, organisations, and whom a game casts."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pineal import Contract, Game, Mind, Organisation, World
+from pineal.cli.loading import UserError, find_game
+from pineal.contract.contract import model_of
+from pineal.contract.model import Model
+
+
+class Actor(NamedTuple):
+    name: str
+    mind: Mind
+    briefed: frozenset[str] = frozenset()  # The classes of all that the game tells it of as it begins.
+
+
+@dataclass
+class Company:
+    model: Model | None = None
+    minds: dict[str, Mind] = field(default_factory=dict)
+    organisations: list[Organisation] = field(default_factory=list)
+    game: type[Game] | None = None
+
+    @classmethod
+    def of(cls, source: str) -> "Company":
+        """It is imported, and a game in it is set up. Nothing is played."""
+        module, game = find_game(source)
+        found = vars(module)
+        minds = {name: each for name, each in found.items() if isinstance(each, Mind)}
+        organisations = [each for each in found.values() if isinstance(each, Organisation)]
+        contracts = [each for each in found.values() if isinstance(each, Contract)]
+        contracts += [mind._contract for mind in minds.values()]
+        if game:
+            made = game(1)
+            _set_up(made, None).close()
+            contracts, organisations = [made.contract], [made.organisation] if made.organisation else []
+        if not (contracts or organisations):
+            raise UserError("it defines no Game, Contract, Mind or Organisation")
+        for contract in contracts:
+            model_of(contract).check()
+        return cls(model_of(contracts[0]) if contracts else None, minds, organisations, game)
+
+    def join(self, other: "Company") -> "Company":
+        """What the two have for an organisation that belongs to neither. A game's own contract comes first."""
+        first, second = (other, self) if other.game and not self.game else (self, other)
+        return Company(first.model or second.model, second.minds | first.minds, [], first.game)
+
+    def cast(self, organisation: Organisation) -> dict[str, list[Actor]]:
+        """The players of each role as the game begins, less those that have no mind."""
+        if self.game is None:
+            return {}
+        with _set_up(self.game(1), organisation) as world:
+            assembly, views = world._assembly, world._simulation.mirror.views
+            assert assembly.director
+            assembly.director.prepare()
+            return {
+                role: [
+                    Actor(
+                        f"{id}, as {role},",
+                        assembly.host.agents[id].mind,
+                        frozenset(name for known in views[id].known.values() for name in known.kind.lineage),
+                    )
+                    for id in ids
+                    if id in views and assembly.has_mind(views[id].body)
+                ]
+                for role, ids in world.story.cast.items()
+                if ids
+            }
+
+
+def _set_up(game: Game, organisation: Organisation | None) -> World:
+    world = World(game.contract, game.level, seed=game.seed)
+    try:
+        if organisation:
+            world.direct(organisation, game)
+        game.setup(world)
+    except BaseException:
+        world.close()
+        raise
+    return world

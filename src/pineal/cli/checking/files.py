@@ -1,0 +1,62 @@
+"""Tells what kind of file Pineal has been given, and reads it as that."""
+
+import re
+from pathlib import Path
+from typing import Literal
+
+from pineal import Contract, Organisation
+from pineal.contract.binding import Code
+from pineal.contract.contract import model_of
+from pineal.contract.errors import FileError
+from pineal.contract.files import loading
+from pineal.contract.files.nodes import Node
+from pineal.contract.model import Model
+from pineal.record import saves
+from pineal.story.reading import top_fields
+from pineal.story.sketch import Sketch
+
+FileKind = Literal["code", "organisation", "contract", "messages", "save", "scenarios", "level"]
+
+_BY_SUFFIX: dict[str, FileKind] = {".py": "code", ".acl": "messages", ".scen": "scenarios", ".save": "save"}
+_ORGANISATION = re.compile(r"""(^|[{,])\s*["']?(organi[sz]ation|roles|scenes)["']?\s*:""", re.MULTILINE)
+_CONTRACT = re.compile(r"""(^|[{,])\s*["']?contract["']?\s*:\s*["']?\d+["']?\s*($|[,#}])""", re.MULTILINE)
+_LEVEL = re.compile(r'"(layers|tilesets?|levels|jsonVersion|tilewidth|layerInstances)"\s*:|<(map|tileset)\s')
+_LOOKED_AT = 1_000_000  # Bytes.
+
+
+def kind_of(name: str) -> FileKind:
+    path, suffix = Path(name), Path(name).suffix.lower()
+    if path.is_dir() or (not (suffix or path.exists())) or ".py:" in name:
+        return "code"
+    try:
+        with path.open("rb") as file:
+            data = file.read(_LOOKED_AT)
+    except OSError as error:
+        raise FileError(name, 0, f"it cannot be read: {error.strerror or error}") from None
+    if saves.SIGNATURE[1:12] in data[:32] or suffix in _BY_SUFFIX:
+        return _BY_SUFFIX.get(suffix, "save")
+    if suffix not in (".yaml", ".yml", ".json", ".jsonc", ".xml"):
+        return "level"
+    text = data.replace(b"\0", b"").decode("ascii", "ignore").replace("\r", "\n")
+    if suffix[1] != "y" and _LEVEL.search(text) and not re.search(r'"(contract|organisation)"\s*:\s*\d', text):
+        return "level"
+    return "organisation" if _ORGANISATION.search(text) and not _CONTRACT.search(text) else "contract"
+
+
+def named_contract(organisation: Organisation) -> Model | None:
+    """The one that its `contract` key leads to."""
+    root = organisation._root
+    if (node := top_fields(root).get("contract")) is None:
+        return None
+    path = Path(root.file).parent / node.text("contract")
+    if path.suffix == ".py" or not path.is_file():
+        hint = "give Python files on the command line" if path.suffix == ".py" else "there is no such file"
+        raise node.error(f"`contract` must lead to a contract's file, not to {path}; {hint}")
+    return model_of(Contract.load(path))
+
+
+def sketched_contract(organisation: Organisation) -> Model:
+    """The least that it takes for granted."""
+    contract, root = Contract(), organisation._root
+    loading.fill(contract, Node.of(Sketch(root).contract(), root.file, 0), Code(()))
+    return model_of(contract)

@@ -1,0 +1,115 @@
+"""One run of `pineal check`: reads each file, and then holds each organisation to the contract and the minds."""
+
+import contextlib
+import functools
+from collections.abc import Iterator
+from pathlib import Path
+
+from pineal import Contract, Level, LevelError, Organisation, SaveError
+from pineal.cli.checking import files, plans
+from pineal.cli.checking.company import Company
+from pineal.cli.loading import UserError
+from pineal.contract.contract import model_of
+from pineal.contract.errors import FileError
+from pineal.contract.model import Model
+from pineal.record import saves
+from pineal.space.routing import read_scenarios
+from pineal.story.checks import conflicts, knowledge, means
+from pineal.story.checks.flow import MOST_STATES, Flow
+from pineal.story.checks.powers import Powers
+
+
+class Inspection:
+    def __init__(self, names: list[str]) -> None:
+        self.problems: list[FileError] = []
+        self.notes: list[str] = []  # What could not be checked.
+        self.stories: list[tuple[str, Organisation, Company | None]] = []  # Each with the code that it is part of.
+        self._contracts: list[Model] = []
+        self._companies: list[Company] = []
+        for name in dict.fromkeys(names):
+            with self._catching(name):
+                self._read(name)
+        self._all_read = not self.problems
+
+    @contextlib.contextmanager
+    def _catching(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except FileError as error:
+            self._report(error)
+        except (UserError, LevelError, SaveError) as error:
+            self._report(FileError(name, 0, str(error).removeprefix(name).lstrip(":, ")))
+        except Exception as error:
+            place = UserError.place_of(error) or (name, 0)
+            self._report(FileError(*place, UserError.cause_of(error)))
+
+    def _report(self, error: FileError) -> None:
+        """A file may be met twice, by its own name and through a game."""
+
+        def key(each: FileError) -> object:
+            return Path(each.file).resolve(), each.line, each.cause
+
+        if key(error) not in map(key, self.problems):
+            path = Path(error.file)
+            near = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else error.file
+            self.problems.append(FileError(str(near), error.line, error.cause))
+
+    def _read(self, name: str) -> None:
+        match files.kind_of(name):
+            case "code":
+                self._companies.append(company := Company.of(name))
+                self.stories += [(name, each, company) for each in company.organisations]
+            case "organisation":
+                self.stories.append((name, Organisation.load(name), None))
+            case "contract":
+                (model := model_of(Contract.load(name))).check()
+                self._contracts.append(model)
+            case "messages":
+                raise UserError("ACL")
+            case "save":
+                saves.unseal(saves.read(name))
+            case "scenarios":
+                read_scenarios(name)
+            case "level":
+                if Level.load(name).walkable.all():
+                    self.notes.append(f"{name}: no walls were found; see `pineal level`")
+
+    def company(self, own: Company | None) -> Company:
+        """With any minds that are given beside it. One game is never held to another's."""
+        others = [each for each in self._companies if not (each.game and own and own.game)]
+        return functools.reduce(Company.join, others, own or Company())
+
+    def contract(self, organisation: Organisation, own: Company | None) -> Model | None:
+        """That of its own code; or else one that is given beside it; or else the one that it names."""
+        company = self.company(own)
+        if company.model and (own or company.game):
+            return company.model
+        return next(iter(self._contracts), None) or company.model or files.named_contract(organisation)
+
+    def check_stories(self) -> None:
+        owned = {Path(organisation._root.file).resolve() for _, organisation, own in self.stories if own}
+        for name, organisation, own in self.stories:
+            if own is None and Path(name).resolve() in owned:
+                continue
+            with self._catching(name):
+                self._check(organisation, self.contract(organisation, own), self.company(own))
+
+    def _check(self, organisation: Organisation, model: Model | None, company: Company) -> None:
+        plot = organisation._plot(model or files.sketched_contract(organisation))
+        flow, name = Flow(plot), Path(plot.node.file).name
+        powers, notes = Powers(plot, flow), []
+        found = [*flow.problems(), *conflicts.problems(powers)]
+        if not flow.is_complete:
+            notes.append(f"its scenes combine in over {MOST_STATES:,} ways, so they were not all followed")
+        if model:
+            found += [*means.problems(powers), *knowledge.problems(powers)]
+        else:
+            notes.append("only its scenes and norms were checked; give its contract too, or name that in `contract`")
+        for problem in sorted(found, key=lambda each: each.line):
+            self._report(problem)
+        if model and not (company.game or company.minds):
+            notes.append("its objectives were not checked; give its game or its minds too")
+        if self._all_read:
+            self.notes += [f"{name}: {note}" for note in notes]
+        for problem in plans.problems(powers, company.cast(organisation), company.minds) if model else ():
+            self._report(problem)
