@@ -1,11 +1,25 @@
-"""FIPA ACL messages, and the legal moves of each kind of conversation."""
+"""FIPA ACL messages. Their legal order is in `dialogues`, and their text form in `text`."""
 
+import math
+import os
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct
 
-from pineal.contract.values import EntityId
+from pineal.contract.channels import VOICE
+from pineal.contract.errors import ContractError, suggest
+from pineal.contract.values import NOTHING, EntityId, is_number
+
+PERFORMATIVES = (
+    *("accept-proposal", "agree", "cancel", "cfp", "confirm", "disconfirm", "failure", "inform", "inform-if"),
+    *("inform-ref", "not-understood", "propagate", "propose", "proxy", "query-if", "query-ref", "refuse"),
+    *("reject-proposal", "request", "request-when", "request-whenever", "subscribe"),
+)
+NEGATIVE = ("refuse", "reject-proposal", "not-understood", "failure")
+SL = "fipa-sl"
+WITHIN = 120.0  # Seconds for which an agreement stands, unless the one who asks says otherwise.
 
 
 class Report(Struct, frozen=True):
@@ -23,22 +37,83 @@ class Report(Struct, frozen=True):
         return str(self.id)
 
 
-class Message(Struct, frozen=True):
+class Message(Struct, frozen=True, repr_omit_defaults=True):
     """Something said. `sender` is an id, and `content` is plain data, with beliefs where entities were named."""
 
     performative: str
-    sender: EntityId
-    receivers: tuple[EntityId, ...] | None  # None is everyone in earshot.
-    content: Any
-    channel: str
-    protocol: str
-    conversation: str
-    reply_by: float | None = None  # On an opening move that wants an answer: when the sender gives up.
+    sender: EntityId = ""
+    receivers: tuple[EntityId, ...] | None = None  # None is everyone in earshot.
+    content: Any = None
+    channel: str = VOICE
+    protocol: str = "tell"  # A key of OPENERS, or a name of the sender's own. "tell" is also for none.
+    conversation: str = ""
+    reply_by: float | None = None  # On a move that wants an answer: the game time at which the sender gives up.
     repeat: bool = False
     overheard: bool = False
+    reply_within: float | None = None  # Seconds. Sending turns it into `reply_by`.
+    reply_to: tuple[EntityId, ...] | None = None
+    reply_with: str | None = None
+    in_reply_to: str | None = None
+    language: str = SL
+    encoding: str | None = None
+    ontology: str | None = None
+    about: Any = None  # In an answer to what was sent by hand: the action or the query, as an SL term.
+    extras: Mapping[str, str] = NOTHING  # User-defined parameters, without their "X-".
+    serial: int = 0  # Numbers the updates of a subscription, from 1.
+
+    # Each imports the parser only when it is called, since most games never need it.
+
+    def to_acl(self) -> str:
+        """In FIPA's string form. `from_acl` reads it back equal."""
+        from pineal.protocol.text.writing import write
+
+        return write(self)
+
+    @staticmethod
+    def from_acl(text: str) -> "Message":
+        """One message in FIPA's string form. A mistake raises ContractError, with its line and column."""
+        from pineal.protocol.text.reading import parse
+
+        return parse(text)
+
+    @staticmethod
+    def read(path: str | os.PathLike[str]) -> "list[Message]":
+        """All the messages in a file."""
+        from pineal.protocol.text.reading import read_file
+
+        return read_file(path)
 
 
-OPENERS = {"tell": "inform", "ask": "query-ref", "request": "request", "propose": "propose"}
+# The performative with which Pineal opens each protocol.
+OPENERS = {
+    "tell": "inform",
+    "ask": "query-ref",
+    "request": "request",
+    "propose": "propose",
+    "subscribe": "subscribe",
+    "bids": "cfp",
+    "vote": "query-ref",
+}
+
+
+def is_free(message: Message) -> bool:
+    """Whether it is outside the protocols that have turns."""
+    return message.protocol == "tell" or message.protocol not in OPENERS
+
+
+def is_by_hand(message: Message) -> bool:
+    """Whether a plan or the game wrote it whole. Each such message is given a label when it is sent."""
+    return message.reply_with is not None
+
+
+def opens(message: Message) -> bool:
+    if is_free(message):
+        return message.performative != "confirm" or is_by_hand(message)
+    return message.performative == OPENERS[message.protocol] or (message.protocol, message.performative) == _QUERY_IF
+
+
+_QUERY_IF = "ask", "query-if"
+
 OPEN, AGREED, CANCELLING, CLOSED = "open", "agreed", "cancelling", "closed"
 
 _ANSWERS = {
@@ -63,8 +138,58 @@ def advance(protocol: str, state: str, performative: str) -> str | None:
 
 
 def can_cancel(protocol: str) -> bool:
-    return CANCELLING in _ANSWERS[protocol]
+    return CANCELLING in _ANSWERS.get(protocol, ())
 
 
-def opens(message: Message) -> bool:
-    return OPENERS[message.protocol] == message.performative
+def is_sl(language: str) -> bool:
+    return re.fullmatch(r"(fipa-)?sl[012]?", language.lower()) is not None
+
+
+def check(message: Message) -> None:
+    """Raises ContractError if one that was made in Python has no text form."""
+    if message.performative not in PERFORMATIVES:
+        hint = suggest(message.performative, PERFORMATIVES)
+        raise ContractError(f"there is no performative {message.performative!r}; {hint}")
+    for name in (
+        "channel",
+        "protocol",
+        "conversation",
+        "language",
+        "reply_with",
+        "in_reply_to",
+        "encoding",
+        "ontology",
+    ):
+        value = getattr(message, name)
+        if not isinstance(value, str) and (value, getattr(Message(""), name)) != (None, None):
+            raise ContractError(f"a message's {name} is text, not {value!r}")
+    for name in ("reply_by", "reply_within"):
+        if (value := getattr(message, name)) is not None and not (is_number(value) and math.isfinite(value)):
+            raise ContractError(f"a message's {name} is a number of seconds, not {value!r}")
+    for name in ("receivers", "reply_to"):
+        if not isinstance(value := getattr(message, name), tuple | list | None):
+            raise ContractError(f"a message's {name} is a tuple of agents, not {value!r}")
+    for name, value in message.extras.items():
+        if not (isinstance(name, str) and re.fullmatch(r'[^\s()"]+', name) and isinstance(value, str)):
+            raise ContractError(f"each of a message's extras is text, named by one word, not {name!r}: {value!r}")
+    if len({name.lower() for name in message.extras if not name.lower().startswith("pineal-")}) < len(message.extras):
+        raise ContractError("the names of a message's extras must differ by more than case, and not start with pineal-")
+    if not (is_sl(message.language) or isinstance(message.content, str | None)):
+        raise ContractError(f"content in the language {message.language} must be text; only {SL} can hold data")
+
+
+def is_call(content: Any) -> bool:
+    """Whether it names an action, a goal or a question, with its arguments."""
+    return (
+        isinstance(content, Mapping)
+        and isinstance(content.get("name"), str)
+        and isinstance(content.get("args"), tuple | list)
+    )
+
+
+def is_reason(content: Any) -> bool:
+    return (
+        isinstance(content, Mapping)
+        and content.keys() == {"code", "reason"}
+        and all(isinstance(part, str) for part in content.values())
+    )
