@@ -12,6 +12,7 @@ from pineal.contract.accessors import check_takes
 from pineal.contract.channels import VOICE
 from pineal.contract.contract import Contract, model_of
 from pineal.contract.errors import ActionFailed, ContractError, SaveError
+from pineal.contract.files import disk
 from pineal.contract.fitting import check_fit
 from pineal.contract.model import ActionRef
 from pineal.contract.ontology import KindRef
@@ -389,7 +390,7 @@ class World(Scaling):
         self._check_idle("save")
         data = saves.seal(self._assembly.state() | extras)
         if path is not None:
-            saves.write(path, data)
+            disk.write(path, data)
         return data
 
     def load(self, source: saves.Source) -> None:

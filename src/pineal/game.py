@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal, Self
 
 from pineal.contract.contract import Contract
 from pineal.contract.errors import SaveError, suggest
+from pineal.contract.files import disk
 from pineal.contract.values import EPSILON, check_seconds, is_number, plain
 from pineal.facade import World
 from pineal.hosts.choice import HostChoice, settings_of
@@ -170,7 +171,7 @@ class Game:
         if save is not None:  # What would stop it is said now, not after the whole run.
             if type(self).state is Game.state:
                 self.state()
-            saves.check_target(save)
+            disk.check_target(save)
         paced = isinstance(settings_of(host), Process) and not lockstep
         self._played = True
         with World(self.contract, self.level, seed=self.seed, host=host, lockstep=lockstep, strict=strict) as world:

@@ -22,6 +22,7 @@ from pineal.contract.declare import (
 )
 from pineal.contract.drafts import KindDraft
 from pineal.contract.errors import ContractError
+from pineal.contract.files.nodes import Node
 from pineal.contract.kinds import HeldSubscription, Property
 from pineal.contract.model import Model
 from pineal.contract.ontology import KindRef, check_attribute
@@ -58,11 +59,25 @@ class Contract:
         That is any modules, objects, dicts, classes and functions, or none. An action that lacks the handler
         that it needs is a mistake only when a world takes the contract.
         """
-        from pineal.contract.files import formats, loading
+        from pineal.contract.files import formats
 
-        contract = cls()
-        loading.fill(contract, formats.read(path), Code(code))
+        return cls._read(formats.read(path), *code)
+
+    @classmethod
+    def _read(cls, root: Node, *code: Any) -> Self:
+        from pineal.contract.files import loading
+
+        loading.fill(contract := cls(), root, Code(code))
         return contract
+
+    def save(self, path: str | os.PathLike[str], /) -> None:
+        """Write a .yaml, .json or .xml file that `load` reads as this contract. Classes and handlers go by name.
+
+        Any other function in it is named in a ContractError, and the file is left as it was.
+        """
+        from pineal.contract.files import saving
+
+        saving.save(self._model, path)
 
     def bind(self, code: T, /, *more: Any) -> T:
         """Give handlers to the actions of a file, by name. It takes what `load` does, and serves as a decorator."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +13,7 @@ from pineal.contract.errors import ContractError, blamed, near_miss, suggest
 from pineal.contract.kinds import HeldSubscription, Kind
 from pineal.contract.ontology import Ontology
 from pineal.contract.time_words import TimeWords
-from pineal.contract.types import attributes_of
+from pineal.contract.types import ValueType, attributes_of
 from pineal.contract.values import show
 
 ActionRef = str | Callable[..., Any]
@@ -29,6 +30,16 @@ class Model:
     family: object = field(default_factory=object)  # Shared by a contract and its copies.
     file: str | None = field(default=None, compare=False)  # That it was read from.
     about: str = field(default="", compare=False)
+    types: Mapping[str, ValueType] = field(default_factory=dict, compare=False)  # Those that its file has named.
+
+    @property
+    def enums(self) -> list[type[Enum]]:
+        properties = [prop.type for kind in self.ontology.kinds.values() for prop in kind.properties.values()]
+        parameters = [parameter.type for action in self.own_actions for parameter in action.parameters]
+        found = [*properties, *parameters, *self.types.values()]
+        for each in found:  # It grows.
+            found += [each.items] if each.items else []
+        return list({type(choice): None for each in found for choice in each.choices if isinstance(choice, Enum)})
 
     @property
     def own_actions(self) -> list[Action]:

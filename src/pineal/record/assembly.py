@@ -13,7 +13,7 @@ from pineal.hosts.reloading import enums_beside
 from pineal.mind.mind import Mind
 from pineal.protocol.codec import Unpacker, pack
 from pineal.protocol.faults import Faults
-from pineal.record.fit import Fit, enums_of, outline
+from pineal.record.fit import Fit, outline
 from pineal.record.saves import as_damage
 from pineal.space.level import Level
 from pineal.story.director import Direction, Director
@@ -117,7 +117,7 @@ class Assembly:
     def _enums(self) -> set[type[Enum]]:
         values = (value for entity in self.simulation.mirror.entities.values() for value in entity.values.values())
         in_minds = enums_beside(runtime.mind for runtime in self.host.agents.values())
-        return enums_of(self._terms.model) | in_minds | {type(value) for value in values if isinstance(value, Enum)}
+        return {*self._terms.model.enums} | in_minds | {type(value) for value in values if isinstance(value, Enum)}
 
     def _check_cast(self, state: dict[str, Any], fit: Fit) -> None:
         beliefs = [known for view in state["views"].values() for known in view["known"].values()]

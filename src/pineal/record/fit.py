@@ -1,7 +1,6 @@
 """Judges whether a contract still fits a save. What has been added never matters, nor does what the save never used."""
 
 from collections.abc import Iterable
-from enum import Enum
 from typing import Any
 
 from pineal.contract.actions import bind
@@ -26,12 +25,6 @@ def outline(model: Model) -> dict[str, Any]:
 
 def _exposed(kind: Kind) -> dict[str, str]:
     return {name: prop.type.form for name, prop in kind.properties.items() if prop.access != "hidden"}
-
-
-def enums_of(model: Model) -> set[type[Enum]]:
-    properties = [prop.type for kind in model.ontology.kinds.values() for prop in kind.properties.values()]
-    parameters = [parameter.type for action in model.actions.values() for parameter in action.parameters]
-    return {type(choice) for each in (*properties, *parameters) for choice in each.choices if isinstance(choice, Enum)}
 
 
 class Fit:

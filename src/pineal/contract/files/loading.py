@@ -26,7 +26,7 @@ def fill(contract: Contract, root: Node, code: Code) -> None:
     top = _top_fields(root)
     regions = (_region(name, node) for name, node in named(top.get("regions"), "regions", lambda _: True))
     classes = Classes(top, Ontology({}, sorted(regions, key=lambda region: region.area)), code)
-    contract._change(ontology=classes.ontology, file=root.file, about=read_about(top))
+    contract._change(ontology=classes.ontology, file=root.file, about=read_about(top), types=classes.types.named)
     if node := top.get("time_words"):
         words = {key: value.seconds(key) for key, value in node.fields("time_words", keys.TIME_WORDS).items()}
         with root.blamed("time_words"):
@@ -119,6 +119,8 @@ def _action(ontology: Ontology, types: Types, name: str, node: Node) -> Action:
 
 
 def _wanted(action: str, node: Node) -> str | Literal[False]:
+    if node.quoted and node.value.lower() not in ("true", "false"):  # A function may be called `on`.
+        return node.text("handler")
     try:
         return node.flag("handler") and action
     except FileError:
@@ -144,6 +146,8 @@ def _parameter(types: Types, name: str, node: Node) -> Parameter:
 def read_default(wanted: ValueType, node: Node) -> Any:
     if node.is_null:
         return None
+    if wanted.form in ("int", "float") and node.quoted:  # As JSON must write `.inf`.
+        node = replace(node, quoted=False)
     return wanted.accept(node.value if wanted.form == "str" and isinstance(node.value, str) else node.data())
 
 

@@ -21,7 +21,10 @@ _JSON_PARTS = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|//[^\n]*|/\*.*?(?:\*/|\Z)|\t', 
 
 
 def read_text(path: Location) -> str:
-    """UTF-8, or UTF-16 with its mark. Lines end in a line feed alone."""
+    return decode(read_bytes(path), os.fspath(path))
+
+
+def read_bytes(path: Location) -> bytes:
     name = os.fspath(path)
     try:
         with Path(path).open("rb") as file:
@@ -30,6 +33,11 @@ def read_text(path: Location) -> str:
         raise FileError(name, 0, f"it cannot be read: {error.strerror or error}") from None
     if len(data) > LARGEST:
         raise FileError(name, 0, f"it is larger than {LARGEST:,} bytes")
+    return data
+
+
+def decode(data: bytes, name: str) -> str:
+    """UTF-8, or UTF-16 with its mark. Lines end in a line feed alone."""
     encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
     try:
         return re.sub(r"\r\n?", "\n", data.decode(encoding))
@@ -43,12 +51,32 @@ def read(path: Location) -> Node:
     return parse(read_text(path), os.fspath(path))
 
 
-def parse(text: str, file: str) -> Node:
+def parse_inline(text: str, file: str, line: int) -> Node:
+    """One value, from a line of some other kind of file. It may have no alias, since each could be a small bomb."""
+
+    def placed(node: Node) -> Node:
+        value: Any = [*map(placed, node.value)] if node.is_list else node.value
+        value = {key: placed(item) for key, item in value.items()} if node.is_mapping else value
+        return Node(file, line, value, node.quoted)
+
+    try:
+        return placed(parse(text, "", aliases=False))
+    except FileError as error:
+        raise FileError(file, line, f"{text!r:.60} cannot be read: {error.cause}") from None
+
+
+def _as_yaml(part: re.Match[str]) -> str:
+    if part[0][0] == '"':  # YAML forbids some characters that JSON allows, and takes others for line ends.
+        return re.sub("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]", lambda odd: f"\\u{ord(odd[0]):04x}", part[0])
+    return re.sub(r"[^\n]", " ", part[0])
+
+
+def parse(text: str, file: str, *, aliases: bool = True) -> Node:
     """JSON is read as the YAML that it is, once its tabs and any comments are blanked."""
     if file.lower().endswith((".json", ".jsonc")):
-        text = _JSON_PARTS.sub(lambda part: part[0] if part[0][0] == '"' else re.sub(r"[^\n]", " ", part[0]), text)
+        text = _JSON_PARTS.sub(_as_yaml, text)
     try:
-        return _Builder(file, iter(YAML(typ="safe", pure=True).parse(text))).document()
+        return _Builder(file, iter(YAML(typ="safe", pure=True).parse(text)), aliases).document()
     except YAMLError as error:
         raise _syntax_error(error, text, file) from None
     except (AssertionError, ValueError, OverflowError) as error:  # Of a %YAML line, or an escape out of range.
@@ -73,8 +101,8 @@ def _syntax_error(error: Any, text: str, file: str) -> FileError:
 
 
 class _Builder:
-    def __init__(self, file: str, stream: Iterator[Any]) -> None:
-        self._file, self._stream = file, stream
+    def __init__(self, file: str, stream: Iterator[Any], aliases: bool) -> None:
+        self._file, self._stream, self._aliases = file, stream, aliases
         self._anchors: dict[str, tuple[Node, int, int]] = {}  # With its number of values, and its height.
         self._count = self._deepest = 0
 
@@ -106,7 +134,7 @@ class _Builder:
             node = Node(self._file, line, list(self._children(depth)))
         else:
             node = self._mapping(self._children(depth), line)
-        if event.anchor:
+        if event.anchor and self._aliases:
             self._anchors[event.anchor] = node, self._count - before, self._deepest - depth
         self._deepest = max(self._deepest, outer)
         return node

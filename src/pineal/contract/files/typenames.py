@@ -41,11 +41,11 @@ class Types:
     """Reads the types of one file."""
 
     def __init__(self, kinds: Collection[str], section: Node | None, code: Code) -> None:
-        self._kinds, self._named = kinds, dict[str, ValueType]()
+        self._kinds, self.named = kinds, dict[str, ValueType]()
         for name, node in named(section, "types"):
             if name in kinds or name in WORDS or not is_name(name):
                 raise node.error(f"{name!r} cannot name a type: it must be one word, and not yet mean anything")
-            self._named[name] = _enum(name, node, code.cls(name)) if node.is_mapping else self.read(node)
+            self.named[name] = _enum(name, node, code.cls(name)) if node.is_mapping else self.read(node)
 
     def read(self, node: Node) -> ValueType:
         if node.is_list:
@@ -87,9 +87,9 @@ class Types:
     def _word(self, name: str) -> ValueType:
         if name in self._kinds:
             return ValueType("entity", (name,))
-        if found := self._named.get(name) or _ALIASES.get(name.lower()):
+        if found := self.named.get(name) or _ALIASES.get(name.lower()):
             return found
-        raise ContractError(f"there is no type {name!r}; {suggest(name, [*self._kinds, *self._named, *WORDS])}")
+        raise ContractError(f"there is no type {name!r}; {suggest(name, [*self._kinds, *self.named, *WORDS])}")
 
     def _union(self, members: list[ast.expr]) -> ValueType:
         parts = [self._type(each) for each in members if ast.unparse(each).lower() not in ("none", "null")]
