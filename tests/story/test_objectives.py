@@ -116,7 +116,8 @@ def test_what_those_outside_the_scene_do(outside, sings, bows):
     assert "bob" in keep.run(2).done("sing")
 
 
-def test_a_role_serves_only_the_roles_that_depend_on_it():
+@pytest.mark.parametrize("goal", ["open_up", "'open {gate}'"])
+def test_a_role_serves_only_the_roles_that_depend_on_it(goal):
     results, mind = {}, people()
 
     @mind.goal(when="me.trade != 'porter'", every=None)
@@ -128,8 +129,8 @@ def test_a_role_serves_only_the_roles_that_depend_on_it():
         """
         roles:
           porter: {class: Person, when: me.trade == 'porter'}
-          lord: {class: Person, when: me.rank > 0, depends: {porter: {open_up: 7}}}
-        """,
+          lord: {class: Person, when: me.rank > 0, depends: {porter: {GOAL: 7}}}
+        """.replace("GOAL", goal),
         Person("pia", trade="porter"),
         Person("ann", rank=1),
         "bob",
@@ -182,3 +183,16 @@ def test_python_declares_the_same_story_as_a_file():
         keep.do("ann", sing)
     assert keeps[0].log == keeps[1].log
     assert keeps[0].story.ended
+
+
+def test_an_idle_player_says_where_it_stands_in_the_story():
+    keep = Keep(
+        """
+        roles: {lord: {class: Person, count: 1, best: me.rank}, page: {class: Person}}
+        scenes: {feast: {roles: lord, results: false, outside: wait}}
+        """,
+        Person("ann", rank=1),
+        "bob",
+    ).run()
+    assert str(keep.world.why("ann")).endswith('It plays lord, in the scene "feast".')
+    assert str(keep.world.why("bob")).endswith("It plays page, and waits for a scene.")

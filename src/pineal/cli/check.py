@@ -54,7 +54,7 @@ def diagram(
         raise UserError(next(iter(inspection.problems), f"{name} has no organisation"))
     _, organisation, own = inspection.stories[0]
     try:
-        plot = organisation._plot(inspection.contract(organisation, own) or sketched_contract(organisation))
+        plot = organisation._plot(inspection.company(organisation, own).model or sketched_contract(organisation))
     except ContractError as error:
         raise UserError(error) from None
     sys.stdout.buffer.write(mermaid(plot, roles=roles).encode())

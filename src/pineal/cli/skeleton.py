@@ -2,7 +2,6 @@
 
 import io
 import json
-import string
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -87,9 +86,8 @@ def _minds(sketch: Sketch) -> Iterator[str]:
         function = function_name(name)
         function = f"{function}_as_{function_name(kind).lower()}" if function in taken else function
         taken.add(function)
-        fields = {field: "any" for _, field, _, _ in string.Formatter().parse(name) if field}
         renamed = f"({_quoted(name)})" * (function != name)  # An objective may name a goal by its text.
-        plan = f"async def {function}({_signature('me: pineal.Agent', fields | own)}) -> None:"
+        plan = f"async def {function}({_signature('me: pineal.Agent', own)}) -> None:"
         yield f'@{_mind(kind)}.goal{renamed}\n{plan}\n    raise pineal.ActionFailed("its plan is yet to be written")'
 
 

@@ -71,7 +71,9 @@ class Player:
 
     def agreements(self, name: str, sender: EntityId) -> list[Agreement]:
         """What it owes to the sender's role. Raises ActionFailed if its mind cannot do that."""
-        owed = [service for service in self.part.services if service.name == name and sender in service.clients]
+        goal = self._runtime.mind._find_goal(name)
+        names = (name, goal._text) if goal else (name,)
+        owed = [service for service in self.part.services if service.name in names and sender in service.clients]
         try:
             return [self._runtime.mind._agreement(name, True, each.priority or 0, each.origin) for each in owed]
         except ContractError:

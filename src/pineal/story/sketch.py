@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -119,8 +120,13 @@ class Sketch:
             self._goal(found["goal"].text("goal") if "goal" in found else name, me, own)
 
     def _goal(self, name: str, classes: list[str], parameters: Names) -> None:
+        """A goal that is named by its text has a parameter for each field in that."""
+        fields = {field: self._class_for(field) for field in re.findall(r"\{(\w+)", name) if field not in parameters}
         for each in classes:
-            self.goals[each].setdefault(name, {}).update(parameters)
+            self.goals[each].setdefault(name, {}).update(fields | parameters)
+
+    def _class_for(self, name: str) -> str:
+        return self._things.get(name) or self._class(name.title().replace("_", ""))
 
     def _norm(self, found: Mapping[str, Node], me: list[str]) -> None:
         me = self._classes_of(_texts(found.get("for"))) or me

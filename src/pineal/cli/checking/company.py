@@ -42,9 +42,10 @@ class Company:
         return cls(model_of(contracts[0]) if contracts else None, minds, organisations, game)
 
     def join(self, other: "Company") -> "Company":
-        """What the two have for an organisation that belongs to neither. A game's own contract comes first."""
+        """What the two have for an organisation. The first game's contract and cast come first."""
         first, second = (other, self) if other.game and not self.game else (self, other)
-        return Company(first.model or second.model, second.minds | first.minds, [], first.game)
+        minds = first.minds if second.game else second.minds | first.minds
+        return Company(first.model or second.model, minds, [], first.game)
 
     def cast(self, organisation: Organisation) -> dict[str, list[Actor]]:
         """The players of each role as the game begins, less those that have no mind."""

@@ -43,8 +43,8 @@ def kind_of(name: str) -> FileKind:
     return "organisation" if _ORGANISATION.search(text) and not _CONTRACT.search(text) else "contract"
 
 
-def named_contract(organisation: Organisation) -> Model | None:
-    """The one that its `contract` key leads to."""
+def named_contract(organisation: Organisation) -> Path | None:
+    """Where its `contract` key leads."""
     root = organisation._root
     if (node := top_fields(root).get("contract")) is None:
         return None
@@ -52,7 +52,7 @@ def named_contract(organisation: Organisation) -> Model | None:
     if path.suffix == ".py" or not path.is_file():
         hint = "give Python files on the command line" if path.suffix == ".py" else "there is no such file"
         raise node.error(f"`contract` must lead to a contract's file, not to {path}; {hint}")
-    return model_of(Contract.load(path))
+    return path
 
 
 def sketched_contract(organisation: Organisation) -> Model:

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from pineal import Contract, Level, LevelError, Organisation, SaveError
@@ -11,7 +12,6 @@ from pineal.cli.checking.company import Company
 from pineal.cli.loading import UserError
 from pineal.contract.contract import model_of
 from pineal.contract.errors import FileError
-from pineal.contract.model import Model
 from pineal.record import saves
 from pineal.space.routing import read_scenarios
 from pineal.story.checks import conflicts, knowledge, means
@@ -19,13 +19,17 @@ from pineal.story.checks.flow import MOST_STATES, Flow
 from pineal.story.checks.powers import Powers
 
 
+def _folder(name: str | Path) -> Path:
+    path = Path(name).resolve()
+    return path if path.is_dir() else path.parent
+
+
 class Inspection:
     def __init__(self, names: list[str]) -> None:
         self.problems: list[FileError] = []
         self.notes: list[str] = []  # What could not be checked.
         self.stories: list[tuple[str, Organisation, Company | None]] = []  # Each with the code that it is part of.
-        self._contracts: list[Model] = []
-        self._companies: list[Company] = []
+        self._given: list[tuple[Path, Company]] = []  # Code and contracts, each with its folder.
         for name in dict.fromkeys(names):
             with self._catching(name):
                 self._read(name)
@@ -57,13 +61,13 @@ class Inspection:
     def _read(self, name: str) -> None:
         match files.kind_of(name):
             case "code":
-                self._companies.append(company := Company.of(name))
+                self._given.append((_folder(name), company := Company.of(name)))
                 self.stories += [(name, each, company) for each in company.organisations]
             case "organisation":
                 self.stories.append((name, Organisation.load(name), None))
             case "contract":
                 (model := model_of(Contract.load(name))).check()
-                self._contracts.append(model)
+                self._given.append((_folder(name), Company(model)))
             case "messages":
                 raise UserError("ACL")
             case "save":
@@ -74,17 +78,14 @@ class Inspection:
                 if Level.load(name).walkable.all():
                     self.notes.append(f"{name}: no walls were found; see `pineal level`")
 
-    def company(self, own: Company | None) -> Company:
-        """With any minds that are given beside it. One game is never held to another's."""
-        others = [each for each in self._companies if not (each.game and own and own.game)]
-        return functools.reduce(Company.join, others, own or Company())
-
-    def contract(self, organisation: Organisation, own: Company | None) -> Model | None:
-        """That of its own code; or else one that is given beside it; or else the one that it names."""
-        company = self.company(own)
-        if company.model and (own or company.game):
-            return company.model
-        return next(iter(self._contracts), None) or company.model or files.named_contract(organisation)
+    def company(self, organisation: Organisation, own: Company | None) -> Company:
+        """What it is held to: its own code, and what is given from its folder or its contract's; or else from any."""
+        named = None if own and own.model else files.named_contract(organisation)
+        homes = [_folder(path) for path in (organisation._root.file, named) if path]
+        near = [company for folder, company in self._given if folder in homes]
+        others = near if near or named or (own and own.game) else [company for _, company in self._given]
+        found = functools.reduce(Company.join, sorted(others, key=lambda each: not each.minds), own or Company())
+        return replace(found, model=model_of(Contract.load(named))) if named and not found.model else found
 
     def check_stories(self) -> None:
         owned = {Path(organisation._root.file).resolve() for _, organisation, own in self.stories if own}
@@ -92,9 +93,10 @@ class Inspection:
             if own is None and Path(name).resolve() in owned:
                 continue
             with self._catching(name):
-                self._check(organisation, self.contract(organisation, own), self.company(own))
+                self._check(organisation, self.company(organisation, own))
 
-    def _check(self, organisation: Organisation, model: Model | None, company: Company) -> None:
+    def _check(self, organisation: Organisation, company: Company) -> None:
+        model = company.model
         plot = organisation._plot(model or files.sketched_contract(organisation))
         flow, name = Flow(plot), Path(plot.node.file).name
         powers, notes = Powers(plot, flow), []

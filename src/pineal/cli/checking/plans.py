@@ -29,11 +29,10 @@ def problems(powers: Powers, cast: Mapping[str, list[Actor]], minds: Mapping[str
     for node, role, objective, classes in _objectives(plot):
         for choice in actors(role):
             apt = [actor for actor in choice if actor.mind._find_goal(objective.goal)]
-            goals = [name for actor in choice for goal in actor.mind._goals for name in (goal.__name__, goal._text)]
             causes = [_unfit(powers, role, actor, objective, classes) for actor in apt]
             lack = f"has no plan for the objective {objective.goal!r}: no goal has that name"
             if None not in causes:
-                cause = causes[0] if apt else f"{lack}; {suggest(objective.goal, goals)}"
+                cause = causes[0] if apt else f"{lack}; {suggest(objective.goal, _goals(choice))}"
                 yield node.error(f"{choice[0].name} {cause}")
     for need in plot.dependencies:
         if need.name in plot.model.actions:
@@ -41,10 +40,14 @@ def problems(powers: Powers, cast: Mapping[str, list[Actor]], minds: Mapping[str
                 yield need.node.error(f"{need.client} depends on {need.server} to {need.name}, but {cause}")
             continue
         for choice in (choice for role in plot.parties[need.server] for choice in actors(role)):
-            if need.name not in (goals := [goal.__name__ for actor in choice for goal in actor.mind._goals]):
+            if need.name not in (goals := _goals(choice)):
                 cause = f"no goal or action has that name; {suggest(need.name, [*goals, *plot.model.actions])}"
                 lack = f"has no plan for {need.name!r}, which {need.client} needs"
                 yield need.node.error(f"{choice[0].name} {lack}: {cause}")
+
+
+def _goals(actors: list[Actor]) -> list[str]:
+    return [name for actor in actors for goal in actor.mind._goals for name in (goal.__name__, goal._text)]
 
 
 def _objectives(plot: Plot) -> Iterator[tuple[Node, str, Objective, dict[str, tuple[str, ...]]]]:
