@@ -121,6 +121,8 @@ def test_every_kind_of_file_is_read_and_each_bad_one_is_named(tmp_path):
         "good.txt": "###\n#.#\n###\n",
         "good.yaml": "contract: 1\nclasses: [Door]\n",
         "good.json": '{"organisation": 1, "roles": {"a": {"class": "Door"}}}',
+        "good.acl": '(INFORM :sender (agent-identifier :name ann) :content "hello")',
+        "bad.acl": "(imform :content 1)",
         "bad.txt": "#?#\n",
         "bad.tmx": "<map",
         "bad.scen": "version 1\n0 nonsense\n",

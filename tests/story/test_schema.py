@@ -48,7 +48,7 @@ def samples():
             yield block if block.startswith("organisation") else "organisation: 1\n" + block
 
 
-@pytest.mark.parametrize("text", samples(), ids=lambda text: text.splitlines()[1][:20])
+@pytest.mark.parametrize("text", list(samples()), ids=lambda text: text.splitlines()[1][:20])
 def test_real_stories_fit_the_schema_and_a_stray_key_does_not(text):
     story = YAML(typ="safe").load(text)
     jsonschema.validate(story, SCHEMA)

@@ -12,6 +12,7 @@ from pineal.cli.checking.company import Company
 from pineal.cli.loading import UserError
 from pineal.contract.contract import model_of
 from pineal.contract.errors import FileError
+from pineal.protocol.text.reading import read_file
 from pineal.record import saves
 from pineal.space.routing import read_scenarios
 from pineal.story.checks import conflicts, knowledge, means
@@ -69,7 +70,7 @@ class Inspection:
                 (model := model_of(Contract.load(name))).check()
                 self._given.append((_folder(name), Company(model)))
             case "messages":
-                raise UserError("ACL")
+                read_file(name)
             case "save":
                 saves.unseal(saves.read(name))
             case "scenarios":
