@@ -87,20 +87,31 @@ class Director:
         with setting.simulation.journal.held():
             self._cast()
             self._duties.review()
-            self.stage.review()
-            if remedied := bool(setting.remedies):
-                while setting.remedies:
-                    self._remedy(*setting.remedies.pop(0))
-                self._cast()
-                self.stage.go_on()
+            finished = self.stage.review()
+            remedied = self._intervene()
+            self.stage.close(finished)
+            remedied |= self._intervene()  # For what was still owed in scenes that the story's end cut short.
             if setting.outdated:
-                self._duties.review()
+                self._duties.review(states=False)
             self.handouts.send()
         return remedied
 
+    def _intervene(self) -> bool:
+        """True if any remedy was due. Of several that would replace one scene, only the first does."""
+        remedies, state = self._setting.remedies, self.state
+        due = bool(remedies)
+        replaced: set[str | None] = set()
+        while remedies:
+            remedy, scene, own, cause = remedies.pop(0)
+            self._remedy(remedy, scene, own, cause)
+            self._cast()
+            if replaced.isdisjoint((scene, None)) and scene in (None, *state.showings, *state.over):
+                self._steer(remedy, scene, cause.data.get("landmark"))
+                replaced.update([scene] if remedy.go else [])
+        return due
+
     def _remedy(self, remedy: Remedy, scene: str | None, own: Mapping[str, Any], cause: Happening) -> None:
         setting, place = self._setting, f"the remedy at {remedy.node.file}:{remedy.node.line}"
-        showing = self.state.showings.get(scene or "")
         try:
             if remedy.gives:
                 effects.apply(setting.mirror, remedy.gives, setting.bind(remedy.gives.gives, scene, own))
@@ -120,8 +131,9 @@ class Director:
             leaving = {own["me"]: cause.data["role"]} if party == "me" else setting.concerned((party,), scene)
             for id, role in leaving.items():
                 self._casting.dismiss(id, role)
-        landmark = cause.data.get("landmark")
-        if remedy.skip and showing and landmark and landmark not in self.state.reached:
+
+    def _steer(self, remedy: Remedy, scene: str | None, landmark: str | None) -> None:
+        if remedy.skip and scene in self.state.showings and landmark and landmark not in self.state.reached:
             self.stage.reach(self._plot.landmarks[landmark], skipped=True)
         elif remedy.skip and scene and not landmark:
             self.stage.leave(scene, onward=not remedy.go)

@@ -1,10 +1,9 @@
 """Follows obligations from when they arise until they are met, broken or lapse; and states that are forbidden."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
 from pineal.contract.actions import Action
-from pineal.contract.values import EntityId
 from pineal.story.plot import Rule
 from pineal.story.setting import Setting
 from pineal.story.state import Duty, DutyKey
@@ -22,6 +21,15 @@ def task_of(rule: Rule, key: DutyKey) -> str:
     return " or ".join(rule.actions) + about
 
 
+def meets(rule: Rule, key: DutyKey, action: Action, bound: Mapping[str, Any]) -> bool:
+    """Whether it is the action that is owed, by the one who owes it."""
+    if key[1] != bound["me"] or action.name not in rule.actions:
+        return False
+    named = [other for p in action.parameters for _, other in p.type.entities(bound[p.name])]
+    named += [bound[p.name] for p in action.parameters if p.type.form == "any"]
+    return key[2] is None or key[2] in named
+
+
 class Duties:
     def __init__(self, setting: Setting) -> None:
         self._setting, self._duties, self._rules = setting, setting.state.duties, setting.plot.rules
@@ -31,7 +39,8 @@ class Duties:
     def owed(self) -> Iterator[tuple[Rule, DutyKey, Duty]]:
         return ((self._rules[key[0]], key, duty) for key, duty in list(self._duties.items()) if duty.status != "closed")
 
-    def review(self) -> None:
+    def review(self, *, states: bool = True) -> None:
+        """Without `states`, those that are forbidden are left for the next time."""
         setting = self._setting
         self._roles = {
             (rule.name, id, about): role
@@ -46,7 +55,10 @@ class Duties:
             del self._duties[key]
         for key in self._roles:
             rule = self._rules[key[0]]
-            (self._follow_obligation if rule.kind == "obligation" else self._follow_state)(rule, key)
+            if rule.kind == "obligation":
+                self._follow_obligation(rule, key)
+            elif states:
+                self._follow_state(rule, key)
 
     def _follow_state(self, rule: Rule, key: DutyKey) -> None:
         assert rule.state
@@ -99,6 +111,12 @@ class Duties:
 
     def landmark_reached(self, name: str) -> None:
         self._expire(lambda rule: rule.before == name, f'before "{name}"')
+        self.review(states=False)  # It may call for another, which then holds up what follows.
+
+    def landmarks_lost(self, names: Collection[str]) -> None:
+        """What was owed before one of them can be owed again."""
+        for key in [key for key in self._duties if self._rules[key[0]].before in names]:
+            del self._duties[key]
 
     def scene_ends(self, name: str) -> None:
         """That is the deadline of each of its obligations that has no other."""
@@ -106,16 +124,18 @@ class Duties:
         for key in [key for key in self._duties if self._rules[key[0]].scene == name]:
             del self._duties[key]
 
-    def holding_up(self, which: Callable[[Rule], bool]) -> str | None:
+    def holding_up(self, which: Callable[[Rule, DutyKey], bool]) -> str | None:
         """The first enforced one of these that is owed, in words."""
-        held = ((rule, key) for rule, key, _ in self.owed() if rule.enforced and which(rule))
+        held = ((rule, key) for rule, key, _ in self.owed() if rule.enforced and which(rule, key))
         return next(
             (f'{key[1]} must {task_of(rule, key)} first, by the norm "{rule.name}"' for rule, key in held), None
         )
 
-    def done(self, id: EntityId, action: Action, bound: Mapping[str, Any]) -> None:
-        named = [other for p in action.parameters for _, other in p.type.entities(bound[p.name])]
-        named += [bound[p.name] for p in action.parameters if p.type.form == "any"]
+    def done(self, action: Action, bound: Mapping[str, Any]) -> None:
+        """A state that holds up a landmark is looked at too, so that the same action can count for that."""
         for rule, key, _ in self.owed():
-            if key[1] == id and action.name in rule.actions and (key[2] is None or key[2] in named):
+            state = rule.state if rule.enforced and rule.before and rule.state and not rule.state.remembers else None
+            if meets(rule, key, action, bound) or (
+                state and self._setting.holds(state, rule.scene, names_of(rule, key))
+            ):
                 self._close(key)

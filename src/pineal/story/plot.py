@@ -233,11 +233,22 @@ class Plot:
         return {role for name in names for role in self.parties.get(name, ())}
 
     @cached_property
+    def awaited_aims(self) -> dict[str, list[Aim]]:
+        """For each landmark, the objectives that it names. If its own scene has one, those of others do not count."""
+        held = [(aim, scene and scene.name) for charge, scene in self.all_charges() for aim in charge.aims]
+        found = {}
+        for mark in self.landmarks.values():
+            named = {aim: scene for aim, scene in held if aim.name == mark.achieved}
+            own = mark.scene in named.values()
+            found[mark.name] = [aim for aim, scene in named.items() if not own or scene in (None, mark.scene)]
+        return found
+
+    @cached_property
     def watched_aims(self) -> dict[str, Aim]:
         """Those whose achievement the director must hear of, by key."""
-        wanted = {landmark.achieved for landmark in self.landmarks.values()}
+        wanted = {aim for aims in self.awaited_aims.values() for aim in aims}
         aims = (aim for charge, _ in self.all_charges() for aim in charge.aims)
-        return {aim.key: aim for aim in aims if aim.shared or aim.name in wanted}
+        return {aim.key: aim for aim in aims if aim.shared or aim in wanted}
 
     @cached_property
     def reserved(self) -> set[str]:

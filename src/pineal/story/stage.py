@@ -1,6 +1,6 @@
 """Runs scenes: seats their players, marks their landmarks in order, and takes the transitions between them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from pineal.contract.conditions import Expression
 from pineal.contract.values import EntityId
@@ -28,6 +28,7 @@ class Stage:
             scene = self._plot.scenes[name]
             state.showings[name] = Showing(state.next_number(), setting.clock.time, seats={p: [] for p in scene.seats})
             state.over = [other for other in state.over if other != name]
+            self._duties.landmarks_lost(state.reached.keys() & scene.landmarks.keys())
             state.reached = {mark: time for mark, time in state.reached.items() if mark not in scene.landmarks}
             state.memos = {key: memo for key, memo in state.memos.items() if key[0] != name}
             for aim in (aim for charge in (*scene.seats.values(), *scene.outside) for aim in charge.aims):
@@ -88,7 +89,7 @@ class Stage:
         """What must come before it."""
         if earlier := [name for name in landmark.after if name not in self._state.reached]:
             return f'"{earlier[0]}" comes first'
-        return self._duties.holding_up(lambda rule: rule.before == landmark.name)
+        return self._duties.holding_up(lambda rule, _: rule.before == landmark.name)
 
     def sign(self, landmark: Landmark, showing: Showing, id: EntityId) -> None:
         """Someone has done or said what a landmark asks for."""
@@ -98,7 +99,7 @@ class Stage:
     def _lacking(self, landmark: Landmark, showing: Showing) -> str | None:
         """The deed or the word that it still waits for."""
         if landmark.achieved:
-            aims = (aim for aim in self._plot.watched_aims.values() if aim.name == landmark.achieved)
+            aims = self._plot.awaited_aims[landmark.name]
             signs = [id for aim in aims for id in self._state.achievers.get(aim.key, ())]
         elif landmark.did or landmark.said:
             signs = showing.signs.get(landmark.name, [])
@@ -122,8 +123,8 @@ class Stage:
 
     # Going on.
 
-    def review(self) -> None:
-        """A scene that begins here is not looked at until the next time, so a loop of scenes cannot spin."""
+    def review(self) -> dict[str, Showing]:
+        """Returns the scenes that have run their course. They stay until `close`, so sanctions find their players."""
         setting, state = self._setting, self._state
         for landmark, showing in self.pending():
             holds = landmark.when is None or setting.follows(landmark.when, landmark.scene)
@@ -133,20 +134,32 @@ class Stage:
                     self.reach(landmark, skipped=False)
                 else:
                     self._check_time(landmark.deadline, opened, landmark.scene, landmark.name)
-        for name, showing in list(state.showings.items()):
+        finished = {}
+        for name, showing in state.showings.items():
             scene = self._plot.scenes[name]
-            if showing.began is not None and self._is_over(scene, showing):
+            if over := self._is_over(scene, showing):
+                finished[name] = showing
+                self._duties.scene_ends(name)
+            if not over or (scene.is_timed and scene.deadline and scene.deadline.overdue):
+                since = showing.began if scene.is_timed and showing.began is not None else showing.entered
+                self._check_time(scene.deadline, since, name, None)
+        return finished
+
+    def close(self, finished: Mapping[str, Showing]) -> None:
+        """A scene that begins here is not looked at until the next time, so a loop of scenes cannot spin."""
+        for name, showing in finished.items():
+            if self._state.showings.get(name) is showing:
                 self.leave(name, onward=True)
-            else:
-                self._check_time(scene.deadline, showing.entered, name, None)
-        self.go_on()
+        self._go_on()
 
     def _is_over(self, scene: Scene, showing: Showing) -> bool:
+        if showing.began is None:
+            return False
         results = scene.results is None or self._setting.follows(scene.results, scene.name)
         if scene.is_timed and scene.deadline:
-            results = self._setting.clock.reached(showing.entered + scene.deadline.within)
+            results = self._setting.clock.reached(showing.began + scene.deadline.within)
         marked = all(each.optional or each.name in self._state.reached for each in scene.landmarks.values())
-        return results and marked and not self._duties.holding_up(lambda rule: rule.scene == scene.name)
+        return results and marked and not self._duties.holding_up(lambda rule, _: rule.scene == scene.name)
 
     def _check_time(self, deadline: Deadline | None, since: float, scene: str, landmark: str | None) -> None:
         late = self._state.showings[scene].late
@@ -163,7 +176,7 @@ class Stage:
             and state.taken.get(str(transition), 0) < transition.most
         )
 
-    def go_on(self) -> None:
+    def _go_on(self) -> None:
         """The first transition in the file that can be taken is."""
         state = self._state
         for transition in self._plot.transitions if state.over else ():
@@ -181,7 +194,7 @@ class Stage:
             if showing.began is None:
                 yield f'The scene "{name}" cannot begin: {"; ".join(self._vacancies(scene))}.'
             elif all(each.optional or each.name in state.reached for each in scene.landmarks.values()):
-                duty = self._duties.holding_up(lambda rule: rule.scene == name)  # noqa: B023 - it is called at once
+                duty = self._duties.holding_up(lambda rule, _: rule.scene == name)  # noqa: B023 - it is called at once
                 yield f'The scene "{name}" goes on: {duty or self._needs(scene.results, name) or "its time is not up"}.'
         for landmark, showing in self.pending():
             if all(

@@ -6,15 +6,14 @@ from typing import Any
 
 from pineal.contract.actions import GOTO, MOVES, Action, show_call
 from pineal.contract.conditions import Expression
-from pineal.contract.effects import effects_of
 from pineal.contract.errors import ActionFailed
 from pineal.contract.kinds import PLACE
 from pineal.contract.values import EntityId
 from pineal.protocol.parts import FORBIDDEN, NO_RIGHT, OVERDUE, TOO_EARLY, Norm, judge
 from pineal.story.duties import Duties, task_of
-from pineal.story.foresight import Foreseen, leading_to
+from pineal.story.foresight import leading_to
 from pineal.story.handouts import Handouts
-from pineal.story.plot import Landmark
+from pineal.story.order import Order
 from pineal.story.setting import Setting
 from pineal.story.stage import Stage
 
@@ -25,7 +24,7 @@ class Warden:
     def __init__(self, setting: Setting, stage: Stage, duties: Duties, handouts: Handouts) -> None:
         self._setting, self._stage, self._duties, self._handouts = setting, stage, duties, handouts
         plot = self._plot = setting.plot
-        self._effects = {name: effects_of(each.gives) for name, each in plot.model.actions.items() if each.gives}
+        self._order = Order(setting, stage, duties)
         enforced = (rule for rule in plot.rules.values() if rule.kind == "obligation" and rule.enforced)
         self._helpful = {
             rule.name: leading_to(plot.model, rule.actions, rule.state) | {GOTO, *MOVES} for rule in enforced
@@ -67,8 +66,9 @@ class Warden:
                 scene = f' in the scene "{part.scenes[0]}"' if part.scenes else ""
                 raise ActionFailed(f"{id}, {as_role}{scene}, has no right to {action.name}", code=NO_RIGHT)
             self._check_overdue(id, action)
-        if far is None and doers:
-            self._check_order(action, bound, doers)
+        if far is None and doers and (early := self._order.objection(action, bound, [own for _, own in doers])):
+            deed, (landmark, cause) = show_call(action.name, _arguments(action, bound)), early
+            raise ActionFailed(f'"{deed}" would reach the landmark "{landmark.name}", but {cause}', code=TOO_EARLY)
 
     def _check_overdue(self, id: EntityId, action: Action) -> None:
         owed = self._duties.owed() if self._helpful else ()
@@ -76,31 +76,6 @@ class Warden:
         if overdue and not any(action.name in self._helpful.get(rule.name, [action.name]) for rule, _ in overdue):
             rule, key = overdue[0]
             raise ActionFailed(f'{id} must {task_of(rule, key)} first, by the norm "{rule.name}"', code=OVERDUE)
-
-    def _check_order(self, action: Action, bound: Bound, doers: list[tuple[EntityId, Bound]]) -> None:
-        setting, effects = self._setting, self._effects.get(action.name)
-        for landmark, _ in self._stage.pending():
-            if landmark.early or not (action.name in landmark.did or effects):
-                continue
-            if (cause := self._stage.out_of_turn(landmark)) is None:
-                continue
-            after = Foreseen(setting.mirror, effects.values(setting.mirror, bound) if effects else {})
-            if landmark.did:
-                early = any(self._counts(landmark, action, own, after) for _, own in doers)
-            else:
-                when = None if landmark.said or landmark.achieved else landmark.when
-                early = bool(when and setting.holds(when, landmark.scene, scope=after))
-                early = early and not (when and setting.holds(when, landmark.scene))
-            if early:
-                deed = show_call(action.name, _arguments(action, bound))
-                raise ActionFailed(f'"{deed}" would reach the landmark "{landmark.name}", but {cause}', code=TOO_EARLY)
-
-    def _counts(self, landmark: Landmark, action: Action, bound: Bound, scope: Foreseen | None = None) -> bool:
-        if action.name not in landmark.did:
-            return False
-        if landmark.by and bound["me"] not in self._setting.concerned(landmark.by, landmark.scene):
-            return False
-        return (when := landmark.did[action.name]) is None or self._setting.holds(when, landmark.scene, bound, scope)
 
     def begun(self, agent: EntityId, action: Action, bound: Bound) -> None:
         for _, own in self._doers(agent, action, bound):
@@ -110,10 +85,12 @@ class Warden:
 
     def succeeded(self, agent: EntityId, action: Action, bound: Bound) -> None:
         """What is done in a cutscene counts too."""
-        for id, own in list(self._doers(agent, action, bound)) or [(bound["me"], bound)]:
-            self._duties.done(id, action, own)
+        doers = list(self._doers(agent, action, bound)) or [(bound["me"], bound)]
+        for _, own in doers:
+            self._duties.done(action, own)
+        for id, own in doers:
             for landmark, showing in self._stage.pending():
-                if self._counts(landmark, action, own):
+                if self._order.counts(landmark, action, own):
                     self._stage.sign(landmark, showing, id)
 
 
