@@ -25,6 +25,7 @@ from pineal.mind.foreign import as_exception
 from pineal.mind.goals import Goal
 from pineal.mind.mind import Mind
 from pineal.mind.viewpoint import Viewpoint, preview
+from pineal.protocol.acl import Message
 from pineal.protocol.explanation import Explanation
 from pineal.protocol.faults import Faults
 from pineal.protocol.happenings import Happening
@@ -274,9 +275,16 @@ class World(Scaling):
         return self._simulation.control.request(view, action, args)
 
     def say(self, id: Any, content: Any, to: Any = None, *, channel: str = VOICE) -> Deed:
-        """Have a body tell one agent, a list of them, or with None, all in earshot."""
+        """Have a body tell one agent, a list of them, or with None, all in earshot.
+
+        A body with no mind can also send any Message, as `me.send` does.
+        """
         view, several = self._view(id), isinstance(to, list | tuple | set | frozenset)
         listeners = None if to is None else [self._id(each) for each in (to if several else [to])]
+        if isinstance(content, Message):
+            deed = Deed("say", (content,), lambda: None)
+            self.view(id)._send(content, listeners, channel, lambda ending: setattr(deed, "_ending", ending))
+            return deed
         return self._simulation.control.say(view, content, listeners, channel)
 
     def view(self, id: Any) -> Viewpoint:

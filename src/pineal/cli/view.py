@@ -18,6 +18,7 @@ from pineal.cli.board import Board
 from pineal.contract.actions import show_call
 from pineal.contract.values import EntityId, show
 from pineal.game import Result
+from pineal.protocol.acl import is_reason
 
 _FRAME = 1 / 20  # Seconds between redraws.
 _SIDE = 40  # Columns kept beside the map for who does what.
@@ -174,7 +175,9 @@ class LiveView(Transcript):
 
 def _is_housekeeping(said: Mapping[str, Any]) -> bool:
     """Repeats, and the calling off of conversations, would drown what is worth reading."""
-    called_off = said["performative"] == "failure" and said["content"]["code"] == "cancelled"
+    called_off = (
+        said["performative"] == "failure" and is_reason(said["content"]) and said["content"]["code"] == "cancelled"
+    )
     return bool(said["repeat"] or called_off or said["performative"] == "cancel")
 
 

@@ -6,7 +6,7 @@ from pineal.contract.conditions import Expression
 from pineal.contract.errors import Origin
 
 VOICE = "voice"
-SPEECH_ACTS = ("tell", "ask", "request", "propose")
+SPEECH_ACTS = ("tell", "ask", "request", "propose", "subscribe", "bids", "vote")
 
 
 @dataclass(frozen=True)

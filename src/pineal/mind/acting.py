@@ -7,11 +7,11 @@ from pineal.contract.actions import bind
 from pineal.contract.errors import ActionFailed
 from pineal.contract.values import check_priority, check_seconds, is_id
 from pineal.mind.arguments import check_entities
-from pineal.mind.calls import Order
 from pineal.mind.choices import check_tame, in_order, read_choice
 from pineal.mind.goals import Goal
 from pineal.mind.link import Handle, Hold, value_of
 from pineal.mind.memory import Belief
+from pineal.mind.orders import Order
 from pineal.protocol.deliveries import Ending, Route
 from pineal.protocol.requests import After, Claim
 

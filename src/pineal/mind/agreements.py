@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from pineal.contract.actions import show_call
 from pineal.contract.conditions import Reading
 from pineal.contract.errors import ActionFailed, near_miss
@@ -14,6 +16,8 @@ from pineal.mind.goals import Errand, Goal
 from pineal.mind.intentions import Intention
 from pineal.mind.memory import Reads
 from pineal.mind.mind import Agreement
+from pineal.mind.rounds import terms_of
+from pineal.protocol import acl, sl
 from pineal.protocol.acl import Message
 from pineal.protocol.requests import Joint
 
@@ -37,11 +41,42 @@ class Agreements:
         self.serving: Exchange | None = None  # The joint action that it has agreed to.
 
     def hear_request(self, exchange: Exchange, message: Message) -> None:
-        consent = self._consent(message)
-        if consent.agreement.goal is None:  # A goal that is asked for can wait its turn. An action is wanted now.
-            self._refuse_if_busy(consent)
+        """A request, or the award that follows a bid."""
+        message = exchange.opener = self._in_order(message)
+        consent, *others = [self._consent(replace(message, content=step)) for step in self._own_steps(message)]
+        if "steps" in message.content and any(each.agreement.goal for each in (consent, *others)):
+            raise ActionFailed("only actions can be put in order, and not goals", code="not_understood")
+        # A goal that is asked for can wait its turn. An action, or what was bid for, is wanted now.
+        if consent.agreement.goal is None or message.protocol == "bids":
+            self._refuse_if_busy(consent, bidding=message.protocol == "bids")
         self._take_on_request(exchange, message, consent)
         exchange.say("agree")
+
+    def hear_call_for_bids(self, exchange: Exchange, message: Message) -> None:
+        runtime, consent = self._runtime, self._consent(self._in_order(message))
+        self._refuse_if_busy(consent, bidding=True)
+        formula = consent.agreement.cost
+        cost = formula.number(runtime.memory, arguments.for_condition(formula, consent.names)) if formula else 0
+        if formula and cost is None:
+            raise ActionFailed(f"{runtime.id} cannot work out its cost, {formula.text}", code="refused")
+        exchange.say("propose", cost)
+
+    def _own_steps(self, message: Message) -> list[Mapping[str, Any]]:
+        steps = message.content.get("steps")
+        return [step for step in steps if step["actor"] == self._runtime.id] if steps else [message.content]
+
+    def _in_order(self, message: Message) -> Message:
+        """SL may give arguments by name."""
+
+        def settle(call: Mapping[str, Any]) -> dict[str, Any]:
+            declared = self._declared(replace(message, content=call)) if call.get("named") else None
+            args = arguments.by_name(call["name"], declared[0].parameters, call["named"]) if declared else call["args"]
+            return {key: value for key, value in call.items() if key != "named"} | {"args": args}
+
+        content = settle(message.content)
+        if steps := content.get("steps"):
+            content |= sl.arranged(tuple(map(settle, steps)), self._runtime.id)
+        return replace(message, content=content)
 
     def _take_on_request(self, exchange: Exchange, message: Message, consent: _Consent) -> Intention:
         exchange.until = max(exchange.until, until := message.content["until"])
@@ -74,6 +109,7 @@ class Agreements:
         return take_on(exchange, message, consent)
 
     def hear_proposal(self, exchange: Exchange, message: Message) -> None:
+        message = exchange.opener = self._in_order(message)
         runtime, consent = self._runtime, self._consent(message)
         own, patience = runtime.talk.proposal, runtime.talk.patience(message.channel)
         mutual = own is not None and own.mate == message.sender
@@ -99,16 +135,20 @@ class Agreements:
             return False
         return not own.unanswered or id_order(self._runtime.id) < id_order(message.sender)
 
-    def _refuse_if_busy(self, consent: _Consent) -> None:
+    def _refuse_if_busy(self, consent: _Consent, *, bidding: bool = False) -> None:
+        """A job that it has already taken on would make a new one of the same priority wait."""
         runtime, formula = self._runtime, consent.agreement.priority
         priority = formula.number(runtime.memory, arguments.for_condition(formula, consent.names)) or 0.0
         current = runtime.intentions.current
-        if current and current.priority > priority:
+        engaged = bidding and current and current.asked_by is not None and current.priority == priority
+        if current and (current.priority > priority or engaged):
             raise ActionFailed(f'{runtime.id} is busy with "{current.pursuit.text}"', code="busy")
 
     def _declared(self, message: Message) -> list[Agreement]:
-        name, player = message.content["name"], self._runtime.player
+        runtime, name, player = self._runtime, message.content["name"], self._runtime.player
+        considered = name in runtime.talk.responder.considered and runtime.model.find_action(name)
         declared = [
+            *([runtime.mind._agreement(name, True, 0)] if considered else ()),
             *(player.agreements(name, message.sender) if player else ()),
             *self._runtime.mind._agreements.get(name, ()),
         ]
@@ -134,6 +174,8 @@ class Agreements:
                 for id in arguments.entities(agreement.parameters, bound).values() if agreement.goal else ():
                     grounds[id, "pos"] = None
                 return _Consent(agreement, bound, names, grounds)
+        if agreement.reason is not None:
+            raise ActionFailed(f"{runtime.id} refuses to {name}: {agreement.reason}", code="refused")
         when = agreement.when
         needs = when.quote(memory, arguments.for_condition(when, names), None, self._is_public)
         reason = f"{runtime.id} refuses to {name}" + ("" if when.source is False else f", since it needs {needs}")
@@ -151,15 +193,37 @@ class Agreements:
         async def errand(me: object) -> Any:
             return await runtime.act(name, args, conversation=message.conversation, joint=joint)
 
+        if joint is None and "steps" in message.content:
+            return self._steps_errand(message)
         words = f"{show_call(name, args[1:])} with" if joint else f"{show_call(name, args)} for"
         return Errand(runtime.mind._contract, errand, f"{words} {message.sender}")
+
+    def _steps_errand(self, message: Message) -> Errand:
+        runtime, key = self._runtime, acl.key_of(message.sender, message.conversation)
+        steps, untagged = (
+            runtime.to_world(message.content["steps"]),
+            message.sender if acl.is_by_hand(message) else None,
+        )
+        own = {index: step for index, step in enumerate(steps) if step["actor"] == runtime.id}
+
+        async def in_turn() -> list[Any]:
+            return [
+                await runtime.act(step["name"], step["args"], **terms_of(key, steps, index, untagged=untagged))
+                for index, step in own.items()
+            ]
+
+        async def errand(me: object) -> Any:
+            return await runtime.pursuit().once("steps", in_turn)
+
+        words = ", then ".join(show_call(step["name"], step["args"]) for step in own.values())
+        return Errand(runtime.mind._contract, errand, f"{words}, in its turn, for {message.sender}")
 
     def _take_on(self, exchange: Exchange, message: Message, consent: _Consent, goal: Goal) -> Intention:
         runtime = self._runtime
         exchange.agreement = self._declared(message).index(consent.agreement)
         intention = exchange.intention = Intention(
             runtime,
-            message.conversation,
+            acl.key_of(message.sender, message.conversation),
             goal,
             consent.bound if consent.agreement.goal else {},
             lambda: consent.grounds,
@@ -192,7 +256,7 @@ class Agreements:
             exchange.over.settle()
         else:
             try:
-                exchange.conclude("inform", result)
+                exchange.say("inform", result)
             except Exception as error:
                 self._runtime.crashed("reporting a goal's result", error)
-                exchange.conclude("inform")
+                exchange.say("inform")

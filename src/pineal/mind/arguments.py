@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from pineal.contract.actions import bind, check_kind
 from pineal.contract.conditions import Expression
+from pineal.contract.errors import ActionFailed
 from pineal.contract.types import Parameter
-from pineal.contract.values import EntityId, is_id
+from pineal.contract.values import EntityId, is_id, show
 from pineal.mind.memory import Belief, Memory
 
 if TYPE_CHECKING:
@@ -24,6 +25,14 @@ def heard(runtime: "Runtime", name: str, parameters: tuple[Parameter, ...], args
         if parameter.type.form in ("any", "collection") and not parameter.type.choices:
             bound[parameter.name] = arg
     return bound
+
+
+def by_name(name: str, parameters: tuple[Parameter, ...], named: Any) -> tuple[Any, ...]:
+    """Arguments that a message names, in order. Raises ActionFailed unless they are the first so many."""
+    names = [parameter.name for parameter in parameters]
+    if not isinstance(named, Mapping) or set(named) != set(names[: len(named)]):
+        raise ActionFailed(f"{name} takes {', '.join(names) or 'nothing'}, not {show(named)}", code="bad_arguments")
+    return tuple(named[each] for each in names[: len(named)])
 
 
 def to_send(memory: Memory, parameters: tuple[Parameter, ...], args: Sequence[Any]) -> tuple[Any, ...]:

@@ -1,36 +1,43 @@
 """Conversations that this agent opens. It repeats its last move until it is answered or gives up."""
 
-from collections.abc import Generator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
+
+from msgspec.structs import replace
 
 from pineal.contract.actions import show_call
 from pineal.contract.errors import ActionFailed
-from pineal.contract.values import EPSILON, EntityId, check_seconds
-from pineal.mind.link import Handle, Sent
+from pineal.contract.values import EPSILON
+from pineal.mind.link import Sent
 from pineal.mind.steps import Step
 from pineal.mind.tasks import Cancelled, Future, Timer
 from pineal.protocol import acl
 from pineal.protocol.acl import Message
+from pineal.protocol.dialogues import AGREED, ANSWERED, CANCELLING, CLOSED, OPEN, OPENER, RESPONDER, START, Dialogue
 
 if TYPE_CHECKING:
     from pineal.mind.runtime import Runtime
 
-_AGREED_SLOWER = 4  # Once a request is agreed, asking after it needs to be only this many times less frequent.
+AGREED_SLOWER = 4  # Once a request is agreed, asking after it needs to be only this many times less frequent.
 _MOST_CANCELS = 8
-_NEGATIVE = ("refuse", "reject-proposal", "not-understood", "failure")
-_SAVED = ("stage", "outlives_plan", "_until", "_cancels", "_agreed")
+_ROUNDS = ("bids", "vote")
+_SAVED = ("outlives_plan", "_until", "_cancels", "_agreed")
+_VERBS = {"ask": "answer", "subscribe": "give news of", "vote": "vote on"}
 
 
 class Call(Step):
-    def __init__(
-        self, runtime: "Runtime", id: str, protocol: str, who: EntityId, content: Any, channel: str, timeout: float
-    ) -> None:
-        self._runtime = runtime
-        self.id, self.protocol, self.who, self.content, self.channel = id, protocol, who, content, channel
-        self.stage = acl.OPEN
-        self.answered = Future()  # The first answer, whatever it is.
+    """One that was opened by hand has no plan that waits for it, so all that comes of it goes to the inbox."""
+
+    def __init__(self, runtime: "Runtime", opener: Message, timeout: float) -> None:
+        assert opener.receivers
+        self._runtime, self._opener = runtime, opener
+        self.id, self.protocol, self.who = opener.conversation, opener.protocol, opener.receivers[0]
+        self.content, self.channel = opener.content, opener.channel
+        self.dialogue = Dialogue(self.protocol)
+        self.offer = Future()  # A bid or a ballot.
+        self.answered = Future()  # The agreement, or whatever comes in its place.
         self.result = Future()
         self.outlives_plan = False  # It has become an Order.
+        self._last: tuple[str, Any] = opener.performative, opener.content
         self._timeout = timeout
         self._until = runtime.memory.now + timeout
         self._timer: Timer | None = None
@@ -38,44 +45,57 @@ class Call(Step):
         self._cancels = 0
         self._agreed = False
 
-    @classmethod
-    def open(
-        cls, runtime: "Runtime", protocol: str, who: EntityId, content: Any, channel: str, timeout: float
-    ) -> "Call":
-        talk = runtime.talk
-        call = cls(runtime, talk.new_conversation(), protocol, who, talk.encode(content), channel, timeout)
-        talk.calls[call.id] = call
-        call._speak()
-        return call
-
     def state(self) -> dict[str, Any]:
         return {
-            "opener": self._message(acl.OPENERS[self.protocol], self.content, repeat=False),
+            "opener": self._opener,
             "timeout": self._timeout,
-            "answered": self.answered.state(),
-            "result": self.result.state(),
+            "stage": self.stage,
+            "moves": list(self.dialogue.history),
+            "last": None if self._last[0] == self._opener.performative else self._last,
+            "listening": self._listening,
+            **{name: getattr(self, name).state() for name in ("offer", "answered", "result")},
             "timer": self._timer.time if self._timer else None,
             "sending": self._sending.state() if self._sending else None,
             **{name.strip("_"): getattr(self, name) for name in _SAVED},
         }
 
     @classmethod
-    def restore(cls, runtime: "Runtime", state: dict[str, Any]) -> "Call":
-        opener = state["opener"]
-        terms = opener.protocol, opener.receivers[0], opener.content, opener.channel, state["timeout"]
-        call = cls(runtime, opener.conversation, *terms)
+    def restore(cls, runtime: "Runtime", state: dict[str, Any]) -> Self:
+        call = cls(runtime, state["opener"], state["timeout"])
         for name in _SAVED:
             setattr(call, name, state[name.strip("_")])
-        call.answered.restore(state["answered"])
-        call.result.restore(state["result"])
+        for name in ("offer", "answered", "result"):
+            getattr(call, name).restore(state.get(name))
+        call.dialogue = call._saved_dialogue(state)
+        call._last = state.get("last") or call._last
         call._set_timer(state["timer"])
         if state["sending"]:
             call._sending = Sent(runtime.link, **state["sending"])
             if call._sending.under_way:
                 call._follow(call._sending)
-        if call.stage != acl.CLOSED:
-            runtime.talk.calls[call.id] = call
+        if state.get("listening", state["stage"] != CLOSED):
+            runtime.talk.calls[call.id, call.who] = call
         return call
+
+    def _saved_dialogue(self, state: dict[str, Any]) -> Dialogue:
+        """The first saves held no moves, and had an accepted proposal as closed."""
+        if "moves" in state:
+            return Dialogue(self.protocol, state["stage"], state["moves"])
+        accepted = self.protocol == "propose" and state["stage"] == CLOSED and not self.failed
+        history = [(START, OPENER, self._opener.performative), (OPEN, OPENER, "cancel")]
+        return Dialogue(self.protocol, AGREED if accepted else state["stage"], history)
+
+    @property
+    def stage(self) -> str:
+        return self.dialogue.state
+
+    @property
+    def by_hand(self) -> bool:
+        return acl.is_by_hand(self._opener)
+
+    @property
+    def _listening(self) -> bool:
+        return self._runtime.talk.calls.get((self.id, self.who)) is self
 
     @property
     def under_way(self) -> bool:
@@ -96,146 +116,183 @@ class Call(Step):
     @property
     def awaited(self) -> str:
         """What the other is to do, in words that follow "waiting for bob to"."""
-        if self.protocol == "tell":
-            return "confirm a message"
-        args = self.content["args"][1:] if self.protocol == "propose" else self.content["args"]
-        verb = "answer" if self.protocol == "ask" else "report on" if self._agreed else "agree to"
-        return f'{verb} "{show_call(self.content["name"], args)}"'
+        if self.protocol == "tell" or not acl.is_call(self.content):
+            return "confirm a message" if self.protocol == "tell" else "answer"
+        args = () if self.protocol == "vote" else self.content["args"][self.protocol == "propose" :]
+        verb = "bid for" if self._last[0] == "cfp" else "report on" if self._agreed else "agree to"
+        return f'{_VERBS.get(self.protocol, verb)} "{show_call(self.content["name"], args)}"'
 
-    def _speak(self) -> None:
-        """Make the opening move, or repeat it."""
-        if self._sending is None or not self._sending.under_way:
-            self._send(acl.OPENERS[self.protocol], self.content, repeat=self._sending is not None)
-        self._set_timer(min(self._runtime.memory.now + self._patience, self._until))
+    # Its own moves.
 
-    def _call_off(self) -> None:
-        if self._cancels == 0 or (self._sending and not self._sending.under_way):
-            self._send("cancel", None, repeat=self._cancels > 0)
-        self._cancels += 1
-        self._set_timer(self._runtime.memory.now + self._patience)
+    def move(self, performative: str, content: Any = None) -> None:
+        """Make a move, if it is legal, and repeat it until it is answered. `content` must have been encoded."""
+        if self.dialogue.move(OPENER, performative) != "legal":
+            return
+        self._runtime.talk.calls[self.id, self.who] = self
+        self._last, self._until = (performative, content), self._runtime.memory.now + self._timeout
+        self._send(repeat=False)
+        if self.stage == CLOSED:
+            self._close()
+        elif self.stage == CANCELLING:
+            self._cancels = 1
+            self._set_timer(self._runtime.memory.now + self._patience)
+        else:
+            self._wait_for_answer()
+
+    def abandon(self, *, though_accepted: bool = False) -> None:
+        """Call it off, and let the other side know."""
+        if self.stage in (CANCELLING, CLOSED) or (self._accepted and not though_accepted):
+            return
+        self._conclude(error=ActionFailed(f"{self._runtime.id} called it off", code="cancelled"))
+        binds_nobody = self.protocol in _ROUNDS and self.stage in (OPEN, ANSWERED)
+        if (self.protocol, self.stage) == ("bids", ANSWERED):
+            self.move("reject-proposal")
+        elif self.protocol != "ask":
+            self.move("cancel")
+        if self.stage != CANCELLING or binds_nobody:
+            self._close()
+
+    @property
+    def _accepted(self) -> bool:
+        return (self.protocol, self.stage) == ("propose", AGREED)
 
     @property
     def _patience(self) -> float:
-        return self._runtime.talk.patience(self.channel) * (_AGREED_SLOWER if self.stage == acl.AGREED else 1)
+        return self._runtime.talk.patience(self.channel) * (AGREED_SLOWER if self.stage == AGREED else 1)
 
-    def _message(self, performative: str, content: Any, *, repeat: bool) -> Message:
-        me, to = self._runtime.id, (self.who,)
-        return Message(performative, me, to, content, self.channel, self.protocol, self.id, self._until, repeat)
+    def _deadline(self) -> float:
+        return self._until
 
-    def _send(self, performative: str, content: Any, *, repeat: bool) -> None:
-        self._sending = self._runtime.talk.say(self._message(performative, content, repeat=repeat))
+    def _send(self, *, repeat: bool) -> None:
+        if repeat and self._sending and self._sending.under_way:
+            return
+        performative, content = self._last
+        message = replace(
+            self._opener, performative=performative, content=content, reply_by=self._deadline(), repeat=repeat
+        )
+        self._sending = self._runtime.talk.say(message)
         self._follow(self._sending)
 
     def _follow(self, sending: Sent) -> None:
         sending.ended.then(lambda: self._sent(sending))
+
+    def _sent(self, sending: Sent) -> None:
+        if sending.failed and not sending.void and self.stage != AGREED:
+            self._fail(ActionFailed(sending.ended.value.reason, code=sending.ended.value.code))
+            self._close()
+
+    # Time.
 
     def _set_timer(self, time: float | None) -> None:
         if self._timer:
             self._timer.cancel()
         self._timer = None if time is None else self._runtime.scheduler.at(time, self._tick)
 
-    def _sent(self, sending: Sent) -> None:
-        if sending.failed and not sending.void and self.stage != acl.AGREED:
-            self._conclude(error=ActionFailed(sending.ended.value.reason, code=sending.ended.value.code))
-            self._close()
+    def _wait_for_answer(self) -> None:
+        self._set_timer(min(self._runtime.memory.now + self._patience, self._until))
+
+    def _rest(self) -> None:
+        """Nothing is awaited. What is held by hand has no plan to end it, so in the end it lapses."""
+        self._set_timer(self._runtime.memory.now + acl.WITHIN if self.by_hand else None)
 
     def _tick(self) -> None:
-        if self._runtime.intentions.suspended:  # It cannot speak, so its clock stands still.
+        now = self._runtime.memory.now
+        if self.stage == CLOSED or self._accepted or (self.offer.done and self.stage in (OPEN, ANSWERED)):
+            self._forget()
+        elif self._runtime.intentions.suspended:  # It cannot speak, so its clock stands still.
             self._until += self._patience
-            self._set_timer(self._runtime.memory.now + self._patience)
-        elif self.stage == acl.CANCELLING and self._cancels < _MOST_CANCELS:
-            self._call_off()
-        elif self.stage == acl.CANCELLING:
+            self._set_timer(now + self._patience)
+        elif self.stage == CANCELLING and self._cancels < _MOST_CANCELS:
+            self._cancels += 1
+            self._set_timer(now + self._patience)
+            self._send(repeat=True)
+        elif self.stage == CANCELLING:
             self._close()
-        elif self._runtime.memory.now + EPSILON < self._until:
-            self._speak()
+        elif now + EPSILON < self._until:
+            self._wait_for_answer()
+            self._send(repeat=True)
         else:
             span = "in time" if self._agreed else f"within {self._timeout:g} s"
-            self._conclude(error=TimeoutError(f"{self.who} did not {self.awaited} {span}"))
-            self.abandon()
-
-    def hear(self, message: Message) -> None:
-        state = acl.advance(self.protocol, self.stage, message.performative)
-        if state == acl.AGREED:
-            self.stage, self._agreed, self._until = state, True, self.content["until"] + self._timeout
-            self.answered.settle()
-            self._set_timer(min(self._runtime.memory.now + self._patience, self._until))
-        elif state == acl.CLOSED:
-            self._close()
-            if message.performative in _NEGATIVE:
-                self._conclude(error=ActionFailed(message.content["reason"], code=message.content["code"]))
+            self._fail(TimeoutError(f"{self.who} did not {self.awaited} {span}"))
+            if (self.protocol, self.stage) == ("vote", OPEN):  # It is still to be told the outcome.
+                self._rest()
             else:
-                self._conclude(message.content)
-
-    def _conclude(self, value: Any = None, error: Exception | None = None) -> None:
-        self.answered.settle(value, error)
-        self.result.settle(value, error)
-
-    def _close(self) -> None:
-        self.stage = acl.CLOSED
-        self._set_timer(None)
-        self._runtime.talk.calls.pop(self.id, None)
+                self.abandon()
 
     def pause(self) -> None:
         """Stop repeating, and stop the clock, while the agent serves someone else's proposal."""
-        if self.stage == acl.OPEN:
+        if self.stage == OPEN:
             self._set_timer(None)
 
     def resume(self) -> None:
-        if self.stage == acl.OPEN:
+        if self.stage == OPEN:
             self._until = self._runtime.memory.now + self._timeout
             # Not at once: what was just done together may make this proposal's plan needless.
             self._set_timer(self._runtime.memory.now)
 
-    def abandon(self, *, though_accepted: bool = False) -> None:
-        """Call it off, and let the other side know."""
-        if self.stage in (acl.OPEN, acl.AGREED) or though_accepted:
-            self._conclude(error=ActionFailed(f"{self._runtime.id} called it off", code="cancelled"))
+    # The other's moves.
+
+    def hear(self, message: Message) -> None:
+        if self.stage == CLOSED:
+            return
+        verdict = self.dialogue.move(RESPONDER, message.performative)
+        if verdict == "legal":
+            self._take(message)
+        elif verdict == "out of turn":
+            objection = self.dialogue.objection(RESPONDER, message.performative)
+            self._runtime.talk.answer(message, "not-understood", objection)
+            self._fail(ActionFailed(f"{self.who}'s {objection['reason']}", code=objection["code"]))
             self._close()
-            if acl.can_cancel(self.protocol):
-                self.stage = acl.CANCELLING
-                self._runtime.talk.calls[self.id] = self
-                self._call_off()
+
+    def _take(self, message: Message) -> None:
+        now, failure = self._runtime.memory.now, acl.failure_in(message)
+        if self.by_hand:
+            self._runtime.talk.inbox.put(message)
+        if self.stage == ANSWERED:
+            self.offer.settle(message.content, failure)
+            self._rest()
+        elif self.stage == CLOSED or self._accepted:
+            self._close()
+            self._conclude(None if failure else message.content, failure)
+        else:
+            self._agreed, self._until = True, acl.expiry(self.content, now) + self._timeout
+            self.answered.settle()
+            self._wait_for_answer()
+
+    # Its end.
+
+    def _fail(self, error: ActionFailed | TimeoutError) -> None:
+        """For a cause on this side, of which no message would otherwise tell."""
+        if self.by_hand and not self.result.done:
+            content = {"code": getattr(error, "code", "timeout"), "reason": str(error)}
+            notice = Message("failure", self.who, (self._runtime.id,), content, self.channel, self.protocol, self.id)
+            self._runtime.talk.inbox.put(replace(notice, in_reply_to=self._opener.reply_with))
+        self._conclude(error=error)
+
+    def _conclude(self, value: Any = None, error: Exception | None = None) -> None:
+        for future in (self.offer, self.answered, self.result):
+            future.settle(value, error)
+
+    def _close(self) -> None:
+        """An accepted proposal can still be called off."""
+        if not self._accepted:
+            self.dialogue.break_off()
+        self._rest()
+        if not self.by_hand:  # Otherwise its name would not show that a late answer is for one of the agent's own.
+            self._forget()
+
+    def _forget(self) -> None:
+        self._set_timer(None)
+        if self._listening:
+            del self._runtime.talk.calls[self.id, self.who]
 
     async def wait(self, future: Future) -> Any:
         """The conversation dies with the plan that waits here, unless a `once` keeps it for the plan's return."""
         try:
             return await self._runtime.scheduler.wait(future, f"waiting for {self.who} to {self.awaited}")
         except BaseException as error:
+            if isinstance(error, ActionFailed) and self.protocol == "request" and not self._agreed:
+                self._runtime.pursuit().note(error.reason)
             if not (self.kept and isinstance(error, Cancelled)):
                 self.abandon()
             raise
-
-
-class Order:
-    """A request that another agent has agreed to. Await it for the result, or pass it as `after=`."""
-
-    def __init__(self, call: Call) -> None:
-        self._call = call
-        call.outlives_plan = True
-
-    @property
-    def done(self) -> bool:
-        return self._call.result.done
-
-    def cancel(self) -> None:
-        self._call.abandon()
-
-    async def wait(self, timeout: float | None = None) -> Any:
-        """Its result, or ActionFailed. After `timeout` seconds it is called off, and TimeoutError raised."""
-        check_seconds(timeout, "timeout", optional=True)
-        call = self._call
-        words, late = f"waiting for {call.who} to {call.awaited}", f"{call.who} did not {call.awaited}"
-        try:
-            return await call._runtime.scheduler.wait(call.result, words, timeout, late)
-        except TimeoutError:
-            self.cancel()
-            raise
-
-    def __await__(self) -> Generator[Any, None, Any]:
-        return self.wait().__await__()
-
-    def _lead(self, follower: Handle) -> None:
-        """The world cannot know of a conversation that fails before its action is requested."""
-        result = self._call.result
-        result.then(lambda: follower.cancel() if result.error else None)

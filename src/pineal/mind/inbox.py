@@ -55,9 +55,9 @@ class Inbox:
                 del self.senders[message.sender]
         return message
 
-    def withdraw(self, conversation: str) -> bool:
+    def withdraw(self, message: Message) -> bool:
         """Take back a message that no plan has received. False if one has."""
-        unread = [entry for entry in self._addressed if entry[1].conversation == conversation]
+        unread = [entry for entry in self._addressed if _mark(entry[1]) == _mark(message)]
         for entry in unread:
             self._addressed.remove(entry)
             self._read(entry[1])
@@ -94,3 +94,7 @@ class Inbox:
             with contextlib.suppress(TimeoutError):
                 await runtime.scheduler.wait(self._arrival, "listening for a message", left)
             waited = True
+
+
+def _mark(message: Message) -> tuple[EntityId, str, str]:
+    return message.sender, message.conversation, message.performative

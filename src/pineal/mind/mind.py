@@ -1,7 +1,7 @@
 """The public way to declare a mind."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar, overload
 from weakref import WeakSet
 
@@ -25,6 +25,8 @@ class Agreement:
     when: Expression
     priority: Expression
     origin: Origin | None = None  # If its role binds it.
+    cost: Expression | None = None
+    reason: str | None = None
 
 
 @dataclass(frozen=True)
@@ -139,14 +141,26 @@ class Mind:
         options = [option for goal in self._goals for option in (goal.__name__, goal._text)]
         return ContractError(f"{whose}'s mind has no goal {name!r}; {suggest(name, options)}")
 
-    def agree(self, action: ActionRef | Goal, *, when: Source = True, priority: Source = 0) -> None:
+    def agree(
+        self,
+        action: ActionRef | Goal,
+        *,
+        when: Source = True,
+        priority: Source = 0,
+        cost: Source = 0,
+        reason: str | None = None,
+    ) -> None:
         """Accept proposals of a joint action, or requests for any other action or for one of this mind's goals.
 
         `when` may read `me`, `sender` and the parameters. Agreeing adopts a goal of this priority, which wins
-        ties and expires.
+        ties and expires. `cost` is what it bids when bids are called for, and `reason` what it says when it refuses.
         """
-        agreement = self._agreement(action, when, priority)
-        name = agreement.goal.__name__ if agreement.goal else model_of(self._contract).action(action).name
+        if not isinstance(reason, str | None):
+            raise ContractError(f"reason is the text to refuse with when `when` is false, not {reason!r}")
+        model, agreement = model_of(self._contract), self._agreement(action, when, priority)
+        name = agreement.goal.__name__ if agreement.goal else model.action(action).name
+        formula = model.ontology.parse(cost, _names(agreement.parameters), f"agree({name})'s cost")
+        agreement = replace(agreement, cost=formula, reason=reason)
         if any((other.goal is None) != (agreement.goal is None) for other in self._agreements.get(name, [])):
             raise ContractError(f"this mind agrees to both a goal and an action called {name!r}; rename the goal")
         self._agreements.setdefault(name, []).append(agreement)
@@ -192,7 +206,8 @@ class Mind:
     def answer(self, question: str, *, when: Source = True) -> Callable[[F], F]:
         """Answer `me.ask(who, question, *args)` with what the decorated `def f(me, sender, *args)` returns.
 
-        It refuses if `when` is false, or if the function raises ActionFailed.
+        It refuses if `when` is false, or if the function raises ActionFailed. The same function serves a subscription
+        to the question, and a vote on it, where its argument is the list of options.
         """
         if not isinstance(question, str):
             raise ContractError('name the question: @mind.answer("where is the fire")')

@@ -16,7 +16,7 @@ from pineal.mind.calls import Call
 from pineal.mind.link import Doing, Handle
 from pineal.mind.steps import Step
 from pineal.mind.tasks import Future
-from pineal.protocol import acl
+from pineal.protocol.dialogues import OPEN
 from pineal.protocol.requests import Joint
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Proposal(Step):
 
     @property
     def unanswered(self) -> bool:
-        return self.call.stage == acl.OPEN
+        return self.call.stage == OPEN
 
     @property
     def under_way(self) -> bool:
@@ -84,7 +84,7 @@ async def propose(
     if proposal is None:
         while earlier := talk.proposal or talk.agreements.serving:
             await runtime.scheduler.wait(earlier.over, "waiting for another joint action to end")
-        call = Call.open(runtime, "propose", mate, {"name": action.name, "args": told}, channel, timeout)
+        call = talk.open("propose", mate, {"name": action.name, "args": told}, channel, timeout)
         proposal = talk.proposal = Proposal(runtime, call)
         slot.fill(proposal)
     call, proposal.attended, pursuit.root.proposed = proposal.call, True, True
@@ -102,7 +102,7 @@ async def propose(
                 call.abandon(though_accepted=True)
             raise
         proposal.performed = True
-        if acceptance["next"]:
+        if isinstance(acceptance, dict) and isinstance(acceptance.get("next"), str):
             await _serve_in_turn(runtime, mate, acceptance["next"], timeout)
         return result
     finally:
@@ -123,7 +123,7 @@ async def _acceptance(runtime: "Runtime", call: Call) -> None:
 async def _serve_in_turn(runtime: "Runtime", mate: EntityId, conversation: str, timeout: float) -> None:
     """Stay for the mate's own proposal, which the plan might otherwise walk out of earshot of."""
     words = f"waiting for {mate}'s own proposal"
-    exchange = runtime.talk.responder.exchange(conversation, runtime.memory.now + timeout)
+    exchange = runtime.talk.responder.exchange(conversation, "propose", runtime.memory.now + timeout)
     with contextlib.suppress(TimeoutError):
         await runtime.scheduler.wait(exchange.over, words, timeout)
     if runtime.talk.agreements.serving is exchange:

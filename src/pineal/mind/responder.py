@@ -1,77 +1,181 @@
 """Keeps track of the conversations that others open. Each is acted on once; a repeat gets the last answer again."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from pineal.contract.errors import ActionFailed
-from pineal.contract.values import EPSILON
+from pineal.contract.values import EPSILON, EntityId, is_number, show
 from pineal.mind import answers
 from pineal.mind.exchange import Exchange
+from pineal.protocol import acl, sl
 from pineal.protocol.acl import Message
+from pineal.protocol.dialogues import AGREED, ANSWERED, OPEN, OPENER, START
 
 if TYPE_CHECKING:
     from pineal.mind.runtime import Runtime
 
 _MARGIN = 60.0  # Seconds for which a conversation is remembered after its opener must have given up.
+_QUESTIONS = ("ask", "subscribe", "vote")
 
 
 class Responder:
     def __init__(self, runtime: "Runtime") -> None:
         self._runtime = runtime
         self.exchanges: dict[str, Exchange] = {}
+        self.considered: list[str] = []  # The actions and goals that are put to a player, not refused.
         self._next_pruning = 0.0
 
-    def exchange(self, conversation: str, until: float) -> Exchange:
+    def exchange(self, key: str, protocol: str, until: float) -> Exchange:
         now = self._runtime.memory.now
         if now > self._next_pruning:
             self._next_pruning = now + _MARGIN
             self.exchanges = {key: e for key, e in self.exchanges.items() if e.intention or e.until + _MARGIN > now}
-        exchange = self.exchanges.setdefault(conversation, Exchange(self._runtime, until))
+        exchange = self.exchanges.setdefault(key, Exchange(self._runtime, protocol, until))
+        if exchange.stage == START:
+            exchange.dialogue.protocol = protocol
         exchange.until = max(exchange.until, until)
         return exchange
 
+    def find(self, opener: EntityId, conversation: str) -> Exchange | None:
+        return self.exchanges.get(acl.key_of(opener, conversation))
+
     def hear(self, message: Message) -> None:
         assert message.reply_by is not None
-        runtime, exchange = self._runtime, self.exchange(message.conversation, message.reply_by)
-        if message.performative == "cancel":
-            self._cancel(exchange, message)
-        elif exchange.last:
-            runtime.talk.answer(message, *exchange.last, repeat=True)
-        elif exchange.opener and message.protocol == "ask":
-            answers.give_up_if_unread(runtime, exchange, message)
-        elif runtime.memory.now <= message.reply_by + EPSILON:
-            exchange.opener, exchange.heard_at = message, runtime.memory.now
-            try:
-                self._open(exchange, message)
-            except ActionFailed as failure:
-                exchange.decline(failure)
+        now, performative = self._runtime.memory.now, message.performative
+        exchange = self.exchange(acl.key_of(message.sender, message.conversation), message.protocol, message.reply_by)
+        # What comes after its sender has given up starts nothing.
+        overdue = now > message.reply_by + EPSILON and (acl.opens(message) or performative == "accept-proposal")
+        verdict = "late" if overdue else exchange.dialogue.move(OPENER, performative)
+        if verdict == "out of turn":
+            exchange.object_to(message)
+        elif verdict == "legal":
+            if exchange.opener is None:
+                exchange.opener, exchange.heard_at = message, now
+            self._try(exchange, self._take, message)
+        elif exchange.last and performative not in ("not-understood", "reject-proposal"):
+            exchange.repeat()
+        elif exchange.stage == OPEN and not overdue:
+            self._try(exchange, self._chase)
 
-    def reply(self, message: Message, content: Any, refusal: str | None) -> None:
-        """A plan's answer to a question. Only the first counts."""
-        exchange = self.exchanges.get(message.conversation)
-        if exchange is None or exchange.over.done:
-            return
-        if refusal is None:
-            exchange.conclude("inform", content)
+    def _try(self, exchange: Exchange, step: Callable[..., None], *args: Any) -> None:
+        try:
+            step(exchange, *args)
+        except ActionFailed as failure:
+            exchange.decline(failure)
+
+    def _take(self, exchange: Exchange, message: Message) -> None:
+        talk = self._runtime.talk
+        assert exchange.opener
+        if acl.opens(message):
+            self._open(exchange, message)
+        elif message.performative == "accept-proposal":
+            self._carry_out(exchange)
+        elif message.performative == "inform":  # The outcome of a vote.
+            talk.inbox.withdraw(exchange.opener)
+            talk.inbox.put(message)
+            exchange.say("confirm")
         else:
-            exchange.decline(ActionFailed(refusal, code="refused"))
+            if self._is_considered(exchange.opener) and not talk.inbox.withdraw(exchange.opener):
+                talk.inbox.put(message)  # The player has read of it, and must hear that it is off.
+            exchange.end(acl.failure_in(message) or ActionFailed(f"{message.sender} called it off", code="cancelled"))
 
     def _open(self, exchange: Exchange, message: Message) -> None:
-        talk = self._runtime.talk
+        runtime, talk = self._runtime, self._runtime.talk
         if message.protocol == "tell":
             talk.inbox.put(message)
-            exchange.conclude("confirm")
-        elif message.protocol == "ask":
-            answers.answer(self._runtime, exchange, message)
-        elif message.protocol == "request":
-            talk.agreements.hear_request(exchange, message)
+            exchange.say("confirm")
+            return
+        message = exchange.opener = self._understood(message)
+        if message.protocol in _QUESTIONS:
+            answers.answer(runtime, exchange)
+        elif self._is_considered(message) or self._is_offer(message):
+            talk.inbox.put(message)
+        elif message.protocol == "bids":
+            exchange.until = max(exchange.until, message.content["until"])
+            talk.agreements.hear_call_for_bids(exchange, message)
         else:
-            talk.agreements.hear_proposal(exchange, message)
+            self._carry_out(exchange)
 
-    def _cancel(self, exchange: Exchange, message: Message) -> None:
-        failure = ActionFailed(f"{message.sender} called it off", code="cancelled")
-        if exchange.intention:
-            self._runtime.intentions.end(exchange.intention, failure=failure)
+    def _understood(self, message: Message) -> Message:
+        """What was written by hand may hold anything. Raises ActionFailed unless it fits its protocol."""
+        me, content, protocol = self._runtime.id, message.content, message.protocol
+        if protocol == "propose" and not acl.is_call(content):
+            return message
+        if message.performative == "query-if" and sl.head(content):
+            content = {"name": content[0], "args": content[1:]}
+        if not acl.is_call(content):
+            wanted = "a question" if protocol in _QUESTIONS else "an action"
+            raise ActionFailed(f"{me} expected {wanted}, not {show(content)}", code="not_understood")
+        if protocol == "vote" and not (content["args"] and isinstance(content["args"][0], list | tuple)):
+            raise ActionFailed(f"{me} expected a list of options to vote on", code="not_understood")
+        if protocol in ("request", "bids"):
+            steps = content.get("steps", ({"actor": me, **content},))
+            if not (sl.are_steps(steps) and any(step["actor"] == me for step in steps)):
+                raise ActionFailed(f"none of that is for {me} to do", code="not_understood")
+            own = sl.arranged(steps, me) if "steps" in content else {}
+            content = {**content, **own, "until": acl.expiry(content, self._runtime.memory.now)}
+        return replace(message, content=content)
+
+    def _is_considered(self, message: Message) -> bool:
+        asked = message.content["name"] if acl.is_call(message.content) else None
+        return message.protocol not in _QUESTIONS and asked in self.considered
+
+    def _is_offer(self, message: Message) -> bool:
+        """Whether it is a proposal of anything but a joint action, such as of what the sender will do alone."""
+        action = self._runtime.model.find_action(message.content["name"]) if acl.is_call(message.content) else None
+        return message.protocol == "propose" and acl.is_by_hand(message) and not (action and action.joint)
+
+    def _carry_out(self, exchange: Exchange) -> None:
+        runtime, message = self._runtime, exchange.opener
+        assert message
+        if message.protocol == "propose":
+            runtime.talk.agreements.hear_proposal(exchange, message)
+        elif not acl.is_call(message.content):
+            raise ActionFailed(f"{runtime.id} made no bid for an action", code="not_understood")
+        elif self._is_considered(message) and runtime.model.find_action(message.content["name"]) is None:
+            exchange.until = max(exchange.until, message.content["until"])
+            exchange.say("agree")  # A player pursues a goal in its own way, and reports with a further reply.
+            if message.protocol == "bids":
+                runtime.talk.inbox.put(replace(message, performative="accept-proposal"))
         else:
-            exchange.last = "failure", {"code": failure.code, "reason": failure.reason}
-            self._runtime.talk.answer(message, *exchange.last, repeat=message.repeat)
-            exchange.over.settle()
+            runtime.talk.agreements.hear_request(exchange, message)
+
+    def _chase(self, exchange: Exchange) -> None:
+        """The opening move has come again, and has had no answer yet."""
+        message = exchange.opener
+        assert message
+        awaits_reply = self._is_offer(message) or (self._is_considered(message) and not exchange.consented)
+        if message.protocol == "propose" and not awaits_reply:
+            self._carry_out(exchange)
+        else:
+            answers.give_up_if_unread(self._runtime, exchange)
+
+    def reply(self, message: Message, content: Any, refusal: str | None) -> None:
+        """A plan's or a player's answer. One that comes when it is no longer legal is dropped."""
+        exchange = self.find(message.sender, message.conversation)
+        if exchange is None or exchange.opener is None or exchange.over.done or exchange.stage == ANSWERED:
+            return
+        if refusal is not None:
+            (exchange.end if exchange.intention else exchange.decline)(ActionFailed(refusal, code="refused"))
+        elif message.protocol in _QUESTIONS:
+            answers.reply(self._runtime, exchange, content)
+        elif self._is_offer(exchange.opener):
+            exchange.say("accept-proposal", content)
+        elif exchange.stage == OPEN and message.protocol == "bids":
+            if not is_number(content):
+                raise ValueError(f"a bid is a number, and the lowest wins; {content!r} is not one")
+            exchange.until = max(exchange.until, exchange.opener.content["until"])
+            exchange.say("propose", content)
+        elif exchange.stage == OPEN:
+            exchange.consented = True
+            self._try(exchange, self._carry_out)
+        elif exchange.stage == AGREED and exchange.intention is None:
+            exchange.say("inform", content)
+
+    def close(self) -> None:
+        """The agent is leaving the world. Its subscribers are told, as are those for whom it has a goal."""
+        for exchange in self.exchanges.values():
+            if (exchange.dialogue.protocol, exchange.stage) == ("subscribe", AGREED):
+                exchange.decline(ActionFailed(f"{self._runtime.id} has left the world", code="removed"))

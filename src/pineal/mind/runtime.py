@@ -309,6 +309,8 @@ class Runtime:
 
     def close(self) -> None:
         self.intentions.close()
+        if self._talk:
+            self._talk.responder.close()
 
     def crashed(self, where: str, error: Exception) -> None:
         self.faults.crashed(where, error, who=self.id)
@@ -331,9 +333,9 @@ class Runtime:
 
     def act(self, action: str, args: tuple[Any, ...], **options: Any) -> Handle:
         slot = self.pursuit().slot(f"do {action}", (args, options.get("body")))
-        return self.attend(slot.take(lambda: self._weighed(action, args, options)._step).handle)
+        return self.attend(slot.take(lambda: self.weighed(action, args, options)._step).handle)
 
-    def _weighed(self, action: str, args: tuple[Any, ...], options: dict[str, Any]) -> Handle:
+    def weighed(self, action: str, args: tuple[Any, ...], options: dict[str, Any]) -> Handle:
         """One that its conscience forbids is refused without being sent."""
         handle = Handle(self.link, self.scheduler, action, args, options)
         try:

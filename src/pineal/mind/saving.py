@@ -4,15 +4,18 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from pineal.contract.errors import SaveError
+from pineal.mind import answers
 from pineal.mind.adoption import Key
 from pineal.mind.calls import Call
 from pineal.mind.exchange import Exchange
+from pineal.mind.feeds import Feed
 from pineal.mind.goals import Errand
 from pineal.mind.intentions import Intention
 from pineal.mind.ledger import Block, Ledger
 from pineal.mind.link import Doing, Hold, Sent
 from pineal.mind.proposals import Proposal
 from pineal.mind.records import Record
+from pineal.mind.rounds import Round
 from pineal.mind.runtime import Runtime
 from pineal.mind.steps import Nap, Step
 from pineal.mind.talk import Talk
@@ -27,6 +30,8 @@ _PURSUIT = ("evidence", "notes", "failure", "failed_at", "proposed")
 _STEPS: dict[type[Step], str] = {
     Doing: "action",
     Call: "call",
+    Feed: "feed",
+    Round: "round",
     Proposal: "proposal",
     Sent: "message",
     Hold: "claim",
@@ -78,6 +83,7 @@ class Saver:
             "birth": runtime.birth,
             "last_conversation": talk.opened,
             "exchanges": {id: exchange.state() for id, exchange in talk.responder.exchanges.items()},
+            "considered": list(talk.responder.considered),
             "inbox": talk.inbox.unread,
             "goals": [self._intention(intention, held) for intention in held],
             "achieved": [[goal._name, ids, time] for (goal, ids), time in runtime.adoption.achieved.items()],
@@ -101,6 +107,8 @@ class Saver:
             state = step.state()
             if isinstance(step, Proposal):
                 state["call"] = self._step(step.call)
+            elif isinstance(step, Round):
+                state["calls"] = [self._step(call) for call in state["calls"]]
             self._numbers[step] = len(self._steps)
             self._steps.append({"type": _STEPS[type(step)], "kept": step.kept, "state": state})
         return self._numbers[step]
@@ -167,8 +175,11 @@ class Restorer:
         if state["last_conversation"]:
             runtime.talk.opened = state["last_conversation"]
         for id, saved in state["exchanges"].items():
-            runtime.talk.responder.exchanges[id] = Exchange(runtime, 0.0)
-            runtime.talk.responder.exchanges[id].restore(saved)
+            exchange = runtime.talk.responder.exchanges[id] = Exchange.restore(runtime, saved)
+            if exchange.opener and exchange.opener.performative == "subscribe" and not exchange.over.done:
+                answers.publish(runtime, exchange)
+        if considered := state.get("considered"):
+            runtime.talk.responder.considered = list(considered)
         for message in state["inbox"]:
             runtime.talk.inbox.put(message)
         for saved in state["steps"]:
@@ -209,6 +220,8 @@ class Restorer:
             "action": lambda: Doing.restore(runtime.link, runtime.scheduler, state),
             "call": lambda: Call.restore(runtime, state),
             "proposal": lambda: Proposal.restore(runtime, state | {"call": self._steps[state["call"]]}),
+            "feed": lambda: Feed.restore(runtime, state),
+            "round": lambda: Round.restore(runtime, state | {"calls": [self._steps[n] for n in state["calls"]]}),
             "message": lambda: Sent(runtime.link, **state),
             "claim": lambda: Hold(runtime.link, **state),
             "sleep": lambda: Nap(**state),

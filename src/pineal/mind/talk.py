@@ -6,16 +6,19 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from pineal.contract.values import EntityId, plain
+from pineal.mind import by_hand
 from pineal.mind.agreements import Agreements
 from pineal.mind.calls import Call
+from pineal.mind.feeds import Feed
 from pineal.mind.inbox import Inbox
 from pineal.mind.link import Sent
 from pineal.mind.memory import Belief
 from pineal.mind.proposals import Proposal
 from pineal.mind.responder import Responder
-from pineal.protocol import acl
+from pineal.protocol import acl, sl
 from pineal.protocol.acl import Message, Report
 from pineal.protocol.deliveries import Heard
+from pineal.protocol.dialogues import CLOSED, OPENER, RESPONDER, Dialogue, role_of
 from pineal.protocol.requests import Believe, Say
 
 if TYPE_CHECKING:
@@ -28,7 +31,7 @@ class Talk:
     def __init__(self, runtime: "Runtime") -> None:
         self._runtime = runtime
         self.opened = 0
-        self.calls: dict[str, Call] = {}
+        self.calls: dict[tuple[str, EntityId], Call] = {}  # By conversation and partner.
         self.proposal: Proposal | None = None  # Its own.
         self.agreements = Agreements(runtime)
         self.responder = Responder(runtime)
@@ -60,10 +63,50 @@ class Talk:
         me, conversation = self._runtime.id, self.new_conversation()
         return self.say(Message("inform", me, receivers, self.encode(content), channel, "tell", conversation))
 
-    def answer(self, to: Message, performative: str, content: Any, *, repeat: bool = False) -> None:
-        me = self._runtime.id
-        reply = Message(performative, me, (to.sender,), content, to.channel, to.protocol, to.conversation, None, repeat)
-        self._runtime.link.post(Say, reply)
+    def open(self, protocol: str, who: EntityId, content: Any, channel: str, timeout: float, id: str = "") -> Call:
+        terms = self.encode(content), channel, protocol, id or self.new_conversation()
+        return self.begin(Message(acl.OPENERS[protocol], self._runtime.id, (who,), *terms), timeout)
+
+    def begin(self, opener: Message, timeout: float) -> Call:
+        call = (Feed if opener.protocol == "subscribe" else Call)(self._runtime, opener, timeout)
+        call.move(opener.performative, opener.content)
+        return call
+
+    def answer(self, to: Message, performative: str, content: Any, *, repeat: bool = False, serial: int = 0) -> None:
+        runtime = self._runtime
+        terms = content, to.channel, to.protocol, to.conversation, None if role_of(to) == OPENER else runtime.memory.now
+        reply = Message(performative, runtime.id, (to.sender,), *terms, repeat, serial=serial)
+        if acl.is_by_hand(to):
+            about = sl.about(replace(to, content=runtime.to_world(to.content)))
+            reply = replace(reply, in_reply_to=to.reply_with, ontology=to.ontology, about=about)
+        runtime.link.post(Say, reply)
+        # The sender needs the answer in any case, or it would go on repeating.
+        if (others := tuple(id for id in to.reply_to or () if id != to.sender)) and not repeat:
+            runtime.link.post(Say, replace(reply, receivers=others, protocol="tell", reply_by=None))
+
+    def reply(self, message: Message, content: Any, refusal: str | None) -> None:
+        """A plan's or a player's answer to anything in its inbox."""
+        has_turns = not (acl.is_free(message) or message.overheard)
+        if (
+            has_turns
+            and (acl.opens(message) or message.performative == "accept-proposal")
+            and message.reply_by is not None
+        ):
+            self.responder.reply(message, content, refusal)
+            return
+        words = content if refusal is None else refusal
+        if has_turns and (message.protocol, message.performative) == ("bids", "propose"):
+            performative = "accept-proposal" if refusal is None else "reject-proposal"
+            if call := self.calls.get((message.conversation, message.sender)):
+                call.move(performative, call.content if refusal is None else {"code": "refused", "reason": refusal})
+        elif acl.is_free(message) and acl.is_by_hand(message):
+            terms = words, message.channel, message.protocol, message.conversation
+            reply = Message(
+                "inform" if refusal is None else "refuse", "", message.reply_to or (message.sender,), *terms
+            )
+            by_hand.send(self._runtime, replace(reply, in_reply_to=message.reply_with, ontology=message.ontology))
+        else:
+            self.tell((message.sender,), words, message.channel)
 
     def absorb(self, heard: Iterable[Heard]) -> list[Message]:
         """Learn what the messages say of entities, their senders included, and put beliefs in their content."""
@@ -92,10 +135,24 @@ class Talk:
         if message.overheard:
             if not message.repeat:
                 self.inbox.put(message)
-        elif message.reply_by is not None:
-            if message.performative == "cancel" or not self._runtime.intentions.suspended:  # Any other is repeated.
-                self.responder.hear(message)
-        elif acl.opens(message):
+        elif acl.is_free(message) and acl.opens(message) and (message.reply_by is None or acl.is_by_hand(message)):
             self.inbox.put(message)
-        elif call := self.calls.get(message.conversation):
+        elif role_of(message) == RESPONDER:
+            self._hear_answer(message)
+        elif message.performative == "cancel" or not self._runtime.intentions.suspended:  # Any other is repeated.
+            if message.performative == "not-understood" and message.in_reply_to:
+                self.inbox.put(message)
+            self.responder.hear(message)
+
+    def _hear_answer(self, message: Message) -> None:
+        runtime, call = self._runtime, self.calls.get((message.conversation, message.sender))
+        was_ours = call is not None or message.conversation.startswith(f"{runtime.id}-{runtime.birth}-")
+        if call and call.stage != CLOSED:
             call.hear(message)
+        elif message.performative == "not-understood":
+            if message.in_reply_to and not message.repeat:  # It answers a move that was made by hand.
+                self.inbox.put(message)
+        elif acl.is_by_hand(message) or not (was_ours or acl.is_free(message)):  # Any other is merely late.
+            self.answer(
+                message, "not-understood", Dialogue(message.protocol).objection(RESPONDER, message.performative)
+            )

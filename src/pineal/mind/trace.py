@@ -11,7 +11,7 @@ from pineal.contract.values import EPSILON, EntityId
 from pineal.mind.intentions import Intention
 from pineal.mind.pursuit import Pursuit, as_clause, as_fact
 from pineal.mind.tasks import Now
-from pineal.protocol.explanation import Explanation, Reason
+from pineal.protocol.explanation import Explanation, Reason, Refusal
 from pineal.protocol.requests import Act
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def _opened(decision: Explanation | Sealed) -> Explanation:
 
 
 class Trace:
-    __slots__ = ("_complete", "_decisions", "_me", "_now", "_set_back", "failure")
+    __slots__ = ("_complete", "_decisions", "_me", "_now", "_set_back", "failure", "refusal")
 
     def __init__(self, me: EntityId, now: Now) -> None:
         self._me = me
@@ -43,21 +43,26 @@ class Trace:
         self._decisions: list[Explanation | Sealed] = []
         self._complete = True
         self.failure: str | None = None
+        self.refusal: Refusal | None = None  # The latest.
         self._set_back: Collection[str] = ()  # The goal that failed, and those that it served.
 
     def state(self) -> dict[str, Any]:
         """Only the latest decision is saved."""
         latest = _opened(self._decisions[-1]) if self._decisions else None
-        return {"latest": latest, "failure": self.failure, "set_back": set(self._set_back)}
+        return {"latest": latest, "failure": self.failure, "set_back": set(self._set_back), "refusal": self.refusal}
 
     def restore(self, state: dict[str, Any]) -> None:
         self.failure, self._set_back = state["failure"], state["set_back"]
+        self.refusal = state.get("refusal")
         if latest := state["latest"]:
             self._decisions, self._complete = [latest], False
 
     def failed(self, pursuit: Pursuit, cause: str, verb: str = "failed") -> None:
         self.failure = f'"{pursuit.text}" {verb} at {self._now.time:.1f} s, since {cause}'
         self._set_back = {pursuit.text, *(each.text for each in pursuit.root.chain()[: pursuit.depth])}
+
+    def refused(self, name: str, request: str, reason: str) -> None:
+        self.refusal = Refusal(self._now.time, name, request, reason)
 
     def achieved(self, pursuit: Pursuit) -> None:
         """A failure that has been made good is no longer worth naming."""
@@ -162,5 +167,6 @@ def explain(runtime: "Runtime") -> Explanation:
         failure=runtime.trace.failure,
         verdict=f"{runtime.id} is suspended by the game." if runtime.intentions.suspended else None,
         body=request.body if request else None,
+        refusal=runtime.trace.refusal,
         part=None if chain else runtime.part.describe(),
     )

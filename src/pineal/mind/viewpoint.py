@@ -3,13 +3,18 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
+from pineal.contract.channels import VOICE
 from pineal.contract.errors import ContractError
 from pineal.contract.values import EntityId
+from pineal.mind import by_hand
 from pineal.mind.beliefs import Recollection
+from pineal.mind.goals import Goal
 from pineal.mind.memory import Belief
 from pineal.mind.options import Option, options
 from pineal.protocol.acl import Message
-from pineal.protocol.deliveries import Percept
+from pineal.protocol.deliveries import Ending, Percept
 
 if TYPE_CHECKING:
     from pineal.mind.runtime import Runtime
@@ -56,6 +61,21 @@ class Viewpoint(Recollection):
     def reply(self, message: Message, content: Any = None, *, refuse: str | None = None) -> None:
         """Answer one of `messages`, as `me.reply` does."""
         self._seat().agent.reply(message, content, refuse=refuse)
+
+    def consider(self, *asked: Any) -> None:
+        """From now on, requests, proposals and calls for bids for just these actions and goals come to `messages`."""
+        runtime = self._seat()
+        runtime.talk.responder.considered = [
+            each.__name__ if isinstance(each, Goal) else runtime.model.action_name(each) for each in asked
+        ]
+
+    def _send(
+        self, message: Message, to: list[EntityId] | None, channel: str, ended: Callable[[Ending], object]
+    ) -> None:
+        message = message if to is None else replace(message, receivers=tuple(to))
+        message = message if channel == VOICE else replace(message, channel=channel)
+        sent = by_hand.send(self._seat(), message)
+        sent.ended.then(lambda: ended(sent.ended.value))
 
     def _seat(self) -> "Runtime":
         if self._has_mind:

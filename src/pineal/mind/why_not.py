@@ -32,7 +32,9 @@ def why_not(runtime: "Runtime", asked: Goal | str) -> Explanation:
     if goal is None:
         raise runtime.mind._no_goal(runtime.id, asked)
     with runtime.memory.current().unnoted():
-        return replace(explain(runtime), verdict=_verdict(runtime, goal, instance))
+        verdict, refusal = _verdict(runtime, goal, instance), runtime.trace.refusal
+        refused = refusal and refusal.name == goal.__name__ and not _held(runtime, goal)
+        return replace(explain(runtime), verdict=f"{verdict}\n{refusal}" if refused else verdict)
 
 
 def _verdict(runtime: "Runtime", goal: Goal, instance: str | None) -> str:

@@ -9,8 +9,8 @@ from typing import Any
 from msgspec import Struct
 
 from pineal.contract.channels import VOICE
-from pineal.contract.errors import ContractError, suggest
-from pineal.contract.values import NOTHING, EntityId, is_number
+from pineal.contract.errors import ActionFailed, ContractError, suggest
+from pineal.contract.values import NOTHING, EntityId, is_number, show
 
 PERFORMATIVES = (
     *("accept-proposal", "agree", "cancel", "cfp", "confirm", "disconfirm", "failure", "inform", "inform-if"),
@@ -19,7 +19,8 @@ PERFORMATIVES = (
 )
 NEGATIVE = ("refuse", "reject-proposal", "not-understood", "failure")
 SL = "fipa-sl"
-WITHIN = 120.0  # Seconds for which an agreement stands, unless the one who asks says otherwise.
+TIMEOUT = 10.0  # Seconds that another has to answer, unless the one who asks says otherwise.
+WITHIN = 120.0  # Seconds for which an agreement stands, likewise.
 
 
 class Report(Struct, frozen=True):
@@ -57,7 +58,7 @@ class Message(Struct, frozen=True, repr_omit_defaults=True):
     language: str = SL
     encoding: str | None = None
     ontology: str | None = None
-    about: Any = None  # In an answer to what was sent by hand: the action or the query, as an SL term.
+    about: Any = None  # In an answer to what was sent by hand: the action or the question, as an SL term.
     extras: Mapping[str, str] = NOTHING  # User-defined parameters, without their "X-".
     serial: int = 0  # Numbers the updates of a subscription, from 1.
 
@@ -102,7 +103,7 @@ def is_free(message: Message) -> bool:
 
 
 def is_by_hand(message: Message) -> bool:
-    """Whether a plan or the game wrote it whole. Each such message is given a label when it is sent."""
+    """Whether a plan or the game wrote it whole, for `me.send` or `world.say`. Those give each one a label."""
     return message.reply_with is not None
 
 
@@ -114,31 +115,28 @@ def opens(message: Message) -> bool:
 
 _QUERY_IF = "ask", "query-if"
 
-OPEN, AGREED, CANCELLING, CLOSED = "open", "agreed", "cancelling", "closed"
 
-_ANSWERS = {
-    "tell": {OPEN: {"confirm": CLOSED}},
-    "ask": {OPEN: {"inform": CLOSED, "refuse": CLOSED, "not-understood": CLOSED}},
-    "request": {
-        # The `agree` may be lost, so a result can come first.
-        OPEN: {"agree": AGREED, "refuse": CLOSED, "not-understood": CLOSED, "inform": CLOSED, "failure": CLOSED},
-        AGREED: {"inform": CLOSED, "failure": CLOSED},
-        CANCELLING: {"refuse": CLOSED, "not-understood": CLOSED, "inform": CLOSED, "failure": CLOSED},
-    },
-    "propose": {
-        OPEN: {"accept-proposal": CLOSED, "reject-proposal": CLOSED, "not-understood": CLOSED, "failure": CLOSED},
-        CANCELLING: {"reject-proposal": CLOSED, "not-understood": CLOSED, "failure": CLOSED},
-    },
-}
+def key_of(opener: EntityId, conversation: str) -> str:
+    """A name for a conversation that no other agent's can share. Those that Pineal makes up already are."""
+    return conversation if conversation.startswith(f"{opener}-") else f"{opener}/{conversation}"
 
 
-def advance(protocol: str, state: str, performative: str) -> str | None:
-    """The opener's state after hearing an answer. None if it is no legal move, as with a late repeat."""
-    return _ANSWERS[protocol].get(state, {}).get(performative)
+def expiry(content: Any, now: float) -> float:
+    """When an agreement to do what a message asks runs out."""
+    until: Any = content.get("until") if is_call(content) else None
+    return until if is_number(until) and math.isfinite(until) else now + WITHIN
 
 
-def can_cancel(protocol: str) -> bool:
-    return CANCELLING in _ANSWERS.get(protocol, ())
+def failure_in(message: Message) -> ActionFailed | None:
+    """What it comes to, if it is a way of saying no."""
+    content, performative = message.content, message.performative
+    if performative not in NEGATIVE:
+        return None
+    if is_reason(content):
+        return ActionFailed(content["reason"], code=content["code"])
+    code = {"failure": "failed", "not-understood": "not_understood"}.get(performative, "refused")
+    said = f"{message.sender} said {performative}" + ("" if content is None else f": {show(content)}")
+    return ActionFailed(content if isinstance(content, str) else said, code=code)
 
 
 def is_sl(language: str) -> bool:

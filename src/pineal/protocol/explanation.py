@@ -65,6 +65,18 @@ class Reason(Struct, frozen=True):
         return f"failed{when}, since {self.failure}"
 
 
+class Refusal(Struct, frozen=True):
+    """Another agent's request that it turned down. `name` is the action's or the goal's."""
+
+    time: float
+    name: str
+    request: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"At {self.time:.1f} s it turned down {self.request}: {self.reason.rstrip('.')}."
+
+
 class Explanation(Struct, frozen=True):
     """Why an agent is doing what it is doing.
 
@@ -83,6 +95,7 @@ class Explanation(Struct, frozen=True):
     failure: str | None = None
     verdict: str | None = None  # The answer to a `why_not`, or why it is not thinking at all.
     body: EntityId | None = None  # The one that does the action, if that is not the agent's own.
+    refusal: Refusal | None = None  # The latest. The `str` names it for a minute.
     part: str | None = None  # Of an idle agent that has roles: what they are, and where it stands in the story.
 
     @property
@@ -123,6 +136,8 @@ class Explanation(Struct, frozen=True):
         if not self.chain and not self.put_aside:
             lines.append(f"Its last failure: {self.failure}." if self.failure else "No goal needs its body.")
         lines += [self.part] if self.part else []
+        if self.refusal and self.time - self.refusal.time <= 60:
+            lines.append(str(self.refusal))
         return _tidy("\n  ".join(lines))
 
 

@@ -8,6 +8,8 @@ from msgspec import Struct
 from pineal.contract.actions import show_call
 from pineal.contract.kinds import CLAIMED_BY, INSIDE
 from pineal.contract.values import EntityId, show
+from pineal.protocol.acl import is_call, is_reason
+from pineal.protocol.sl import are_steps
 
 Kind = Literal["added", "removed", "changed", "requested", "started", "ended", "said", "heard", "event"]
 StoryKind = Literal["cast", "scene", "landmark", "overdue", "violation"]
@@ -66,25 +68,45 @@ def _story(kind: StoryKind, who: EntityId, data: Mapping[str, Any]) -> str:
 
 def _speech(data: Mapping[str, Any]) -> str:
     content, performative = data["content"], data["performative"]
+    protocol = data["protocol"]
+    name, args = (content["name"], content["args"]) if is_call(content) else (None, ())
     match performative:
-        case "request":
-            return f"please {show_call(content['name'], content['args'])}"
-        case "propose":
-            return f"shall we {show_call(content['name'], content['args'][1:])}?"
-        case "query-ref":
-            return f"{show_call(content['name'], content['args'])}?"
+        case "request" if name:
+            steps = content["steps"] if are_steps(content.get("steps")) else ()
+            listed = ", then ".join(f"{step['actor']} to {show_call(step['name'], step['args'])}" for step in steps)
+            return f"let us agree on {listed}" if steps else f"please {show_call(name, args)}"
+        case "propose" if protocol == "bids":
+            return f"I bid {show(content)}"
+        case "propose" if name:
+            return f"shall we {show_call(name, args[1:])}?"
+        case "query-ref" if protocol == "vote" and args and isinstance(args[0], list | tuple):
+            return f"{name}: {' or '.join(each if isinstance(each, str) else show(each) for each in args[0])}?"
+        case "query-ref" if name:
+            return f"{show_call(name, args)}?"
+        case "subscribe" if name:
+            return f"keep me told of {show_call(name, args)}"
+        case "cfp" if name:
+            return f"who will {show_call(name, args)}?"
+        case "accept-proposal" | "reject-proposal" if protocol == "bids" and not is_reason(content):
+            return "the job is yours" if performative == "accept-proposal" else "not this time"
         case "agree" | "accept-proposal":
             return "agreed"
-        case "refuse" | "reject-proposal" | "not-understood":
+        case "refuse" | "reject-proposal" | "not-understood" if is_reason(content):
             return f"no: {content['reason']}"
-        case "failure":
+        case "failure" if is_reason(content):
             return "all right" if content["code"] == "cancelled" else f"I could not: {content['reason']}"
         case "cancel":
             return "never mind"
-        case "confirm":
+        case "confirm" if content is None:
             return "understood"
-    if data["protocol"] == "request" and content is None:
-        return "done"
+        case "inform" if protocol == "vote" and isinstance(content, Mapping) and "winner" in content:
+            return f"the vote goes to {_words(content['winner'])}"
+        case "inform":
+            return "done" if protocol in ("request", "bids") and content is None else _words(content)
+    return performative if content is None else f"{performative}: {_words(content)}"
+
+
+def _words(content: Any) -> str:
     if isinstance(content, list | tuple) and content and isinstance(content[0], str):  # Words, then what they name.
         return f"{content[0]} {', '.join(map(show, content[1:]))}".strip()
     return content if isinstance(content, str) else show(content)

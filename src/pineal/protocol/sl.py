@@ -66,6 +66,13 @@ def subject(message: Message) -> Any:
     return term
 
 
+def about(message: Message) -> Any:
+    """What the answers to a message are about, or None if SL has no form for that."""
+    if message.performative == "query-if":
+        return (message.content["name"], *message.content["args"]) if is_call(message.content) else None
+    return subject(message) if is_call(message.content) and message.protocol != "vote" else None
+
+
 def are_steps(steps: Any) -> bool:
     return isinstance(steps, tuple) and bool(steps) and all(is_call(step) and "actor" in step for step in steps)
 

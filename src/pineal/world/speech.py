@@ -170,10 +170,10 @@ class SpeechQueue:
             raise ActionFailed(f"{a_or_an(speaker.kind.name)} cannot use the channel {name}", code="not_allowed")
         if channel.needs and not channel.needs.holds(mirror, bound):
             raise ActionFailed(f"the channel {name} needs {channel.needs.text}", code="needs")
-        if message.protocol not in channel.says:
+        if ("tell" if acl.is_free(message) else message.protocol) not in channel.says:
             carried = f"only {', '.join(channel.says)}" if channel.says else "nothing"
             raise ActionFailed(f"the channel {name} carries {carried}", code="not_allowed")
-        if channel.content and message.protocol == "tell" and acl.opens(message):
+        if channel.content and acl.is_free(message) and acl.opens(message):
             content = plain(message.content, lambda part: part.id if isinstance(part, Report) else None)
             if not channel.content.holds(mirror, {**bound, "content": content}):
                 raise ActionFailed(f"the channel {name} needs {channel.content.text}", code="needs")
