@@ -181,7 +181,7 @@ class KindDraft:
             return ontology.property_type(kinds, name, hidden=True)
 
         names = {"me": self._own_type, **others}
-        return parse(source, names, vocabulary, f"{self.kind.name}'s {what}")
+        return parse(source, names, vocabulary, f"{self.kind.name}'s {what}", derived=ontology.steps)
 
     def amount(self, source: Source | None, what: str, most: float = math.inf) -> Expression | None:
         if source is None:

@@ -4,6 +4,7 @@ import dataclasses
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import cached_property
 
 from pineal.contract.accessors import Accessor
 from pineal.contract.conditions import Expression, Source, parse
@@ -26,6 +27,14 @@ class Ontology:
         self.kinds: dict[str, Kind] = {}
         self.names = Names(self.declared.values())
         self._resolve()
+
+    @cached_property
+    def steps(self) -> dict[str, int]:
+        """The most work that reading a derived property of each name can take."""
+        formulas = (
+            (p.name, p.formula.steps) for k in self.declared.values() for p in k.properties.values() if p.formula
+        )
+        return dict(sorted(formulas))
 
     def with_kind(self, kind: Kind) -> "Ontology":
         return Ontology({**self.declared, kind.name: kind}, self.regions)
@@ -150,7 +159,7 @@ class Ontology:
         def vocabulary(kinds: tuple[str, ...], name: str) -> ValueType:
             return self.property_type(kinds, name, hidden=hidden)
 
-        return parse(source, names, vocabulary, where, allow_old=allow_old)
+        return parse(source, names, vocabulary, where, allow_old=allow_old, derived=self.steps)
 
 
 def check_attribute(cls: type | None, name: str) -> None:

@@ -58,6 +58,7 @@ class Mirror:
         self._glances = {name: Glance(kind) for name, kind in model.ontology.kinds.items()}
         self._versions = self.columns.versions
         self._outsider: Entity | None = None
+        self._deriving: dict[tuple[Entity, str], Any] = {}
 
     def record(self, obj: Any, id: EntityId, kind: Kind, *, needs_pos: bool) -> Entity:
         """A record of an object, with nothing read yet."""
@@ -314,7 +315,17 @@ class Mirror:
             raise ContractError(_unreadable(entity, name, error)) from error
 
     def _derive(self, entity: Entity, prop: Property, formula: Expression) -> Any:
-        value = formula.value(self, {"me": entity.id}, entity.memo(prop.name))
+        """Within one reading each is worked out once, and one that comes round to itself finds that unknown."""
+        known, key = self._deriving, (entity, prop.name)
+        if key in known:
+            value = known[key]
+        else:
+            outermost, known[key] = not known, UNKNOWN
+            try:
+                value = known[key] = formula.value(self, {"me": entity.id}, entity.memo(prop.name))
+            finally:
+                if outermost:
+                    known.clear()
         if value is UNKNOWN:
             return False if prop.type.form == "bool" else None
         return value

@@ -3,11 +3,13 @@
 import ast
 import math
 import operator
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from pineal.contract.conditions.check import VISIBLE
+from pineal.contract.conditions.cost import MOST_STEPS
 from pineal.contract.conditions.scope import UNKNOWN, Scope, Unknown
 from pineal.contract.types import same
 from pineal.contract.values import EPSILON, EntityId, is_id, to_point
@@ -66,6 +68,23 @@ def _contains(item: Any, collection: Any) -> bool:
     return item in collection if isinstance(collection, str) else any(same(item, each) for each in collection)
 
 
+def _times(a: Any, b: Any) -> Any:
+    """Whole numbers overflow where floats do, so that squaring one again and again cannot fill the memory."""
+    if type(product := a * b) is int and product.bit_length() > sys.float_info.max_exp:
+        raise OverflowError
+    return product
+
+
+def _bounded(items: tuple[Any, ...]) -> tuple[Any, ...]:
+    """A list that is made of two of itself, again and again, would double each time."""
+    level: list[Any] = [items]
+    count = 0
+    while level := [item for each in level for item in each if isinstance(item, tuple | list)]:
+        if (count := count + sum(map(len, level))) > MOST_STEPS:
+            raise OverflowError
+    return items
+
+
 _COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Eq: same,
     ast.Is: same,
@@ -81,7 +100,7 @@ _COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
 ARITHMETIC: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
+    ast.Mult: _times,
     ast.Div: operator.truediv,
     ast.FloorDiv: operator.floordiv,
     ast.Mod: operator.mod,
@@ -113,7 +132,9 @@ class Builder:
                 return self._attribute(node)
             case ast.Tuple(elts=items) | ast.List(elts=items) | ast.Set(elts=items):
                 parts = [self.build(item) for item in items]
-                return lambda c: tuple(part(c) for part in parts)
+                if all(isinstance(item, ast.Constant) for item in items):
+                    return lambda c: tuple(part(c) for part in parts)
+                return lambda c: _bounded(tuple(part(c) for part in parts))
             case ast.Subscript():
                 owner, index = self.build(node.value), self.build(node.slice)
                 return lambda c: owner(c)[index(c)]

@@ -6,16 +6,17 @@ import functools
 import inspect
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pineal.contract.conditions.build import UNDEFINED, Builder, Code, Context, Memo, Reading
 from pineal.contract.conditions.bulk import Column, Reader, build_column, scores
 from pineal.contract.conditions.check import Checker
+from pineal.contract.conditions.cost import MOST_STEPS, steps
 from pineal.contract.conditions.scope import UNKNOWN, Scope, Unknown, Vocabulary
 from pineal.contract.errors import ContractError
 from pineal.contract.types import ANY, ValueType
-from pineal.contract.values import is_number, show
+from pineal.contract.values import NOTHING, is_number, show
 
 __all__ = ["Expression", "Memo", "Reading", "Source", "parse"]
 
@@ -36,6 +37,7 @@ class Expression:
     polled: bool = False  # No list of properties tells when it may have changed.
     indirect: bool = False  # It may read entities other than those bound to its names.
     subjects: frozenset[str] = frozenset()  # Those of its names that it may read as entities.
+    steps: int = field(default=1, compare=False)  # The most work that it can take.
     _parts: tuple["Expression", ...] = field(default=(), compare=False, repr=False)
     _held: tuple[Code, ...] = field(default=(), compare=False, repr=False)
     _old: Mapping[str, Code] = field(default_factory=dict, compare=False, repr=False)
@@ -140,9 +142,18 @@ class Expression:
 
 
 def parse(
-    source: Source, names: Mapping[str, ValueType], vocabulary: Vocabulary, where: str, *, allow_old: bool = False
+    source: Source,
+    names: Mapping[str, ValueType],
+    vocabulary: Vocabulary,
+    where: str,
+    *,
+    allow_old: bool = False,
+    derived: Mapping[str, int] = NOTHING,
 ) -> Expression:
-    """`where` says, in errors, which declaration this is. A callable gets the leading `names` that it takes."""
+    """`where` says, in errors, which declaration this is. A callable gets the leading `names` that it takes.
+
+    `derived` has the steps that it takes to read each derived property.
+    """
     if callable(source):
         return _from_callable(source, names, where)
     if isinstance(source, bool) or (is_number(source) and source == source):
@@ -150,7 +161,10 @@ def parse(
     if not isinstance(source, str):
         raise ContractError(f"{where} must be a condition in quotes, a number or a function, not {source!r}")
     try:
-        return _from_tree(tree_of(source), names, vocabulary, allow_old)
+        parsed = _from_tree(tree := tree_of(source), names, vocabulary, allow_old)
+        if (work := steps(tree, derived, {})) > MOST_STEPS:
+            raise ContractError(f"with the derived properties that it reads, it could take over {MOST_STEPS:,} steps")
+        return replace(parsed, steps=work)
     except ContractError as error:
         raise ContractError(f'{where}, in "{source[:200]}": {error}') from None
 
@@ -214,9 +228,9 @@ def _from_tree(tree: ast.expr, names: Mapping[str, ValueType], vocabulary: Vocab
         checker.polled,
         checker.indirect,
         _subjects(tree) & checker.names,
-        tuple(_from_tree(conjunct, names, vocabulary, allow_old) for conjunct in conjuncts),
-        tuple(builder.held),
-        builder.old,
+        _parts=tuple(_from_tree(conjunct, names, vocabulary, allow_old) for conjunct in conjuncts),
+        _held=tuple(builder.held),
+        _old=builder.old,
     )
 
 

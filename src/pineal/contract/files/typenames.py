@@ -8,7 +8,7 @@ from typing import Any
 
 from pineal.contract.binding import Code
 from pineal.contract.errors import ContractError, suggest
-from pineal.contract.files.nodes import Node, named
+from pineal.contract.files.nodes import DEEPEST, Node, named
 from pineal.contract.names import StandIn, is_name
 from pineal.contract.types import ANY, BOOL, ENTITY, NUMBER, POINT, TEXT, ValueType
 
@@ -81,6 +81,8 @@ class Types:
                 if name == "tuple" and items in ([NUMBER] * 2, [NUMBER] * 3):
                     return POINT
                 if items and (len(set(items)) == 1 or (name == "dict" and len(items) == 2)):
+                    if _depth(items[-1]) >= DEEPEST:
+                        raise ContractError(f"this type is nested more than {DEEPEST} deep")
                     return replace(WORDS[name], items=items[-1])
         raise ValueError
 
@@ -103,6 +105,10 @@ class Types:
         if isinstance(tree, ast.Attribute):
             return self._type(tree.value).accept(tree.attr)
         return ast.literal_eval(tree)
+
+
+def _depth(found: ValueType) -> int:
+    return 1 + _depth(found.items) if found.items else 0
 
 
 def _members(tree: ast.expr) -> list[ast.expr]:
