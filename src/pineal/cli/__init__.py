@@ -5,6 +5,7 @@ import sys
 import typer
 
 from pineal.cli.check import check, diagram
+from pineal.cli.contracts import export, schema, stubs
 from pineal.cli.level import level
 from pineal.cli.loading import UserError
 from pineal.cli.new import new
@@ -18,6 +19,9 @@ app.command()(run)
 app.command()(diagram)
 app.command()(path)
 app.command()(level)
+app.command()(export)
+app.command()(stubs)
+app.command()(schema)
 
 
 @app.callback()

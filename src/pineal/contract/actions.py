@@ -92,7 +92,7 @@ def bind(name: str, parameters: tuple[Parameter, ...], args: tuple[Any, ...]) ->
     bound = {p.name: p.default for p in parameters}
     for parameter, value in zip(parameters, args, strict=False):
         try:
-            bound[parameter.name] = parameter.type.accept(value)
+            bound[parameter.name] = None if value is None is parameter.default else parameter.type.accept(value)
         except ValueError as error:
             raise ActionFailed(f"{name}'s {parameter.name} {error}", code="bad_arguments") from None
     return bound

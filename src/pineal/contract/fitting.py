@@ -35,7 +35,7 @@ def _misfits(minds: Model, worlds: Model) -> Iterator[str]:
         for prop in (prop for prop in kind.properties.values() if prop.access != "hidden"):
             if (found := other.properties.get(prop.name)) is None or found.access == "hidden":
                 yield f"the world's does not expose {name}.{prop.name}"
-            elif clashes(prop.type, found.type):
+            elif clashes(prop.type, found.type) and not prop.built_in:  # Each level may have other regions.
                 yield f"{name}.{prop.name} is {prop.type}, but in the world's it is {found.type}"
     for name, action in minds.actions.items():
         if (theirs := worlds.actions.get(name)) is None:

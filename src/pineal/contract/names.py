@@ -34,10 +34,15 @@ def _legal(name: str) -> str:
 
 
 class StandIn(Enum):
-    """An enum known only from a file. Each member equals the one of the same name in the game's own enum."""
+    """An enum known only from a file. Each member equals the one of the same name in the game's own enum.
+
+    It equals its name and its value too, since the game may keep either, and have no enum.
+    """
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Enum) and (type(other).__name__, other.name) == (type(self).__name__, self.name)
+        if isinstance(other, Enum):
+            return (type(other).__name__, other.name) == (type(self).__name__, self.name)
+        return isinstance(other, str | int | float | tuple) and other in (self.name, self.value)
 
     def __hash__(self) -> int:
         return hash(self.name)

@@ -47,10 +47,10 @@ def essence(model: Model) -> Any:
     """All that bears on how a world behaves, short of the game's own code, as data that can be compared."""
     parts = {"classes": model.ontology.kinds, "regions": model.ontology.regions, "time_words": model.words}
     parts |= {"subscriptions": model.subscriptions, "channels": model.channels}
-    return _plainly(parts | {"actions": model.actions, "goto": model.gotos, "order": list(model.actions)})
+    return comparable(parts | {"actions": model.actions, "goto": model.gotos, "order": list(model.actions)})
 
 
-def _plainly(value: Any) -> Any:
+def comparable(value: Any) -> Any:
     if isinstance(value, Expression):
         return Node("", 0, value.source).source("")
     if isinstance(value, Enum):
@@ -60,10 +60,10 @@ def _plainly(value: Any) -> Any:
         skipped = (*_BOUND_BY_NAME, *["type"] * (isinstance(value, Property) and value.formula is not None))
         value = {f.name: getattr(value, f.name) for f in fields(value) if f.compare and f.name not in skipped}
     if isinstance(value, Mapping):
-        return {key: _plainly(item) for key, item in value.items()}
+        return {key: comparable(item) for key, item in value.items()}
     if isinstance(value, Set):
         value = sorted(value, key=repr)
-    return dict(enumerate(map(_plainly, value))) if isinstance(value, list | tuple) else value
+    return dict(enumerate(map(comparable, value))) if isinstance(value, list | tuple) else value
 
 
 def differences(one: Any, other: Any, place: tuple[Any, ...] = ()) -> Iterator[tuple[Any, ...]]:

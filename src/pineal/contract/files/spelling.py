@@ -61,6 +61,17 @@ def members(enum: type[Enum]) -> dict[str, Any]:
     return found
 
 
+def name_of(wanted: ValueType, named: dict[str, Any]) -> str | None:
+    """The name of its choices, if they have one."""
+    for name, it in named.items() if wanted.choices else ():
+        if isinstance(it, ValueType):
+            if wanted in (it, replace(it, optional=True)):
+                return name
+        elif list(map(_literal, wanted.choices)) == list(map(_literal, it)):
+            return name
+    return None
+
+
 class Speller:
     def __init__(self, model: Model) -> None:
         self._named = named_types(model)
@@ -68,19 +79,9 @@ class Speller:
     def section(self) -> dict[str, Any]:
         return {name: _listed(it) if isinstance(it, ValueType) else members(it) for name, it in self._named.items()}
 
-    def name_of(self, wanted: ValueType) -> str | None:
-        """The name of its choices, if they have one."""
-        for name, it in self._named.items() if wanted.choices else ():
-            if isinstance(it, ValueType):
-                if wanted in (it, replace(it, optional=True)):
-                    return name
-            elif list(map(_literal, wanted.choices)) == list(map(_literal, it)):
-                return name
-        return None
-
     def __call__(self, wanted: ValueType) -> str | list[Any]:
         simple = not any(isinstance(choice, Enum | None) for choice in wanted.choices)
-        if wanted.choices and simple and not self.name_of(wanted):
+        if wanted.choices and simple and not name_of(wanted, self._named):
             return _listed(wanted)
         if len(wanted.kinds) == 1 and not wanted.optional and wanted.kinds[0] not in WORDS:
             return wanted.kinds[0]
@@ -88,7 +89,7 @@ class Speller:
 
     def _text(self, wanted: ValueType) -> str:
         if wanted.choices:
-            text = self.name_of(wanted) or f"Literal[{', '.join(map(_literal, wanted.choices))}]"
+            text = name_of(wanted, self._named) or f"Literal[{', '.join(map(_literal, wanted.choices))}]"
         elif wanted.kinds:
             text = " | ".join(kind if _is_plain(kind) else repr(kind) for kind in wanted.kinds)
         elif wanted.container:

@@ -11,8 +11,8 @@ from ruamel.yaml.representer import RoundTripRepresenter
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from pineal.contract.files.nodes import Node
+from pineal.contract.files.reading import LARGEST
 
-_WIDTH = 100
 _SHORT = 64  # Characters. A longer list or mapping of plain values has a line for each.
 _OLD_FLAGS = ("yes", "no", "on", "off")  # To a reader of YAML 1.1, as many engines have.
 
@@ -31,7 +31,7 @@ def is_ambiguous(text: str) -> bool:
 
 def to_yaml(data: dict[str, Any]) -> str:
     yaml = YAML()
-    yaml.width = _WIDTH
+    yaml.width = LARGEST  # A value stays on one line.
     yaml.indent(mapping=2, sequence=4, offset=2)
     yaml.Representer = _Representer
     sections = []

@@ -1,0 +1,112 @@
+"""`pineal export`, `pineal stubs` and `pineal schema`."""
+
+import contextlib
+import json
+import sys
+from collections.abc import Iterator
+from importlib import resources
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import pineal
+from pineal.cli.loading import UserError, find_game
+from pineal.contract.contract import model_of
+from pineal.contract.errors import suggest
+from pineal.contract.files import disk, formats
+from pineal.contract.files.stubbing import MARK, stubs_of
+
+Source = Annotated[
+    str,
+    typer.Argument(metavar="SOURCE", help="A contract's file, a game, or a Python file that declares a contract."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one object.")]
+
+
+def export(
+    source: Source,
+    out: Annotated[str, typer.Argument(metavar="OUT", help="The file to write: .yaml, .json or .xml.")],
+    as_json: AsJson = False,
+) -> None:
+    """Write a contract as YAML, JSON or XML.
+
+    Classes and handlers go by name. Any other function in the contract is named, and nothing is written.
+    """
+    with _explained(out):
+        form = formats.format_of(out)
+        if Path(source).exists() and Path(out).exists() and Path(source).samefile(out):
+            raise UserError(f"{out} is the source itself, and would lose its comments; name another file")
+        (contract := _contract(source)).save(out)
+    if as_json:
+        print(json.dumps({"file": out, "format": form, **_contents(contract)}))
+
+
+def stubs(
+    source: Source,
+    out: Annotated[
+        str | None, typer.Argument(metavar="[OUT]", help="The .py file to write. By default, it is printed.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write typed Python for minds, so that they need not import the game.
+
+    It has a class for each of the contract's, a function for each action, and the `contract` to declare minds on.
+    """
+    with _explained(out):
+        if out is not None and not out.endswith(".py"):
+            raise UserError(f"stubs are Python, so {out} must end in .py")
+        old = Path(out).read_bytes() if out is not None and Path(out).is_file() else b""
+        if old.strip() and MARK.encode() not in old[:200]:
+            raise UserError(f"{out} was not written by `pineal stubs`, so it is left alone; name another file")
+        text, left_out = stubs_of(model_of(contract := _contract(source)))
+        if out is not None:
+            disk.write(out, text.encode())
+    if as_json:
+        print(json.dumps({"file": out, **_contents(contract), "left_out": left_out, "text": text}))
+    elif out is None:
+        sys.stdout.buffer.write(text.encode())  # Python's source is UTF-8, whatever the terminal is.
+
+
+def schema(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The kind of file, such as contract or organisation.")],
+    _as_json: Annotated[bool, typer.Option("--json", help="The same: a schema is one object already.")] = False,
+) -> None:
+    """Print a JSON Schema, from which an editor completes and checks a file."""
+    files = {each.name.removesuffix(".json"): each for each in (resources.files(pineal) / "schemas").iterdir()}
+    if (file := files.get(name.lower().removesuffix(".json"))) is None:
+        raise UserError(f"there is no schema {name!r}; {suggest(name, files)}")
+    sys.stdout.buffer.write(file.read_bytes())
+
+
+def _contents(contract: pineal.Contract) -> dict[str, list[str]]:
+    model = model_of(contract)
+    return {"classes": list(model.ontology.kinds), "actions": [name for name in model.actions if name != "goto"]}
+
+
+@contextlib.contextmanager
+def _explained(out: str | None) -> Iterator[None]:
+    try:
+        with contextlib.redirect_stdout(sys.stderr):  # What a game prints must not get into the stubs.
+            yield
+    except UserError:
+        raise
+    except Exception as error:
+        if isinstance(error, OSError) and out is not None and error.filename == out:
+            raise UserError(f"{out}: {error.strerror}") from None
+        raise UserError.of(error) from error
+
+
+def _contract(source: str) -> pineal.Contract:
+    if Path(source).suffix.lower() in formats.SUFFIXES:
+        return pineal.Contract.load(source)
+    module, game = find_game(source)
+    if game is not None:  # It may declare its contract, or add to it, in `__init__`.
+        if not isinstance(contract := getattr(game(1), "contract", None), pineal.Contract):
+            raise UserError(f"{game.__name__} has no contract; set one on the class, or in __init__")
+        return contract
+    found = {name: value for name, value in vars(module).items() if isinstance(value, pineal.Contract)}
+    if "contract" not in found and len(set(found.values())) != 1:
+        has = f"several contracts ({', '.join(found)})" if found else "no game, and no contract at its top level"
+        raise UserError(f"{source} has {has}; call the one that you mean `contract`")
+    return found.get("contract") or next(iter(found.values()))
