@@ -1,6 +1,8 @@
 """Mistakes are raised as `ContractError`; actions that do not come off, as `ActionFailed`."""
 
 import difflib
+import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -67,3 +69,10 @@ def suggest(name: object, options: Iterable[object]) -> str:
     if not names:
         return "there are none"
     return "choose from " + ", ".join(names[:12]) + (", ..." if len(names) > 12 else "")
+
+
+def pasted(error: Exception) -> str | None:
+    """The cure, if Python's parser stopped at a character such as a word processor or a web page puts in."""
+    found = re.search(r"character .*U\+([0-9A-F]+)", str(error))
+    name = unicodedata.name(chr(int(found[1], 16)), "") if found else ""
+    return f"retype the {name.lower()} in plain ASCII" if name else None

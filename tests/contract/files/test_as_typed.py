@@ -166,6 +166,31 @@ def test_a_key_that_is_given_twice_has_its_line(read, suffix, old, new):
         read(suffix, CLEAN[suffix].replace(old, new))
 
 
+@pytest.mark.parametrize(
+    ("suffix", "old", "new", "cause"),
+    [
+        *((suffix, " and ", "\xa0and ", "retype the no-break space") for suffix in CLEAN),
+        *((suffix, " 2 ", " \u20132 ", "retype the en dash") for suffix in CLEAN),
+        *((suffix, "bool", "bool\xa0| None", "retype the no-break space") for suffix in CLEAN),
+        ("yaml", "contract: ", "contract:\xa0", "has a no-break space"),
+        ("yaml", "door: Door", "door:\xa0Door", "has a no-break space"),
+        ("yaml", "  Guard", "\xa0 Guard", "has a no-break space"),
+        ("json", '"sight": ', '"sight":\xa0', "has a no-break space"),
+        ("yaml", "contract", "```yaml\ncontract", "leave out Markdown's"),
+    ],
+)
+def test_what_pasting_brings_in_is_named_with_its_line(read, suffix, old, new, cause):
+    line = CLEAN[suffix][: CLEAN[suffix].index(old)].count("\n") + 1
+    with pytest.raises(pineal.ContractError, match=rf"c\.{suffix}:{line}: .*{cause}"):
+        read(suffix, CLEAN[suffix].replace(old, new))
+
+
+@formats
+def test_text_keeps_its_own_characters(read, suffix):
+    text = "Caf\xe9\xa0! \u57ce \u2013 \U0001f525"
+    assert read(suffix, CLEAN[suffix].replace("Café", text))["about"] == text
+
+
 @formats
 def test_a_file_that_is_cut_or_garbled_anywhere_never_crashes_the_reader(read, suffix):
     text, refused = CLEAN[suffix], 0

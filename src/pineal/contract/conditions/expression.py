@@ -14,7 +14,7 @@ from pineal.contract.conditions.bulk import Column, Reader, build_column, scores
 from pineal.contract.conditions.check import Checker
 from pineal.contract.conditions.cost import MOST_STEPS, steps
 from pineal.contract.conditions.scope import UNKNOWN, Scope, Unknown, Vocabulary
-from pineal.contract.errors import ContractError
+from pineal.contract.errors import ContractError, pasted
 from pineal.contract.types import ANY, ValueType
 from pineal.contract.values import NOTHING, is_number, show
 
@@ -180,7 +180,7 @@ def tree_of(text: str) -> ast.expr:
     try:
         tree = ast.parse(f"({text}\n)" if "\n" in text.strip() else text.strip(), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        hint = "compare with ==, and join with and, or, not" if text.strip() else "it is empty"
+        hint = pasted(error) or ("compare with ==, and join with and, or, not" if text.strip() else "it is empty")
         raise ContractError(f"this is not an expression ({getattr(error, 'msg', error)}); {hint}") from None
     level: list[ast.AST] = [tree]
     for _ in range(_DEEPEST):

@@ -18,6 +18,8 @@ Location = str | os.PathLike[str]
 LARGEST = 1_000_000  # Bytes.
 MOST_VALUES = 100_000  # With every alias counted in full.
 _JSON_PARTS = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|//[^\n]*|/\*.*?(?:\*/|\Z)|\t', re.DOTALL)
+# In an indent, or after a key. YAML would take it for part of a name.
+_NO_BREAK = re.compile(r"""^[ -]*+(?:(?:"[^"\n]*+"|[^:#'"\n]*+): *+)?\xa0""", re.MULTILINE)
 
 
 def read_text(path: Location) -> str:
@@ -75,6 +77,9 @@ def parse(text: str, file: str, *, aliases: bool = True) -> Node:
     """JSON is read as the YAML that it is, once its tabs and any comments are blanked."""
     if file.lower().endswith((".json", ".jsonc")):
         text = _JSON_PARTS.sub(_as_yaml, text)
+    if found := _NO_BREAK.search(text):
+        line = text.count("\n", 0, found.end()) + 1
+        raise FileError(file, line, "this line has a no-break space, as from a web page; retype it as a plain one")
     try:
         return _Builder(file, iter(YAML(typ="safe", pure=True).parse(text)), aliases).document()
     except YAMLError as error:
@@ -93,6 +98,8 @@ def _syntax_error(error: Any, text: str, file: str) -> FileError:
         cause += f", {error.context} from line {start.line + 1}"
     if "\t" in lines[line - 1]:
         cause += "; indent with spaces, not tabs"
+    elif lines[line - 1].startswith("```"):
+        cause += "; leave out Markdown's ``` lines"
     elif "mapping values" in cause:
         cause += "; check the indentation, and put a value that has `: ` in quotes"
     elif re.search(r":\s+['\"].*['\"]\s*[^\s#,\]}]", lines[line - 1]):

@@ -7,7 +7,7 @@ from enum import Enum
 from typing import Any
 
 from pineal.contract.binding import Code
-from pineal.contract.errors import ContractError, suggest
+from pineal.contract.errors import ContractError, pasted, suggest
 from pineal.contract.files.nodes import DEEPEST, Node, named
 from pineal.contract.names import StandIn, is_name
 from pineal.contract.types import ANY, BOOL, ENTITY, NUMBER, POINT, TEXT, ValueType
@@ -62,8 +62,8 @@ class Types:
                 return self._type(ast.parse(text, mode="eval").body)
         except ContractError:
             raise
-        except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-            hint = "write one such as float, Door | None, list[Door] or [red, green]"
+        except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError) as error:
+            hint = pasted(error) or "write one such as float, Door | None, list[Door] or [red, green]"
             raise node.error(f"{text!r:.80} is not a type; {hint}") from None
 
     def _type(self, tree: ast.expr) -> ValueType:
