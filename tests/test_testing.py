@@ -239,3 +239,54 @@ def test_a_crash_is_raised():
 def test_a_mistake_in_the_test_is_named(mistake, words):
     with pytest.raises(pineal.ContractError, match=words):
         mistake(bench_for())
+
+
+def test_bids_are_called_for_on_the_bench():
+    async def hire(me):
+        return await me.call_for_bids(await me.who(), "light", "lamp")
+
+    bench, who, outcomes = outcome_of(hire)
+    bench.believe(Person, id="cat")
+    who.succeed(["bob", "cat"])
+    for call, bid in zip(bench.wait(0), (5, 2), strict=True):
+        call.succeed(bid)
+    award = bench.next()
+    assert (award.kind, award.to, award.action) == ("request", "cat", "light")
+    award.succeed("bright")
+    assert [(each.to, each.action) for each in bench.wait(1)] == [("bob", "reject-proposal")]
+    assert outcomes == ["bright"]
+
+
+def test_a_vote_is_held_on_the_bench():
+    bench, question, outcomes = outcome_of(lambda me: me.vote(["bob"], "which way", ["left", "right"]))
+    question.succeed("right")
+    assert [each.content["winner"] for each in bench.wait(20)] == ["right"]
+    assert outcomes == [("right", {"bob": "right"})]
+
+
+def test_a_subscription_is_fed_on_the_bench():
+    levels = []
+
+    async def follow(me):
+        async with me.subscribe_to("bob", "level") as news:
+            async for level in news:
+                levels.append(level)
+
+    bench, subscription, outcomes = outcome_of(follow)
+    for level in (1, 2):
+        subscription.succeed(level)
+        assert bench.wait(30) == []
+    subscription.fail("no more")
+    bench.wait(1)
+    assert (levels, outcomes[0].reason) == ([1, 2], "no more")
+
+
+def test_a_mind_on_the_bench_bids_and_votes():
+    mind = Stage().mind()
+    mind.agree("work", cost="2 * seconds")
+    mind.answer("which way")(lambda me, sender, options: options[0])
+    bench = Bench(mind, Person, id="ann")
+    bench.believe(Person, id="bob")
+    bench.hear("bob", "work", 3, act="bids")
+    bench.hear("bob", "which way", ["left", "right"], act="vote")
+    assert [(each.action, each.content) for each in bench.wait(1)] == [("propose", 6), ("inform", "left")]

@@ -160,7 +160,7 @@ class Bench:
         self._desk.news.percepts.append(Percept(id, self._things[id][0].name, "missing", time=self.time))
 
     def hear(self, sender: Any, content: Any, /, *args: Any, act: str = "tell", channel: str = VOICE) -> None:
-        """Another agent speaks to it. With `act` "ask", "request" or "propose", give a name and its arguments."""
+        """Another agent speaks to it. With any `act` but "tell", give a name and its arguments."""
         if act not in SPEECH_ACTS:
             raise ContractError(f"{act!r} is not a way to speak; {suggest(act, SPEECH_ACTS)}")
         if act == "tell" and args:

@@ -6,6 +6,8 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
+from msgspec.structs import replace
+
 from pineal.contract.actions import bind
 from pineal.contract.errors import ActionFailed, ContractError
 from pineal.contract.model import Model
@@ -16,7 +18,8 @@ from pineal.protocol.deliveries import Delivery, Ending, Route
 from pineal.space.terrain import distance
 from pineal.testing.requests import Request
 
-_YES = {"tell": "confirm", "ask": "inform", "request": "inform", "propose": "accept-proposal"}
+_YES = {"inform": "confirm", "propose": "accept-proposal", "cfp": "propose"}  # To any other move, it is `inform`.
+_Key = int | tuple[str, Any]  # A request's number, or a conversation and the other party to it.
 
 
 def _to_route(points: Any) -> Route | None:
@@ -34,7 +37,8 @@ class Desk:
         self._model, self._speak = model, speak
         self.news = Delivery()
         self.unread: deque[Request] = deque()
-        self._open: dict[int | str, Request] = {}  # By number, or by conversation.
+        self._open: dict[_Key, Request] = {}
+        self._news: dict[_Key, Message] = {}  # The latest of each subscription.
         self._bodies: dict[EntityId | None, int] = {}
         self._accepted: dict[str, Any] = {}  # The result of each joint action that the test has agreed to.
 
@@ -57,8 +61,11 @@ class Desk:
             case requests.FindRoute():
                 answer = self._answerer(number, _to_route)
                 self._show(number, Request("route", answer, args=(asked.target,)))
+            case requests.Who():
+                answer = self._answerer(number, lambda ids: list(ids or ()))
+                self._show(number, Request("who", answer, args=tuple(filter(None, (asked.role, asked.kind)))))
 
-    def _show(self, key: int | str, request: Request) -> None:
+    def _show(self, key: _Key, request: Request) -> None:
         self._open[key] = request
         self.unread.append(request)
 
@@ -75,7 +82,7 @@ class Desk:
 
         return answer
 
-    def _cancel(self, key: int | str, code: str | None) -> None:
+    def _cancel(self, key: _Key, code: str | None) -> None:
         if request := self._open.pop(key, None):
             request.cancelled = True
             if code and isinstance(key, int):
@@ -106,33 +113,43 @@ class Desk:
             self._show(number, Request("tell", self._answerer(number), to=to, content=content))
             return
         self.news.endings.append(Ending(number, "succeeded", "sent"))
-        answer = functools.partial(self._answer, message)
+        key, answer = (message.conversation, to), functools.partial(self._answer, message)
         if message.performative == "cancel":
-            self._cancel(message.conversation, None)
+            self._cancel(key, None)
             answer(None, ActionFailed("it was called off", code="cancelled"))
         elif message.repeat:
-            return
+            if message.performative == "subscribe" and key in self._news:
+                self._speak(replace(self._news[key], repeat=True))
+        elif message.performative == "accept-proposal" and message.protocol == "bids" and acl.is_call(content):
+            self._show(key, Request("request", answer, content["name"], content["args"], to=to))
         elif not acl.opens(message):
             self.unread.append(Request("reply", None, message.performative, to=to, content=content))
-        elif message.protocol == "tell":
-            self._show(message.conversation, Request("tell", answer, to=to, content=content))
+            if message.performative == "inform" and message.reply_by is not None:  # The outcome of a vote.
+                self._cancel(key, None)
+                answer(None, None)
+        elif acl.is_free(message):
+            self._show(key, Request("tell", answer, to=to, content=content))
+        elif acl.is_call(content):
+            self._show(key, Request(message.protocol, answer, content["name"], content["args"], to=to))
         else:
-            self._show(message.conversation, Request(message.protocol, answer, content["name"], content["args"], to=to))
+            self._show(key, Request(message.protocol, answer, to=to, content=content))
 
-    def _answer(self, opener: Message, value: Any, failure: ActionFailed | None) -> None:
-        assert opener.receivers
-        protocol, conversation = opener.protocol, opener.conversation
-        performative, content = _YES[protocol], value
+    def _answer(self, move: Message, value: Any, failure: ActionFailed | None) -> None:
+        assert move.receivers
+        protocol, conversation, who = move.protocol, move.conversation, move.receivers[0]
+        performative, content, key = _YES.get(move.performative, "inform"), value, (conversation, who)
         if failure and protocol == "tell":
             raise AssertionError("a tell with confirm=True cannot be refused; leave it unanswered, and let time pass")
         if failure:
-            performative = "reject-proposal" if protocol == "propose" else "refuse"
+            is_too_late = key in self._news or move.performative in ("cancel", "accept-proposal")
+            performative = "failure" if is_too_late else "reject-proposal" if protocol == "propose" else "refuse"
             content = {"code": failure.code, "reason": failure.reason}
         elif protocol == "propose":
             self._accepted[conversation], content = plain(value), {"next": None}
-        self._open.pop(conversation, None)
-        self._speak(
-            Message(
-                performative, opener.receivers[0], (opener.sender,), content, opener.channel, protocol, conversation
-            )
-        )
+        reply = Message(performative, who, (move.sender,), content, move.channel, protocol, conversation)
+        earlier = self._news.pop(key, None)
+        if protocol == "subscribe" and not failure:
+            reply = self._news[key] = replace(reply, serial=earlier.serial + 1 if earlier else 1)
+        else:
+            self._open.pop(key, None)
+        self._speak(reply)

@@ -9,7 +9,7 @@ from pineal.contract.values import EntityId, show
 
 
 class Request:
-    """`kind` is "do", "claim", "look", "route", "tell", "ask", "request", "propose" or "reply".
+    """`kind` is "do", "claim", "look", "route", "who", "reply", or a way of speaking such as "tell" or "ask".
 
     `action` is the name of the action, goal or question; for a reply, its performative. Entities appear as ids.
     `to` is the listener, a tuple of several, or None for all. `cancelled` is set once the mind has given it up.
@@ -44,7 +44,8 @@ class Request:
         if self._answer is None:
             raise AssertionError(f"{self} {'needs no answer' if self.kind == 'reply' else 'has been answered'}")
         self._answer(value, failure)
-        self._answer = None
+        if failure or self.kind != "subscribe":
+            self._answer = None
 
     def __repr__(self) -> str:
         to, content = "" if self.to is None else f"to {self.to}:", "" if self.content is None else show(self.content)
