@@ -31,9 +31,6 @@ from pineal.protocol.parts import Norm
 from pineal.protocol.requests import FindRoute, Who
 from pineal.protocol.streams import stream
 
-if TYPE_CHECKING:
-    pass
-
 
 class Agent(Observer, Speaker):
     """One character's side of a mind. Wherever a method takes a class, action or entity, a name or id will do.

@@ -264,10 +264,12 @@ class Call(Step):
     def _fail(self, error: ActionFailed | TimeoutError) -> None:
         """For a cause on this side, of which no message would otherwise tell."""
         if self.by_hand and not self.result.done:
-            content = {"code": getattr(error, "code", "timeout"), "reason": str(error)}
-            notice = Message("failure", self.who, (self._runtime.id,), content, self.channel, self.protocol, self.id)
-            self._runtime.talk.inbox.put(replace(notice, in_reply_to=self._opener.reply_with))
+            self._notify("failure", {"code": getattr(error, "code", "timeout"), "reason": str(error)})
         self._conclude(error=error)
+
+    def _notify(self, performative: str, content: Any) -> None:
+        notice = Message(performative, self.who, (self._runtime.id,), content, self.channel, self.protocol, self.id)
+        self._runtime.talk.inbox.put(replace(notice, in_reply_to=self._opener.reply_with))
 
     def _conclude(self, value: Any = None, error: Exception | None = None) -> None:
         for future in (self.offer, self.answered, self.result):

@@ -10,7 +10,7 @@ from pineal.mind.steps import Step
 from pineal.mind.tasks import Future, Scheduler
 from pineal.protocol import acl
 from pineal.protocol.deliveries import Ending
-from pineal.protocol.limits import MOST_PENDING, MOST_REQUESTS, STALE, TOO_LARGE, TOO_MANY, TOO_MUCH, is_too_large
+from pineal.protocol.limits import MOST_PENDING, MOST_REQUESTS, TOO_LARGE, TOO_MANY, TOO_MUCH, is_too_large
 from pineal.protocol.requests import Act, Cancel, Claim, FindRoute, Look, Release, Request, Say, Subscribe, Who
 
 R = TypeVar("R", bound=Request)
@@ -91,11 +91,6 @@ def value_of(ending: Ending) -> Any:
     return ending.value
 
 
-def _called_off(ending: Ending) -> bool:
-    """A plan may ask just before it learns that it is suspended, or be heard too late. Neither is its own failure."""
-    return ending.state == "cancelled" or (ending.state, ending.code) in (("refused", "suspended"), ("expired", STALE))
-
-
 class Sent(Step):
     """A message, or a claim, that has been handed to the world."""
 
@@ -111,7 +106,7 @@ class Sent(Step):
 
     @property
     def void(self) -> bool:
-        return self.ended.done and _called_off(self.ended.value)
+        return self.ended.done and self.ended.value.called_off
 
     @property
     def failed(self) -> bool:
@@ -176,7 +171,7 @@ class Doing(Step):
 
     @property
     def void(self) -> bool:
-        return self.handle.done and _called_off(self.handle._ended.value)
+        return self.handle.done and self.handle._ended.value.called_off
 
     @property
     def failed(self) -> bool:
@@ -251,7 +246,7 @@ class Handle:
             self._link.post(Cancel, self._request.number)
 
     def _hear(self, ending: Ending) -> None:
-        again = self._recalled and _called_off(ending) and not self._cancelled
+        again = self._recalled and ending.called_off and not self._cancelled
         self._request, self._recalled = None, False
         if not again:
             self._ended.settle(ending)

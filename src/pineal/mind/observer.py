@@ -1,7 +1,7 @@
 """The part of `me` that waits and perceives."""
 
 import math
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import Any, TypeVar, overload
 
 from pineal.contract.conditions import Source
 from pineal.contract.ontology import KindRef
@@ -11,9 +11,6 @@ from pineal.mind.faculty import Faculty
 from pineal.mind.link import value_of
 from pineal.mind.memory import Belief
 from pineal.protocol.requests import Look, Subscribe
-
-if TYPE_CHECKING:
-    pass
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ again and the two would take turns for ever. It lends the body instead, and its 
 """
 
 import contextlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from pineal.contract.actions import Action
 from pineal.contract.errors import ActionFailed
@@ -16,6 +16,8 @@ from pineal.mind.calls import Call
 from pineal.mind.link import Doing, Handle
 from pineal.mind.steps import Step
 from pineal.mind.tasks import Future
+from pineal.protocol import acl
+from pineal.protocol.acl import Message
 from pineal.protocol.dialogues import OPEN
 from pineal.protocol.requests import Joint
 
@@ -66,6 +68,53 @@ class Proposal(Step):
         if state["current"]:
             runtime.talk.proposal = proposal
         return proposal
+
+
+class Offer(Call):
+    """A proposal that was sent by hand. If it is of a joint action, acceptance sets the proposer's half going."""
+
+    _half: Handle | None = None
+
+    def state(self) -> dict[str, Any]:
+        return super().state() | {"half": self._half._step.state() if self._half else None}
+
+    @classmethod
+    def restore(cls, runtime: "Runtime", state: dict[str, Any]) -> Self:
+        offer = super().restore(runtime, state)
+        if state["half"]:
+            offer._attend(Doing.restore(runtime.link, runtime.scheduler, state["half"]).handle)
+        return offer
+
+    def move(self, performative: str, content: Any = None) -> None:
+        super().move(performative, content)
+        self._withdraw_if_off()
+
+    def hear(self, message: Message) -> None:
+        super().hear(message)
+        self._withdraw_if_off()
+        runtime = self._runtime
+        action = runtime.model.find_action(self.content["name"]) if acl.is_call(self.content) else None
+        if self._accepted and self._half is None and action and action.joint:
+            options = {"conversation": self.id, "joint": Joint(runtime.id, runtime.memory.now + self._timeout)}
+            half = Handle(runtime.link, runtime.scheduler, action.name, runtime.to_world(self.content["args"]), options)
+            half._release()
+            self._attend(half)
+
+    def _withdraw_if_off(self) -> None:
+        if self._half and not self._accepted:
+            self._half.cancel()
+
+    def _attend(self, half: Handle) -> None:
+        def report() -> None:
+            if self._accepted:
+                self.dialogue.break_off()
+                if half.state == "succeeded":
+                    self._notify("inform", half._ended.value.value)
+                else:
+                    self._notify("failure", {"code": half.code, "reason": half.reason})
+
+        self._half = half
+        half._ended.then(report)
 
 
 async def propose(

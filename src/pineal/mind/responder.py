@@ -72,13 +72,17 @@ class Responder:
             self._open(exchange, message)
         elif message.performative == "accept-proposal":
             self._carry_out(exchange)
+            if self._is_considered(exchange.opener):
+                talk.inbox.put(replace(message, content=exchange.opener.content))
         elif message.performative == "inform":  # The outcome of a vote.
             talk.inbox.withdraw(exchange.opener)
             talk.inbox.put(message)
             exchange.say("confirm")
         else:
-            if self._is_considered(exchange.opener) and not talk.inbox.withdraw(exchange.opener):
-                talk.inbox.put(message)  # The player has read of it, and must hear that it is off.
+            # A player who has read of it must hear that it is off. An objection to its own move has been passed on.
+            has_read = self._is_considered(exchange.opener) and not talk.inbox.withdraw(exchange.opener)
+            if has_read and not (message.performative == "not-understood" and message.in_reply_to):
+                talk.inbox.put(message)
             exchange.end(acl.failure_in(message) or ActionFailed(f"{message.sender} called it off", code="cancelled"))
 
     def _open(self, exchange: Exchange, message: Message) -> None:
@@ -137,8 +141,6 @@ class Responder:
         elif self._is_considered(message) and runtime.model.find_action(message.content["name"]) is None:
             exchange.until = max(exchange.until, message.content["until"])
             exchange.say("agree")  # A player pursues a goal in its own way, and reports with a further reply.
-            if message.protocol == "bids":
-                runtime.talk.inbox.put(replace(message, performative="accept-proposal"))
         else:
             runtime.talk.agreements.hear_request(exchange, message)
 
@@ -173,9 +175,3 @@ class Responder:
             self._try(exchange, self._carry_out)
         elif exchange.stage == AGREED and exchange.intention is None:
             exchange.say("inform", content)
-
-    def close(self) -> None:
-        """The agent is leaving the world. Its subscribers are told, as are those for whom it has a goal."""
-        for exchange in self.exchanges.values():
-            if (exchange.dialogue.protocol, exchange.stage) == ("subscribe", AGREED):
-                exchange.decline(ActionFailed(f"{self._runtime.id} has left the world", code="removed"))

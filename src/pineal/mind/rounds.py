@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from pineal.mind.runtime import Runtime
 
 _UNSENT = ("not_allowed", "needs", "no_voice")  # The channel's refusals.
+_LET_DOWN = "after_failed"
 _MOST_NAMED = 6
 
 
@@ -90,6 +91,9 @@ class Round(Step):
             if not self.result.done:
                 self.result.settle(await body())
         except (ActionFailed, TimeoutError) as error:
+            cut_short = any(handle._step.void for handle in self.actions)  # As by a stun. It will be asked for again.
+            if self.kept and cut_short and not any(call.failed for call in self.calls.values()):
+                raise
             self._give_up(error)
         except BaseException as error:
             if not (self.kept and isinstance(error, Cancelled)):
@@ -178,11 +182,24 @@ def terms_of(conversation: str, steps: Sequence[Mapping[str, Any]], index: int, 
     terms: dict[str, Any] = {"conversation": f"{conversation}/{index}"}
     if index:
         actor, name = steps[index - 1]["actor"], steps[index - 1]["name"]
-        terms["after"] = After(actor, name, None if actor == untagged else f"{conversation}/{index - 1}")
+        terms["after"] = After(actor, name, None if actor == untagged else f"{conversation}/{index - 1}", patient=True)
     return terms
 
 
 async def arrange(runtime: "Runtime", parley: Round) -> list[Any]:
+    """A step that is let down may be heard of before the one that failed, whose reason is worth a short wait."""
+    try:
+        return await _in_order(runtime, parley)
+    except ActionFailed as failure:
+        if failure.code != _LET_DOWN:
+            raise
+        patience = runtime.talk.patience(parley.channel)
+        with contextlib.suppress(TimeoutError):
+            await runtime.scheduler.wait(_first_failure(parley, _LET_DOWN), "waiting to hear what went wrong", patience)
+        raise
+
+
+async def _in_order(runtime: "Runtime", parley: Round) -> list[Any]:
     """Whoever goes first is asked last, so nothing begins until all have agreed."""
     steps, me = parley.content["steps"], runtime.id
     first, *later = dict.fromkeys(step["actor"] for step in steps)
@@ -192,9 +209,9 @@ async def arrange(runtime: "Runtime", parley: Round) -> list[Any]:
             await _unless_let_down(runtime, parley, call.answered, f"waiting for {call.who} to {call.awaited}")
     results: dict[EntityId, list[Any]] = {me: []}
     for place, index in enumerate(index for index, step in enumerate(steps) if step["actor"] == me):
-        if place == len(parley.actions):
+        if place == len(parley.actions) or parley.actions[place]._step.void:
             args = runtime.to_world(steps[index]["args"])
-            parley.actions.append(runtime.weighed(steps[index]["name"], args, terms_of(parley.id, steps, index)))
+            parley.actions[place:] = [runtime.weighed(steps[index]["name"], args, terms_of(parley.id, steps, index))]
         handle = parley.actions[place]
         handle._kept = handle._awaited = True  # The round gives it up, when the round is given up.
         await _unless_let_down(runtime, parley, runtime.attend(handle)._ended, None)
@@ -205,15 +222,21 @@ async def arrange(runtime: "Runtime", parley: Round) -> list[Any]:
     return [own.pop(0) if (own := results[step["actor"]]) else None for step in steps]
 
 
-async def _unless_let_down(runtime: "Runtime", parley: Round, future: Future, words: str | None) -> Any:
-    """Await a future, but raise as soon as any party refuses or fails."""
+def _first_failure(parley: Round, but: str | None = None) -> Future:
+    """It fails as soon as any party refuses or fails, unless with the code `but`."""
     gate = Future()
 
     def check() -> None:
-        if error := next(filter(None, (call.result.error for call in parley.calls.values())), None):
-            gate.settle(error=error)
+        for call in parley.calls.values():
+            if (error := call.result.error) and getattr(error, "code", "") != but:
+                gate.settle(error=error)
 
     for call in parley.calls.values():
         call.result.then(check)
+    return gate
+
+
+async def _unless_let_down(runtime: "Runtime", parley: Round, future: Future, words: str | None) -> Any:
+    gate = _first_failure(parley)
     future.then(lambda: gate.settle(future.value, future.error))
     return await runtime.scheduler.wait(gate, words)

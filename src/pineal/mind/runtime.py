@@ -28,6 +28,7 @@ from pineal.mind.tasks import Now, Scheduler, Timer
 from pineal.mind.thinking import Thinker
 from pineal.mind.trace import Trace, explain
 from pineal.mind.watches import Watches
+from pineal.protocol.acl import Report
 from pineal.protocol.attention import ATTENTIVE, Attention
 from pineal.protocol.deliveries import Delivery, Ending, Heard, Percept
 from pineal.protocol.faults import Faults
@@ -309,8 +310,6 @@ class Runtime:
 
     def close(self) -> None:
         self.intentions.close()
-        if self._talk:
-            self._talk.responder.close()
 
     def crashed(self, where: str, error: Exception) -> None:
         self.faults.crashed(where, error, who=self.id)
@@ -379,7 +378,7 @@ class Runtime:
 
     def reference(self, value: Any) -> EntityId | None:
         """The id of a belief, or of one of the game's objects."""
-        return value.id if isinstance(value, Belief) else self.model.ontology.own_id(value)
+        return value.id if isinstance(value, Belief | Report) else self.model.ontology.own_id(value)
 
     def id_of(self, entity: Any) -> EntityId:
         id = entity if is_id(entity) else self.reference(entity)

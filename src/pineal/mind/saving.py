@@ -13,7 +13,7 @@ from pineal.mind.goals import Errand
 from pineal.mind.intentions import Intention
 from pineal.mind.ledger import Block, Ledger
 from pineal.mind.link import Doing, Hold, Sent
-from pineal.mind.proposals import Proposal
+from pineal.mind.proposals import Offer, Proposal
 from pineal.mind.records import Record
 from pineal.mind.rounds import Round
 from pineal.mind.runtime import Runtime
@@ -31,6 +31,7 @@ _STEPS: dict[type[Step], str] = {
     Doing: "action",
     Call: "call",
     Feed: "feed",
+    Offer: "offer",
     Round: "round",
     Proposal: "proposal",
     Sent: "message",
@@ -220,6 +221,7 @@ class Restorer:
             "action": lambda: Doing.restore(runtime.link, runtime.scheduler, state),
             "call": lambda: Call.restore(runtime, state),
             "proposal": lambda: Proposal.restore(runtime, state | {"call": self._steps[state["call"]]}),
+            "offer": lambda: Offer.restore(runtime, state),
             "feed": lambda: Feed.restore(runtime, state),
             "round": lambda: Round.restore(runtime, state | {"calls": [self._steps[n] for n in state["calls"]]}),
             "message": lambda: Sent(runtime.link, **state),

@@ -1,7 +1,7 @@
 """The part of `me` that talks."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pineal.contract.channels import VOICE
 from pineal.contract.errors import ContractError, suggest
@@ -16,9 +16,6 @@ from pineal.mind.link import value_of
 from pineal.mind.orders import Order
 from pineal.mind.tasks import LAST_WORDS
 from pineal.protocol.acl import TIMEOUT, WITHIN, Message
-
-if TYPE_CHECKING:
-    pass
 
 
 class Speaker(Faculty):

@@ -13,7 +13,7 @@ from pineal.mind.feeds import Feed
 from pineal.mind.inbox import Inbox
 from pineal.mind.link import Sent
 from pineal.mind.memory import Belief
-from pineal.mind.proposals import Proposal
+from pineal.mind.proposals import Offer, Proposal
 from pineal.mind.responder import Responder
 from pineal.protocol import acl, sl
 from pineal.protocol.acl import Message, Report
@@ -68,7 +68,8 @@ class Talk:
         return self.begin(Message(acl.OPENERS[protocol], self._runtime.id, (who,), *terms), timeout)
 
     def begin(self, opener: Message, timeout: float) -> Call:
-        call = (Feed if opener.protocol == "subscribe" else Call)(self._runtime, opener, timeout)
+        is_offer = opener.protocol == "propose" and acl.is_by_hand(opener)
+        call = (Feed if opener.protocol == "subscribe" else Offer if is_offer else Call)(self._runtime, opener, timeout)
         call.move(opener.performative, opener.content)
         return call
 

@@ -72,6 +72,8 @@ class Viewpoint(Recollection):
     def _send(
         self, message: Message, to: list[EntityId] | None, channel: str, ended: Callable[[Ending], object]
     ) -> None:
+        if self._has_mind:
+            raise ContractError(f"{self._memory.me} has a mind, so only its plans can send a Message, with me.send")
         message = message if to is None else replace(message, receivers=tuple(to))
         message = message if channel == VOICE else replace(message, channel=channel)
         sent = by_hand.send(self._seat(), message)

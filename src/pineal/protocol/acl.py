@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from pineal.contract.channels import VOICE
 from pineal.contract.errors import ActionFailed, ContractError, suggest
@@ -17,6 +18,7 @@ PERFORMATIVES = (
     *("inform-ref", "not-understood", "propagate", "propose", "proxy", "query-if", "query-ref", "refuse"),
     *("reject-proposal", "request", "request-when", "request-whenever", "subscribe"),
 )
+_KNOWN = frozenset(PERFORMATIVES)
 NEGATIVE = ("refuse", "reject-proposal", "not-understood", "failure")
 SL = "fipa-sl"
 TIMEOUT = 10.0  # Seconds that another has to answer, unless the one who asks says otherwise.
@@ -61,6 +63,10 @@ class Message(Struct, frozen=True, repr_omit_defaults=True):
     about: Any = None  # In an answer to what was sent by hand: the action or the question, as an SL term.
     extras: Mapping[str, str] = NOTHING  # User-defined parameters, without their "X-".
     serial: int = 0  # Numbers the updates of a subscription, from 1.
+
+    def __post_init__(self) -> None:
+        if isinstance(self.performative, str) and self.performative not in _KNOWN:
+            force_setattr(self, "performative", self.performative.lower().replace("_", "-"))
 
     # Each imports the parser only when it is called, since most games never need it.
 

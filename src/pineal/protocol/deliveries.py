@@ -7,6 +7,7 @@ from msgspec import Struct, field
 
 from pineal.contract.values import EntityId
 from pineal.protocol.acl import Message, Report
+from pineal.protocol.limits import STALE
 from pineal.protocol.parts import Part
 from pineal.space.terrain import Point
 
@@ -40,6 +41,11 @@ class Ending(Struct, frozen=True, gc=False):
     reason: str = ""
     value: Any = None
     about: EntityId | None = None
+
+    @property
+    def called_off(self) -> bool:
+        """A plan may ask just before it learns that it is suspended, or be heard too late. Neither is its failure."""
+        return self.state == "cancelled" or (self.state, self.code) in (("refused", "suspended"), ("expired", STALE))
 
 
 class Heard(Struct, frozen=True):

@@ -38,6 +38,7 @@ class After(Struct, frozen=True):
     agent: EntityId
     action: str
     conversation: str | None = None
+    patient: bool = False  # If that is merely called off, it will be asked for again: go on waiting.
 
 
 class Act(Request, frozen=True):

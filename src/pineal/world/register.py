@@ -80,9 +80,12 @@ class Register:
                     self.release(follower, ending)
 
     def release(self, follower: Ticket, ending: Ending) -> None:
+        after = follower.request.after
+        if after and after.patient and ending.called_off and ending.code != "removed":
+            return
         self._followers.pop(follower, None)
         follower.follows = False
-        if ending.state != "succeeded" and (after := follower.request.after):
+        if ending.state != "succeeded" and after:
             # Left for the queue to end: a long chain of followers would overflow the stack here.
             follower.let_down = f"{after.agent}'s {after.action} did not succeed"
 

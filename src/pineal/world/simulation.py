@@ -124,8 +124,9 @@ class Simulation:
         if self.perception.events:
             self.fading.note_loss()
         # The game's requests are left until the mind has made its own, which they must pre-empt.
-        if any(isinstance(request, Act) for request in self._take_requests(view, from_game=False)):
-            # It chose these in a step, on what may no longer be true.
+        early = self._take_requests(view, from_game=False)
+        if view not in self.seats and any(isinstance(request, Act) for request in early):
+            # It chose these in a step, on what may no longer be true. What a player has agreed to stands.
             self.actions.interrupt(lambda t: t.view is view and t.request.number > 0 and not t.run, "its turn came")
             view.news.commands.append(Interrupt())
         spent: list[Ticket] = []

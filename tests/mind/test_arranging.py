@@ -1,0 +1,79 @@
+import pytest
+from support import attempt
+
+import pineal
+
+
+def arranger(stage, *steps, **terms):
+    async def plan(me):
+        stage.log.append(await attempt(me.arrange(*steps, **terms)))
+
+    mind = stage.mind(plan)
+    stage.lamp(pos=(6.5, 0.5))
+    stage.person("ann", mind)
+
+
+def willing(stage, *ids):
+    mind = stage.mind()
+    for action in ("light", "work", "sing"):
+        mind.agree(action)
+    for id in ids:
+        stage.person(id, mind)
+
+
+@pytest.mark.parametrize(
+    "order", ["ann bob", "bob ann", "bob cat", "cat bob ann", "ann bob ann bob", "bob bob cat bob", "ann ann"]
+)
+def test_actions_come_in_the_agreed_order_though_the_later_are_quicker(stage, order):
+    order = order.split()
+    lengths = list(range(len(order), 0, -1))
+    arranger(stage, *[(who, "work", seconds) for who, seconds in zip(order, lengths, strict=True)])
+    willing(stage, "bob", "cat")
+    stage.run(sum(lengths) - 0.1)
+    assert stage.log == []
+    stage.run(2)
+    assert ([who for who, _ in stage.deeds], stage.log) == (order, [lengths])
+
+
+@pytest.mark.parametrize("first", ["ann", "bob"])
+def test_nothing_begins_unless_all_agree(stage, first):
+    arranger(stage, (first, "work", 0), ("cat", "work", 0))
+    willing(stage, "bob")
+    stage.person("cat")
+    stage.run(3)
+    assert (stage.log[0].code, stage.deeds) == ("refused", [])
+
+
+@pytest.mark.parametrize(("first", "second"), [("ann", "bob"), ("bob", "ann"), ("bob", "cat"), ("cat", "bob")])
+def test_a_step_that_fails_calls_off_the_rest_and_gives_its_own_reason(stage, first, second):
+    arranger(stage, (first, "sing"), (second, "work"))
+    willing(stage, "bob", "cat")
+    stage.run(3)
+    assert "me.mood == 'merry'" in stage.log[0].reason
+    assert stage.deeds == []
+    assert [stage.world.why(id).goal for id in ("bob", "cat")] == [None, None]
+
+
+@pytest.mark.parametrize(("dead", "deeds"), [("ann", [("bob", "work")]), ("bob", [])])
+def test_nobody_is_left_waiting_for_the_dead(stage, dead, deeds):
+    arranger(stage, ("bob", "work", 2), ("ann", "work"), ("cat", "work"))
+    willing(stage, "bob", "cat")
+    stage.run(1)
+    stage.world.remove(dead)
+    stage.run(3)
+    assert (stage.deeds, stage.world.why("cat").goal) == (deeds, None)
+
+
+@pytest.mark.parametrize(
+    ("steps", "error", "words"),
+    [
+        ((), TypeError, "each step is"),
+        (("bob", "work"), TypeError, "each step is"),
+        ([("bob", "wrok")], pineal.ContractError, "did you mean 'work'"),
+        ([("bob", "give", "ann")], pineal.ContractError, "me.propose"),
+    ],
+)
+def test_mistakes_are_named(stage, steps, error, words):
+    arranger(stage, *steps)
+    with pytest.raises(error, match=words):
+        stage.run(1)
