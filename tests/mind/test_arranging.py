@@ -1,5 +1,9 @@
+import math
+from dataclasses import dataclass
+
 import pytest
-from support import attempt
+from mind.cast import Person, Stage
+from support import attempt, run
 
 import pineal
 
@@ -77,3 +81,33 @@ def test_mistakes_are_named(stage, steps, error, words):
     arranger(stage, *steps)
     with pytest.raises(error, match=words):
         stage.run(1)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_one_opens_the_door_and_then_the_other_passes(seed):
+    @dataclass
+    class Door:
+        id: str
+        pos: tuple[float, float]
+        open: bool = False
+
+    with Stage(level=pineal.Level.from_text("....#....\n.........\n....#...."), seed=seed) as stage:
+        stage.contract.expose(Door, "open", blocks="not me.open")
+        stage.contract.channel("voice", loss=0.3)
+
+        @stage.contract.action(reach=1.5, takes=3)
+        def open_door(me: Person, door: Door):
+            door.open = True
+
+        async def plan(me):
+            stage.log.append(await me.arrange((me, open_door, "door"), ("bob", "goto", (7.5, 1.5))))
+
+        mind = stage.mind()
+        mind.agree("goto")
+        door = stage.world.add(Door("door", (4.5, 1.5)))
+        stage.person("ann", plan, (3.5, 0.5))
+        bob = stage.person("bob", mind, (2.5, 1.5))
+        run(stage.world, 20, until=lambda: door.open)
+        assert math.dist(bob.pos, (2.5, 1.5)) < 0.3
+        run(stage.world, 20, until=lambda: stage.log)
+        assert (bob.pos, len(stage.log)) == ((7.5, 1.5), 1)

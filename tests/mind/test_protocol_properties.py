@@ -1,5 +1,6 @@
 """Every protocol comes to an end, and nothing is done twice, on a line that loses, repeats and reorders."""
 
+import contextlib
 import random
 from collections import Counter
 
@@ -9,6 +10,8 @@ from hypothesis import strategies as st
 from mind.cast import Person, Stage
 from support import attempt, happenings
 
+from pineal import Message
+from pineal.protocol.acl import OPENERS, PERFORMATIVES
 from pineal.protocol.dialogues import TABLES
 
 IDS = ("ann", "bob", "cat")
@@ -185,3 +188,66 @@ def test_each_protocol_succeeds_on_a_line_that_is_only_poor(protocol, seed):
         assert meeting.results == {f"ann {n}": (protocol, f"ann {n}") for n in range(3)}
         assert set(meeting.acted.values()) == {1}
         assert len(meeting.told) == (6 if protocol == "vote" else 0)
+
+
+STEP = {"actor": "bob", "name": "work", "args": (0.2,)}
+CONTENTS = [
+    *(None, 3, "hello", [], ("mood", "bob"), {"name": 1}, {"code": "busy", "reason": "no"}, {"next": "c"}),
+    *({"name": name, "args": args} for name in ("work", "give", "mood", "which") for args in ((), ("bob",), ([1, 2],))),
+    *(STEP | more for more in ({}, {"until": "never"}, {"named": 3}, {"steps": 3}, {"steps": (STEP, STEP)})),
+]
+BLUNDERS = st.tuples(
+    st.sampled_from([*PERFORMATIVES, *OPENERS.values(), *OPENERS.values()]),
+    st.sampled_from(["tell", "tell", *TABLES]),
+    st.sampled_from(CONTENTS),
+    st.sampled_from(["mine", "theirs", "reply"]),
+    st.integers(0, 3),
+)
+
+
+@given(blunders=st.lists(BLUNDERS, min_size=1, max_size=8), protocol=st.sampled_from(PROTOCOLS))
+def test_a_player_who_says_anything_at_all_crashes_no_mind_and_starts_no_endless_talk(blunders, protocol):
+    async def converse(me):
+        async def follow():
+            async with me.subscribe_to("pat", "news") as news:
+                return await news.next(5)
+
+        ways = {
+            "tell": lambda: me.tell("pat", 1, confirm=True),
+            "ask": lambda: me.ask("pat", "news"),
+            "request": lambda: me.request("pat", "work", within=9),
+            "propose": lambda: me.propose("give", "pat"),
+            "subscribe": follow,
+            "bids": lambda: me.call_for_bids(["pat"], "work", within=9),
+            "vote": lambda: me.vote(["pat"], "which", [3, "hello"]),
+            "arrange": lambda: me.arrange(("pat", "work"), (me, "work"), within=9),
+        }
+        stage.log.append(await attempt(ways[protocol]()))
+
+    with Stage() as stage:
+        mind, world = stage.mind(converse), stage.world
+        mind.agree("work")
+        mind.agree("give")
+        mind.answer("which")(lambda me, sender, options: 1)
+        view = world.view(world.add(Person("pat")))
+        view.consider("work", "give")
+        stage.person("bob", mind)
+        stage.run(0.2)
+        heard = view.messages()
+        for performative, named, content, how, pause in blunders:
+            if how == "reply" and heard:
+                with contextlib.suppress(ValueError):  # It is no bid, or none of the options.
+                    view.reply(heard[-1], content)
+            else:
+                conversation = heard[0].conversation if how == "theirs" and heard else "c"
+                world.say(
+                    "pat", Message(performative, content=content, protocol=named, conversation=conversation), "bob"
+                )
+            stage.run(pause / 10)
+            heard += view.messages()
+        world.save()
+        world.say("pat", Message("cancel", conversation="c"), "bob")  # A subscription would stand for ever.
+        stage.run(150, 2)
+        said = happenings(world, "said")
+        stage.run(20, 2)
+        assert (len(stage.log), said, world.why("bob").goal) == (1, [], None)

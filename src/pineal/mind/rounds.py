@@ -211,7 +211,8 @@ async def _in_order(runtime: "Runtime", parley: Round) -> list[Any]:
     for place, index in enumerate(index for index, step in enumerate(steps) if step["actor"] == me):
         if place == len(parley.actions) or parley.actions[place]._step.void:
             args = runtime.to_world(steps[index]["args"])
-            parley.actions[place:] = [runtime.weighed(steps[index]["name"], args, terms_of(parley.id, steps, index))]
+            terms = terms_of(parley.id, steps, index) | {"deadline": parley.content["until"]}
+            parley.actions[place:] = [runtime.weighed(steps[index]["name"], args, terms)]
         handle = parley.actions[place]
         handle._kept = handle._awaited = True  # The round gives it up, when the round is given up.
         await _unless_let_down(runtime, parley, runtime.attend(handle)._ended, None)
