@@ -1,8 +1,10 @@
 """Whole messages, sent by a plan or for a player, and a player's side of each protocol."""
 
+import re
+
 import pytest
 from mind.cast import Person
-from support import attempt, happenings
+from support import ROOT, attempt, happenings
 
 import pineal
 from pineal import Message
@@ -61,6 +63,12 @@ def test_a_request_in_text_is_carried_out_and_answered_in_sl(stage, pat, bob, sp
     assert stage.deeds == [("bob", "light", "lamp")]
     assert (agree.performative, done.content, done.in_reply_to, done.ontology) == ("agree", "bright", "r1", "lamps")
     assert "((result (action (agent-identifier :name bob) (light lamp)) bright))" in done.to_acl()
+
+
+def test_the_example_in_the_manual_holds(stage, pat, bob):
+    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "fipa.md").read_text(encoding="utf-8"), re.DOTALL)
+    exec(code, names := {"pineal": pineal, "world": stage.world, "player": pat.body})
+    assert "(light lamp)) bright))" in names["text"]
 
 
 def test_arguments_may_be_named(stage, pat, bob):
@@ -228,7 +236,7 @@ def test_mistakes_are_named(stage, pat, bob, who, message, words):
         stage.world.say(who, message)
 
 
-def test_a_performative_given_in_python_reads_in_any_case(stage, pat, bob):
+def test_a_performative_given_in_python_reads_in_any_case():
     assert Message("Query-Ref") == Message("query-ref")
 
 
@@ -300,3 +308,12 @@ def test_a_player_hears_that_a_request_is_off(stage, pat):
     pat.view.reply(asked)
     stage.run(3)
     assert stage.deeds == []
+
+
+def test_a_step_that_was_reported_but_never_done_is_not_waited_on_for_ever(stage, pat):
+    pat.view.consider("work")
+    ann(stage, lambda me: me.arrange(("pat", "work"), (me, "work"), within=5))
+    [asked] = pat.wait()
+    stage.world.say("pat", Message("inform", conversation=asked.conversation), to="ann")
+    stage.run(6)
+    assert (stage.log[0].code, stage.deeds) == ("expired", [])

@@ -346,7 +346,7 @@ class Contract:
         """Declare a channel, or change the given parts of one. "voice" is there from the start.
 
         A new channel reaches everywhere, at once, and only those addressed. `by` and `needs` say who can
-        speak and hear on it, `says` which of tell, ask, request and propose it carries, and `content` what
+        speak and hear on it, `says` which ways of speaking, such as tell or ask, it carries, and `content` what
         may be told. With `receipt`, the speaker learns who heard. `walls` is as in `sense`.
         """
         given = {"range": range, "walls": walls, "delay": delay, "loss": loss, "overhear": overhear}
