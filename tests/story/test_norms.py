@@ -179,3 +179,18 @@ def test_a_mind_reads_its_norms_and_judges_by_what_it_believes():
     assert ([norm.name for norm in me.breaks(loot, "chest")], me.breaks("sing")) == (["mine"], [])
     keep.do("cal", "sing")
     assert keep.broken == [("cal", "hush")]
+
+
+def test_a_copy_of_a_mind_has_its_goals_and_can_be_given_weights_and_goals_of_its_own():
+    honest = people()
+    rogue = honest.copy()
+    rogue.weigh(-1)
+
+    @rogue.goal(when="me.gold > 0", every=None)
+    async def gloat(me):
+        await me.do("sing")
+
+    for mind, thieves in ((honest, []), (rogue, ["bob"])):
+        keep = realm("norms: {no theft: {forbid: loot, weight: 5}}", "objectives: rob", mind=mind)
+        keep["bob"].gold = 1
+        assert keep.run(3).done("loot") == keep.done("sing") == thieves

@@ -83,3 +83,13 @@ def test_an_obligation_is_owed_again_when_its_landmark_is_to_be_reached_again():
         "transitions: [{from: day, to: day, most: 2}, {from: day, to: end}]"
     )
     assert (keep.run(5).story.ended, keep.done("bow")) == (True, ["ann"] * 3)
+
+
+@pytest.mark.parametrize("first", ["did: loot", "when: not chest.full"])
+def test_one_action_reaches_landmarks_in_a_row_only_if_the_first_is_in_turn(first):
+    marks = f"opened: gate.open, first: {{{first}, after: opened}}, second: {{when: not chest.full, after: first}}"
+    keep = play(f"scenes: {{a: {{landmarks: {{{marks}}}}}}}")
+    assert keep.do("ann", "loot", "chest").code == "too_early"
+    keep.do("ann", "unbar", "gate")
+    assert keep.do("ann", "loot", "chest").state == "succeeded"
+    assert [*keep.story.reached] == ["opened", "first", "second"]

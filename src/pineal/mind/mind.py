@@ -1,5 +1,6 @@
 """The public way to declare a mind."""
 
+import copy
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar, overload
@@ -74,6 +75,13 @@ class Mind:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _hosts=WeakSet())
+
+    def copy(self) -> "Mind":
+        """One that starts as this is, and can be given more. A plan added to a goal that they share serves both."""
+        other = copy.copy(self)
+        other._goals, other._answers, other._weights = list(self._goals), dict(self._answers), dict(self._weights)
+        other._agreements = {name: list(each) for name, each in self._agreements.items()}
+        return other
 
     @overload
     def goal(self, text: PlanFunction, /) -> Goal: ...
