@@ -31,7 +31,7 @@ def with_victim_in_the_sprayers_way():
     game.blaze.doors[0].locked = False
     game.victims[0].pos = (17.5, 7.5)
     for member in game.crew:
-        if member.role != "sprayer":
+        if member.job != "sprayer":
             member.pos = (0.5, 0.5)
     return game
 
@@ -105,7 +105,7 @@ def test_whoever_knows_the_house_best_goes_in():
             for h in log
             if h.kind == "said" and (h.data["protocol"], h.data["performative"]) == ("ask", "inform")
         }
-        (inside,) = [member.id for member in game.crew if member.role == "rescuer" and member.post == "inside"]
+        (inside,) = [member.id for member in game.crew if member.job == "hand" and member.post == "inside"]
         assert known.keys() == {"cal", "dee"}
         assert known[inside] == max(known.values())
         chosen.add(inside)

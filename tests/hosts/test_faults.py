@@ -97,6 +97,7 @@ def test_firefighters_finish_though_their_workers_are_killed_in_mid_action(seed)
 def test_free_running_firefighters_finish_though_their_workers_are_stopped_and_killed():
     game = Firefighters(4)
     with pineal.World(game.contract, game.level, seed=4, host=pineal.Process(2), strict=True) as world:
+        world.direct(game.organisation, game)
         game.setup(world)
 
         def play(seconds, *, waiting=True):

@@ -16,6 +16,7 @@ DRAUGHT_OPEN, DRAUGHT_SHUT = 0.1, 0.002  # The share of a room's air that is cha
 
 STARVED = 0.35  # Below this much oxygen a fire smoulders, and does not spread.
 FLASH_POINT = 200.0  # A starved room this hot gives a backdraft when it is opened.
+HOT_DOOR = 150.0  # A door blisters when the room on either side is this hot.
 
 
 class Blaze:
@@ -67,6 +68,7 @@ class Blaze:
         open_air = Room("open air", (0, 0))
         for door in self.doors:
             a, b = (self.rooms[side] if side else open_air for side in door.sides)
+            door.hot = max(a.heat, b.heat) > HOT_DOOR
             share = (DRAUGHT_OPEN if door.angle else DRAUGHT_SHUT) * dt
             for what in ("heat", "smoke", "oxygen"):
                 flow = (getattr(a, what) - getattr(b, what)) * share

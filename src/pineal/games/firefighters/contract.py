@@ -9,12 +9,9 @@ from pineal.games.firefighters.things import Door, Engine, Firefighter, Victim
 contract = pineal.Contract.load(Path(__file__).with_name("contract.yaml"), things)
 
 # What these give says everything, so they have no handler.
-spray, stand_by, treat = "spray", "stand_by", "treat"
-
-
-@contract.bind
-def swap(me: Firefighter, mate: Firefighter) -> None:
-    me.tool, mate.tool = mate.tool, me.tool
+sound_alarm, size_up, stand_down = "sound_alarm", "size_up", "stand_down"
+check_in, check_out, swap, stand_by = "check_in", "check_out", "swap", "stand_by"
+spray, lay_down, treat = "spray", "lay_down", "treat"
 
 
 @contract.bind
@@ -36,9 +33,3 @@ def mask_up(me: Firefighter, engine: Engine) -> None:
 @contract.bind
 def lift(me: Firefighter, victim: Victim) -> None:
     me.load, victim.carrier = victim, me
-
-
-@contract.bind
-def lay_down(me: Firefighter, victim: Victim) -> None:
-    me.load = victim.carrier = None
-    victim.outside = not victim.indoors

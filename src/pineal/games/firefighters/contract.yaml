@@ -1,8 +1,9 @@
-# What the characters can perceive, do and say. The handlers are in contract.py.
+# What the characters can perceive, do and say. The handlers are in contract.py; who may do what, and
+# when, is in story.yaml.
 contract: 1
 
 types:
-  Role: [commander, opener, sprayer, rescuer]
+  Job: [commander, opener, sprayer, hand]
   Tool: [axe, extinguisher]
   Post: [inside, outside]
 
@@ -12,7 +13,10 @@ classes:
       tool: Tool | None
       post: Post | None
       load: Victim | None
-      role: {type: Role, static: true}
+      job: {type: Job, static: true}
+      checked_in: bool
+      watching: bool
+      black_marks: int
       view: {type: float, hidden: true}
       pace: {type: float, hidden: true}
     sight: me.view
@@ -27,6 +31,7 @@ classes:
   Engine:
     properties:
       breathing_sets: int
+      siren: bool
 
   Fire:
     properties:
@@ -39,10 +44,12 @@ classes:
       hot: {derive: me.heat > 150}
       smoke: {type: float, hidden: true}
       smoky: {derive: me.smoke > 0.3}
+    known_to: me.watching  # From the smoke at its windows.
 
   Door:
     properties:
       locked: {type: bool, on_request: true}
+      hot: bool
       angle: {type: float, hidden: true}
       open: {derive: me.angle > 30}
     blocks: not me.open
@@ -52,6 +59,7 @@ classes:
       carrier: Firefighter | None
       outside: bool
       treated: bool
+      indoors: {type: bool, hidden: true}
       health: {type: float, hidden: true}
       alive: {derive: me.health > 0}
       state:
@@ -70,13 +78,47 @@ subscriptions:
     when: distance(me, it) < 2
 
 actions:
+  sound_alarm:
+    by: Firefighter
+    parameters: {engine: Engine}
+    gives: engine.siren
+    reach: 2
+    takes: 0.5
+
+  size_up:
+    by: Firefighter
+    gives: me.watching
+    takes: 2
+
+  stand_down:
+    by: Firefighter
+    parameters: {engine: Engine}
+    gives: not engine.siren
+    reach: 2
+
+  check_in:
+    by: Firefighter
+    parameters: {commander: Firefighter}
+    needs: not me.checked_in
+    gives: me.checked_in
+    reach: 3
+    takes: 0.3
+
+  check_out:
+    by: Firefighter
+    parameters: {commander: Firefighter}
+    needs: me.checked_in
+    gives: not me.checked_in
+    reach: 3
+    takes: 0.3
+
   swap:
     by: Firefighter
     parameters: {mate: Firefighter}
+    gives: me.tool == old(mate.tool) and mate.tool == old(me.tool)
     reach: 1.5
     takes: 1
     joint: true
-    handler: true
 
   push:
     by: Firefighter
@@ -91,7 +133,7 @@ actions:
   chop:
     by: Firefighter
     parameters: {door: Door}
-    needs: me.role == 'opener' and me.tool == 'axe' and not door.open
+    needs: me.tool == 'axe' and not door.open
     gives: door.open
     reach: 1.5
     takes: 2.5
@@ -101,7 +143,7 @@ actions:
   spray:
     by: Firefighter
     parameters: {fire: Fire}
-    needs: me.role == 'sprayer' and me.tool == 'extinguisher' and fire.burning
+    needs: me.tool == 'extinguisher' and fire.burning
     gives: not fire.burning
     reach: 2.5
     takes: 1.5
@@ -133,9 +175,8 @@ actions:
     by: Firefighter
     parameters: {victim: Victim}
     needs: victim.carrier == me
-    gives: me.load is None
+    gives: me.load is None and victim.carrier is None and victim.outside == (not victim.indoors)
     takes: 0.5
-    handler: true
 
   treat:
     by: Firefighter

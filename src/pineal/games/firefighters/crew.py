@@ -1,4 +1,4 @@
-"""The mind that the four crew members share. Their roles and posts decide which goals each takes up."""
+"""The mind that the four crew members share. It knows how; story.yaml says who does what, when, and what first."""
 
 import contextlib
 import math
@@ -7,6 +7,8 @@ from typing import Any
 import pineal
 from pineal import ActionFailed, Agent
 from pineal.games.firefighters.contract import (
+    check_in,
+    check_out,
     chop,
     contract,
     lay_down,
@@ -20,30 +22,20 @@ from pineal.games.firefighters.contract import (
 )
 from pineal.games.firefighters.things import Backdraft, Cry, Door, Engine, Fire, Firefighter, Room, Victim
 
-# Priorities, lowest first. An order outranks the crew's own ideas, and a life outranks an order.
-SWEEP, EXPLORE, SEARCH, OWN_JOB, ORDER, HELP_A_MATE, RESCUE, GET_READY, DUCK = 0, 1, 2, 3, 5, 6, 10, 12, 15
-
 crew = pineal.Mind(contract)
 
 
-# Getting ready.
+# Getting ready, and coming back.
 
-crew.agree(swap, when="sender.role != me.role", priority=GET_READY)
+
+@crew.goal("fall in at the {engine}", done="distance(me, engine) < 4")
+async def fall_in(me: Agent, engine: Engine) -> None:
+    await me.do("goto", engine)
 
 
 @crew.goal("hold the {tool}", done="me.tool == tool")
 async def hold(me: Agent, tool: str) -> None:
     await me.propose(swap, await me.find(Firefighter, tool=tool, timeout=2))
-
-
-@crew.goal("get the axe", when="me.role == 'opener' and me.tool != 'axe'", priority=GET_READY)
-async def get_axe(me: Agent) -> None:
-    await hold(me, "axe")
-
-
-@crew.goal("get the extinguisher", when="me.role == 'sprayer' and me.tool != 'extinguisher'", priority=GET_READY)
-async def get_extinguisher(me: Agent) -> None:
-    await hold(me, "extinguisher")
 
 
 @crew.answer("how many rooms do you know")
@@ -52,10 +44,10 @@ def rooms_known(me: Agent, sender: Firefighter) -> int:
     return len(me.params["rooms"])
 
 
-@crew.goal("settle who goes in", when="me.post is None", done="me.post is not None", priority=GET_READY)
+@crew.goal("settle who goes in", done="me.post is not None")
 async def settle(me: Agent) -> None:
-    mate = await me.find(Firefighter, role="rescuer", timeout=1)
-    theirs, mine = await me.ask(mate, "how many rooms do you know"), len(me.params["rooms"])
+    mate = await me.find(Firefighter, job="hand", timeout=1)
+    theirs, mine = await me.ask(mate, "how many rooms do you know", timeout=5), len(me.params["rooms"])
     me.note(f"{me.id} knows {mine} rooms of the house, and {mate.id} says {theirs}.")
     if (mine, str(me.id)) > (theirs, mate.id):
         await me.do(mask_up, await me.find(Engine))
@@ -69,6 +61,22 @@ async def go_in_unless_beaten_to_it(me: Agent) -> None:
         await me.do(mask_up, await me.find(Engine))
     except ActionFailed:
         await me.do(stand_by)
+
+
+@crew.goal("check in with {commander}", done="me.checked_in")
+async def sign_in(me: Agent, commander: Firefighter) -> None:
+    await me.do(check_in, commander)
+
+
+@crew.goal("report back to {commander}", done="not me.checked_in")
+async def sign_out(me: Agent, commander: Firefighter) -> None:
+    await press_on(me, check_out, commander)
+
+
+@crew.answer("what have you to report")
+def tally(me: Agent, sender: Firefighter) -> str:
+    out, doused = me.beliefs.all(Victim, outside=True), me.beliefs.all(Fire, burning=False)
+    return f"People I saw brought out: {len(out)}. Fires I saw put out: {len(doused)}."
 
 
 # Doors.
@@ -92,26 +100,20 @@ async def get_open(me: Agent, door: Door) -> None:
     await press_on(me, push, door)
 
 
-@get_open.plan(when="door.locked and me.role == 'opener'")
+@get_open.plan(when="door.locked and me.tool == 'axe'")
 async def break_it_down(me: Agent, door: Door) -> None:
     await press_on(me, chop, door)
 
 
-@get_open.plan(when="door.locked and me.role != 'opener'")
+@get_open.plan(when="door.locked and me.tool != 'axe'")
 async def call_for_the_axe(me: Agent, door: Door) -> None:
-    opener = await me.find(Firefighter, role="opener", timeout=1)
+    opener = await me.find(Firefighter, tool="axe", timeout=1)
+    if math.dist(me.body.pos, door.pos) < 2.5:
+        me.start("flee", door, 2.5)  # To give the axe room.
     await me.request(opener, get_open, door, channel="radio", within=20)
 
 
-crew.agree(get_open, when="me.role == 'opener'", priority=HELP_A_MATE)
-
-
-@crew.goal("clear a way through the {door}", when="me.role == 'opener' and not door.open", priority=OWN_JOB)
-async def clear_way(me: Agent, door: Door) -> None:
-    await get_open(me, door)
-
-
-@crew.goal("get clear of the backdraft", when="me.post == 'inside' and distance(me, blast) < 4", priority=DUCK)
+@crew.goal("get clear of the backdraft")
 async def duck(me: Agent, blast: Backdraft) -> None:
     near = {cell: in_hall for cell, in_hall in me.params["floor"] if 3 <= math.dist(cell, blast.pos) < 4.5}
     best = min(near, key=lambda cell: (not near[cell], math.dist(cell, me.body.pos)), default=me.params["beds"][0])
@@ -125,23 +127,23 @@ async def duck(me: Agent, blast: Backdraft) -> None:
 # Searching.
 
 
-@crew.goal("sweep the hall", when="me.post == 'inside'", priority=SWEEP)
+@crew.goal("sweep the hall")
 async def sweep(me: Agent) -> None:
     for end in me.params["sweep"]:
         await press_on(me, "goto", end)
 
 
-@crew.goal("look past the {door}", when="me.post == 'inside'", every=60, priority=EXPLORE)
+@crew.goal("look past the {door}")
 async def explore(me: Agent, door: Door) -> None:
     await press_on(me, "goto", door.pos)
 
 
-@crew.goal("search the {room}", when="me.post == 'inside' and not room.burning", every=60, priority=SEARCH)
+@crew.goal("search the {room}")
 async def search(me: Agent, room: Room) -> None:
     await press_on(me, "goto", room)
 
 
-@crew.goal("find who cried out", when="me.post == 'inside' and me.role == 'rescuer'", drop="me.load", priority=OWN_JOB)
+@crew.goal("find who cried out", drop="me.load")
 async def follow_cry(me: Agent, cry: Cry) -> None:
     await press_on(me, "goto", cry.pos)
 
@@ -149,14 +151,7 @@ async def follow_cry(me: Agent, cry: Cry) -> None:
 # Victims.
 
 
-@crew.goal(
-    "rescue {victim}",
-    # The rescuer goes on hearsay. The others leave their own work only for someone whom they can see.
-    when="me.post == 'inside' and me.load in (None, victim) and (visible(victim) or me.role == 'rescuer')",
-    done="victim.outside",
-    drop="victim.carrier not in (None, me) or not victim.alive",
-    priority=RESCUE,
-)
+@crew.goal("rescue {victim}", done="victim.outside", drop="victim.carrier not in (None, me) or not victim.alive")
 async def rescue(me: Agent, victim: Victim) -> None:
     if me.body.load != victim:
         await press_on(me, lift, victim)
@@ -164,7 +159,7 @@ async def rescue(me: Agent, victim: Victim) -> None:
     await me.do(lay_down, victim)
 
 
-@crew.goal("give {victim} first aid", when="me.post == 'outside' and victim.outside", done="victim.treated")
+@crew.goal("give {victim} first aid", done="victim.treated")
 async def first_aid(me: Agent, victim: Victim) -> None:
     await me.do(treat, victim)
 
@@ -172,26 +167,18 @@ async def first_aid(me: Agent, victim: Victim) -> None:
 # Fires.
 
 
-@crew.goal("put out {fire}", when="me.role == 'sprayer' and fire.burning", done="not fire.burning", priority=OWN_JOB)
+@crew.goal("put out {fire}", done="not fire.burning")
 async def douse(me: Agent, fire: Fire) -> None:
     await press_on(me, spray, fire)
 
 
-@crew.goal(
-    "put out the fire in the {room}",
-    when="me.role == 'sprayer' and room.burning",
-    done="not room.burning",
-    priority=OWN_JOB,
-)
+@crew.goal("put out the fire in the {room}", done="not room.burning")
 async def put_out(me: Agent, room: Room) -> None:
     while True:
         if not (fires := me.beliefs.all(Fire, burning=True, region=room.id)):
             await press_on(me, "goto", room)
             fires = [await me.find(Fire, burning=True, region=room.id, timeout=1)]
         await douse(me, fires[0])
-
-
-crew.agree(put_out, when="sender.role == 'commander' and me.role == 'sprayer'", priority=ORDER)
 
 
 @crew.answer("what is keeping you")

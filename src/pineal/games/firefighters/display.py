@@ -32,7 +32,7 @@ def people(
         yield victim.pos, victim.id[:2], "bold black on green" if victim.outside else "bold white on magenta"
     for member in crew:
         style = "bold white on magenta" if member.load else "bold black on yellow"
-        yield member.pos, member.id[:2].title(), "bold black on white" if member.role == "commander" else style
+        yield member.pos, member.id[:2].title(), "bold black on white" if member.job == "commander" else style
 
 
 class Debrief:

@@ -3,16 +3,19 @@
 import math
 import random
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any, Literal
 
 import pineal
 from pineal.games.firefighters import display
 from pineal.games.firefighters.blaze import Blaze
+from pineal.games.firefighters.commander import commander
 from pineal.games.firefighters.contract import contract
 from pineal.games.firefighters.crew import crew
 from pineal.games.firefighters.house import LEVEL, House
-from pineal.games.firefighters.others import bystander, commander, police
+from pineal.games.firefighters.others import bystander, police
 from pineal.games.firefighters.places import VICTIMS, Places
+from pineal.games.firefighters.rogue import rogue
 from pineal.games.firefighters.things import (
     Backdraft,
     Bystander,
@@ -32,19 +35,26 @@ BLEEDING, CHOKING, SCALDING = 0.7, 1.4, 0.006
 CRIES = 0.1  # Per second, from a victim who is still conscious.
 FUSE = 1.5  # Seconds from the rush of air to the blast.
 BLAST_RADIUS = 2.5
+CREW = ("ann", "bob", "cal", "dee")
+REFUSALS = ("forbidden", "no_right", "too_early", "overdue")  # The codes with which a story turns an action down.
 REFERENCES = ("carrier", "load")  # The attributes that hold another thing. They are saved as its id.
 
 
 class Firefighters(pineal.Game):
-    """Success is every fire out, and all three victims alive outside. A victim's death is failure."""
+    """It succeeds when its story ends, with the fire out and all three victims saved. A victim's death is failure."""
 
-    settings: Mapping[str, Any] = {"swapped": True, "talk": True, "loss": 0.0}
+    settings: Mapping[str, Any] = {"swapped": True, "talk": True, "loss": 0.0, "disobeys": "nobody"}
+    organisation = pineal.Organisation.load(Path(__file__).with_name("story.yaml"))
     level: pineal.Level = LEVEL
     seconds = 240.0
     legend = "^ fire  ░ smoke  + door  X locked  Capitals crew  magenta victim, green if safe"
 
     def __init__(self, seed: int = 0, **settings: Any) -> None:
         super().__init__(seed, **settings)
+        if self.settings["disobeys"] not in ("nobody", *CREW):
+            raise ValueError(
+                f"the setting disobeys must be {', '.join(CREW)} or nobody, not {self.settings['disobeys']!r}"
+            )
         self.house = house = House(self.level)
         places = Places(house)
         self._crew_knows, self._bystanders_know = places.for_the_crew(), places.for_bystanders()
@@ -76,15 +86,15 @@ class Firefighters(pineal.Game):
         self.crew = [
             opener,
             sprayer,
-            Firefighter("cal", at["cal"], "rescuer"),
-            Firefighter("dee", at["dee"], "rescuer"),
+            Firefighter("cal", at["cal"], "hand"),
+            Firefighter("dee", at["dee"], "hand"),
         ]
         self.chief = Firefighter("chief", at["chief"], "commander", post="outside")
         self.engine = Engine("engine", at["engine"])
         self.bystanders = [Bystander("nina", at["nina"]), Bystander("otto", at["otto"])]
         self.officer = Police("pia", at["pia"])
 
-        self.backdrafts = 0
+        self.backdrafts = self.refusals = 0
         self._shut = list(doors)
         self._fuses: list[tuple[float, Room, Point]] = []
         self._fires_added = 0
@@ -92,23 +102,24 @@ class Firefighters(pineal.Game):
 
     def setup(self, world: pineal.World) -> None:
         world.listen(self._debrief)
+        world.listen(self._count_refusal)
         for thing in (*self.blaze.rooms.values(), *self.blaze.doors, *self.victims, self.engine):
             world.add(thing)
         self._add_new_fires(world)
-        team = [self.chief, *self.crew]
-        # The emergency call told the commander which room is alight. The rescuers each know part of the house.
-        world.add(self.chief, commander, knows=[Room, *team])
+        world.add(self.chief, commander)
         quiet_rooms = [name for name, room in self.blaze.rooms.items() if not room.burning]
         for member in self.crew:
-            known = (
-                self.rng.sample(quiet_rooms, min(self.rng.randint(1, 6), len(quiet_rooms)))
-                if member.role == "rescuer"
-                else []
-            )
-            world.add(member, crew, knows=[self.engine, *team, *known], params={"rooms": known, **self._crew_knows})
+            # The hands each know part of the house.
+            count = min(self.rng.randint(1, 6), len(quiet_rooms)) if member.job == "hand" else 0
+            known = self.rng.sample(quiet_rooms, count)
+            mind = rogue if member.id == self.settings["disobeys"] else crew
+            world.add(member, mind, knows=known, params={"rooms": known, **self._crew_knows})
         world.add(self.bystanders[0], bystander, knows=[self.victims[0]], params=self._bystanders_know)
         world.add(self.bystanders[1], bystander, params=self._bystanders_know)
         world.add(self.officer, police)
+
+    def _count_refusal(self, happening: pineal.Happening) -> None:
+        self.refusals += happening.kind == "ended" and happening.data["code"] in REFUSALS
 
     def _things(self) -> dict[str, Any]:
         building = (*self.blaze.rooms.values(), *self.blaze.doors, *self.blaze.fires, self.engine)
@@ -125,6 +136,7 @@ class Firefighters(pineal.Game):
             "shut": [door.id for door in self._shut],
             "fuses": [(time, room.id, doorway) for time, room, doorway in self._fuses],
             "backdrafts": self.backdrafts,
+            "refusals": self.refusals,
             "rng": self.rng.getstate(),
         }
 
@@ -136,7 +148,7 @@ class Firefighters(pineal.Game):
                 setattr(things[id], name, things[value] if name in REFERENCES and value else value)
         self._shut = [things[id] for id in state["shut"]]
         self._fuses = [(time, things[room], doorway) for time, room, doorway in state["fuses"]]
-        self.backdrafts = state["backdrafts"]
+        self.backdrafts, self.refusals = state["backdrafts"], state["refusals"]
         self.setup(world)  # What it tells the crew is replaced by what they knew when they were saved.
         self.rng.setstate(state["rng"])
 
@@ -187,7 +199,7 @@ class Firefighters(pineal.Game):
     def outcome(self, world: pineal.World) -> Literal["success", "failure"] | None:
         if any(victim.health <= 0 for victim in self.victims):
             return "failure"
-        return "success" if all(victim.outside for victim in self.victims) and not self.blaze.burning else None
+        return super().outcome(world)
 
     def measures(self, world: pineal.World) -> Mapping[str, Any]:
         return {
@@ -196,6 +208,9 @@ class Firefighters(pineal.Game):
             "lowest_health": round(min(victim.health for victim in self.victims)),
             "backdrafts": self.backdrafts,
             "crew_burnt": sum(member.burnt for member in self.crew),
+            "norms_broken": len(world.story.violations),
+            "actions_refused": self.refusals,
+            "scene": "debrief" if world.story.ended else " and ".join(world.story.scenes),
         }
 
     def draw(self, world: pineal.World) -> Iterator[display.Mark]:

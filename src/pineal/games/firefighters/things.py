@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Point = tuple[float, float]
-Role = Literal["commander", "opener", "sprayer", "rescuer"]
+Job = Literal["commander", "opener", "sprayer", "hand"]
 Tool = Literal["axe", "extinguisher"]
 Post = Literal["inside", "outside"]
 
@@ -27,6 +27,7 @@ class Door:
     pos: Point
     sides: tuple[str, str | None]  # The rooms that it joins. None is the open air.
     locked: bool = False
+    hot: bool = False
     angle: float = 0.0  # Of its hinge, in degrees.
 
 
@@ -53,10 +54,13 @@ class Victim:
 class Firefighter:
     id: str
     pos: Point
-    role: Role
+    job: Job  # What it is trained for. The story casts its role from that.
     tool: Tool | None = None
     post: Post | None = None  # Only those posted inside have breathing sets.
     load: Victim | None = None
+    checked_in: bool = False
+    watching: bool = False  # It keeps an eye on the whole house from outside.
+    black_marks: int = 0
     burnt: bool = False
     view: float = 12.0
     pace: float = 3.0
@@ -67,6 +71,7 @@ class Engine:
     id: str
     pos: Point
     breathing_sets: int = 1
+    siren: bool = False
 
 
 @dataclass(eq=False)
