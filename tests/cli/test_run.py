@@ -84,7 +84,7 @@ def test_in_a_terminal_the_map_is_drawn_with_who_says_and_does_what(columns):
     import pty
 
     ours, theirs = pty.openpty()
-    argv = [sys.executable, "-m", "pineal", "run", "firefighters", "--seconds", "2.5", "--speed", "1000"]
+    argv = [sys.executable, "-m", "pineal", "run", "firefighters", "--seconds", "5", "--speed", "1000"]
     env = os.environ | {"TERM": "xterm-256color", "COLUMNS": str(columns), "LINES": "30"}
     with subprocess.Popen(argv, stdout=theirs, env=env) as process, os.fdopen(ours, "rb", buffering=0) as screen:
         os.close(theirs)
@@ -98,6 +98,7 @@ def test_in_a_terminal_the_map_is_drawn_with_who_says_and_does_what(columns):
     lines = re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", last_frame).splitlines()
     assert process.returncode == 0
     assert sum("█" in line for line in lines) >= 8
+    assert "5.0 s  assess" in lines[0]
     assert any("ann did swap bob" in line for line in lines)
     assert any("dee: settle who" in line for line in lines)
     assert max(map(len, lines)) <= columns

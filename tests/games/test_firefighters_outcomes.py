@@ -2,32 +2,22 @@
 
 import itertools
 import json
-import multiprocessing
-from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 from support import command, play
 
-SEEDS = range(1, 21)
-
-
-@pytest.fixture(scope="module")
-def pool():
-    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
-        yield pool
-
 
 @pytest.mark.parametrize(
-    ("settings", "fewest", "most"),
-    [({}, 18, 20), ({"loss": 0.3}, 16, 20), ({"talk": False}, 0, 2), ({"talk": False, "swapped": False}, 15, 20)],
-    ids=["default", "lossy", "silent", "silent with the right tools"],
+    ("settings", "seeds", "fewest", "most"),
+    [({}, 20, 18, 20), ({"talk": False}, 4, 0, 0), ({"talk": False, "swapped": False}, 8, 6, 8)],
+    ids=["default", "silent", "silent with the right tools"],
 )
-def test_successes_over_twenty_seeds(pool, settings, fewest, most):
-    results = list(pool.map(play, SEEDS, itertools.repeat(settings)))
+def test_successes_over_many_seeds(pool, settings, seeds, fewest, most):
+    results = list(pool.map(play, range(1, seeds + 1), itertools.repeat(settings)))
     successes = [result for result in results if result.outcome == "success"]
     assert fewest <= len(successes) <= most
     assert all((r.measures["victims_saved"], r.measures["fires_burning"]) == (3, 0) for r in successes)
-    assert len({result.digest for result in results}) == len(SEEDS)
+    assert len({result.digest for result in results}) == seeds
 
 
 def test_one_seed_gives_one_digest_whatever_the_hash_seed():

@@ -25,27 +25,31 @@ def done(log, *actions):
     return [h for h in log if h.kind == "ended" and h.data["state"] == "succeeded" and h.data["action"] in actions]
 
 
-def with_victim_in_the_sprayers_way():
-    """The only victim that anyone hears of lies in the hall, where the sprayer must pass, and the rescuers are late."""
-    game = Firefighters(1, swapped=False)
-    game.blaze.doors[0].locked = False
-    game.victims[0].pos = (17.5, 7.5)
-    for member in game.crew:
-        if member.job != "sprayer":
-            member.pos = (0.5, 0.5)
-    return game
+class SprayerFirst(Firefighters):
+    """The only victim that anyone hears of lies in the hall, where the sprayer must pass, and the others are late."""
+
+    def __init__(self):
+        super().__init__(1, swapped=False)
+        self.blaze.doors[0].locked = False
+        self.victims[0].pos = (17.5, 7.5)
+
+    def update(self, world, dt):
+        super().update(world, dt)
+        if "rescue" in world.story.scenes and not self.victims[0].outside:
+            for member in self.crew:
+                member.pace *= member.job == "sprayer"
 
 
 def test_a_rescue_overrides_an_order_and_the_sprayer_says_so():
-    game = with_victim_in_the_sprayers_way()
+    game = SprayerFirst()
     refusals = []
     world, log = watched(game, each_step=lambda world: refusals.append((world.time, world.why_not("bob", "put_out"))))
     lift, spray = done(log, "lift")[0], done(log, "spray")[0]
     lifts = [h for h in log if h.kind == "started" and (h.who, h.data["action"]) == ("bob", "lift")]
     assert (lift.who, lift.data["args"]) == ("bob", ("vera",))
 
-    assert world.why("bob", at=1).goal == "put out the fire in the kitchen"
-    assert world.why("bob", at=1).chain[0].asked_by == "chief"
+    at_first = world.why("bob", at=world.story.reached["order given"] + 0.1)
+    assert (at_first.goal, at_first.chain[0].asked_by) == ("put out the fire in the kitchen", "chief")
     why = world.why("bob", at=lift.time - 0.5)
     assert (why.goal, why.action) == ("rescue vera", "lift")
     assert (why.put_aside[0].goal, why.put_aside[0].asked_by) == ("put out the fire in the kitchen", "chief")
@@ -59,11 +63,11 @@ def test_a_rescue_overrides_an_order_and_the_sprayer_says_so():
 
 
 def test_the_commander_is_told_why_its_order_waits():
-    game = with_victim_in_the_sprayers_way()
+    game = SprayerFirst()
     game.crew[1].burnt = True  # Slow enough to be still carrying when the commander asks.
     for room in game.blaze.rooms.values():
         room.oxygen = 1.0  # So that no backdraft has it ducking then.
-    _, log = watched(game, seconds=13)
+    _, log = watched(game, seconds=20)
     heard = [h.data for h in log if h.kind == "heard" and h.who == "chief" and not h.data["overheard"]]
     answers = [data["content"] for data in heard if data["protocol"] == "ask"]
     assert answers == ["I have to rescue vera first, and your order comes after that."]
@@ -99,7 +103,7 @@ def test_whoever_knows_the_house_best_goes_in():
     chosen = set()
     for seed in range(1, 9):
         game = Firefighters(seed)
-        _, log = watched(game, seconds=6)
+        _, log = watched(game, seconds=8)
         known = {
             h.who: h.data["content"]
             for h in log

@@ -98,7 +98,7 @@ def test_the_first_game_needs_only_the_arguments(tmp_path):
 def test_the_command_runs_a_free_running_game_in_workers():
     done = command("run", "firefighters", "--host", "process", "--seconds", "1.5")
     assert (done.returncode, done.stderr) == (0, "")
-    assert "swap" in done.stdout
+    assert "nina to chief" in done.stdout
 
 
 LINGER = """

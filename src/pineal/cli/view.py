@@ -165,7 +165,9 @@ class LiveView(Transcript):
         middle.add_column(width=max(width - cell_len(lines[0]) - 1, 1), no_wrap=True)
         middle.add_row(board, Text("\n").join(doing))
         name = (type(self._game).__name__, "bold")
-        heading = Text.assemble(name, f" {world.time:5.1f} s  ", (_measures(self._game.measures(world)), "dim"))
+        scenes = world.story.scenes if self._game.organisation else ()
+        scene = (f"{' + '.join(scenes)}  " if scenes else "", "bold magenta")
+        heading = Text.assemble(name, f" {world.time:5.1f} s  ", scene, (_measures(self._game.measures(world)), "dim"))
         news = list(self._news)[-max(min(height - rows - 3, 12), 1) :]
         legend = Text(self._game.legend, "dim")
         for line in (heading, legend, *news):

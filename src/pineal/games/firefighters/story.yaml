@@ -7,6 +7,7 @@
 # Priorities: looking round is 0 to 2, one's own job 3, an order 5, helping a mate 6, and a life 10.
 organisation: 1
 name: House fire
+contract: contract.yaml
 
 things:
   engine: Engine
