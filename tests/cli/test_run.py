@@ -78,6 +78,13 @@ def test_without_a_terminal_the_demo_prints_a_transcript_and_a_debrief():
     assert "victims saved 3, fires burning 0" in debrief
 
 
+def test_the_transcript_shows_what_the_story_refuses_and_why():
+    transcript = command("run", "firefighters", "--set", "disobeys=ann", "--seconds", 8).stdout
+    assert 'ann may not push front door: ann is held to the norm "no freelancing"' in transcript
+    assert 'ann may not check_in chief: "check_in chief" would reach the landmark "checked in"' in transcript
+    assert "bob may not" not in transcript
+
+
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
 @pytest.mark.parametrize("columns", [50, 80, 132])
 def test_in_a_terminal_the_map_is_drawn_with_who_says_and_does_what(columns):

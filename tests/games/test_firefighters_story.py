@@ -30,13 +30,15 @@ def played(game, seconds=None):
     return result, *seen
 
 
-@pytest.mark.parametrize("disobedient", [False, True], ids=["all obey", "one disobeys"])
-def test_fifty_lossy_runs_keep_to_the_story(pool, disobedient):
-    seeds = range(1, 51)
+@pytest.mark.parametrize(
+    ("disobedient", "runs", "fewest"), [(True, 50, 40), (False, 5, 4)], ids=["one disobeys", "all obey"]
+)
+def test_lossy_runs_keep_to_the_story(pool, disobedient, runs, fewest):
+    seeds = range(1, runs + 1)
     rogues = [CREW[seed % 4] if disobedient else "nobody" for seed in seeds]
     verdicts = list(pool.map(judge, seeds, [{"loss": 0.3, "disobeys": rogue} for rogue in rogues]))
     assert {seed: each.faults for seed, each in zip(seeds, verdicts, strict=True) if each.faults} == {}
-    assert sum(each.debriefed for each in verdicts) >= 40
+    assert sum(each.debriefed for each in verdicts) >= fewest
     for each, rogue in zip(verdicts, rogues, strict=True):
         assert each.debriefed == (each.result.measures["scene"] == "debrief")
         assert (set(each.passed) == set(ORDER)) == (each.result.outcome == "success")

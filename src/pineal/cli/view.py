@@ -19,6 +19,7 @@ from pineal.contract.actions import show_call
 from pineal.contract.values import EntityId, show
 from pineal.game import Result
 from pineal.protocol.acl import is_reason
+from pineal.protocol.parts import FORBIDDEN, NO_RIGHT, OVERDUE, TOO_EARLY
 
 _FRAME = 1 / 20  # Seconds between redraws.
 _SIDE = 40  # Columns kept beside the map for who does what.
@@ -62,6 +63,9 @@ class Transcript:
             )
         elif kind == "ended" and data["state"] == "succeeded" and data["action"] != "goto":
             self._report(happening, f"{who} did {show_call(data['action'], data['args'])}", "")
+        elif kind == "ended" and data["code"] in (FORBIDDEN, NO_RIGHT, TOO_EARLY, OVERDUE):
+            deed = show_call(data["action"], data["args"])
+            self._report(happening, f"{who} may not {deed}: {data['reason']}", "red")
         elif kind == "event" and data["witnesses"]:
             self._report(happening, str(happening), "yellow")
         elif kind in ("overdue", "violation"):
