@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.harness import WrongAnswer
 
 # A workload is a module with a docstring and `run(quick)`, which yields Rows. Add yours here.
-WORKLOADS = ("frames", "sight", "waiting", "busy", "mirror", "detail", "paths", "boids")
+WORKLOADS = ("frames", "sight", "waiting", "busy", "mirror", "detail", "paths", "boids", "recording", "page")
 
 
 def main():

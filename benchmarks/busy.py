@@ -44,11 +44,11 @@ async def wander(me):
         await me.tell(neighbours[0], "good day")
 
 
-def town(count):
+def town(count, **options):
     side, rng = round(math.sqrt(count * ROOM)), random.Random(1)
     walkable = np.ones((side, side), bool)
     walkable[::8, 1::8] = walkable[::8, 2::8] = walkable[::8, 3::8] = False
-    world = pineal.World(contract, pineal.Level(walkable), strict=True)
+    world = pineal.World(contract, pineal.Level(walkable), strict=True, **options)
     cells = rng.sample(np.argwhere(walkable).tolist(), count)
     walkers = [world.add(Walker(n, (x + 0.5, y + 0.5)), mind, params={"side": side}) for n, (y, x) in enumerate(cells)]
     for walker in walkers:

@@ -40,4 +40,4 @@ def test_links_in_the_docs_lead_somewhere(page):
 def test_importing_pineal_loads_no_command_line_or_game():
     loaded = python("-c", "import sys, pineal; print(*sys.modules)").stdout.split()
     assert "pineal.facade" in loaded
-    assert not {"typer", "rich", "pineal.cli", "pineal.games"} & set(loaded)
+    assert not {"typer", "rich", "pineal.cli", "pineal.games", "aiohttp", "sqlite3", "pineal.inspector"} & set(loaded)

@@ -1,7 +1,10 @@
 """Pineal gives game characters minds of their own. The names here are the public API."""
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from pineal.contract.contract import Contract
-from pineal.contract.errors import ActionFailed, ContractError, SaveError
+from pineal.contract.errors import ActionFailed, ContractError, RecordingError, SaveError
 from pineal.contract.later import Later
 from pineal.contract.trails import Trail
 from pineal.facade import World
@@ -17,6 +20,25 @@ from pineal.protocol.happenings import Happening
 from pineal.space.formats.contents import LevelObject
 from pineal.space.level import Level, LevelError
 from pineal.story.organisation import Organisation
+
+if TYPE_CHECKING:
+    from pineal.inspector.live import inspect
+    from pineal.record.reading.replay import Replay
+    from pineal.recording import Recording
+
+# A shipped game needs none of these, so each is imported when it is first asked for.
+_LATER = {"Recording": "recording", "Replay": "record.reading.replay", "inspect": "inspector.live"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LATER:
+        raise AttributeError(f"module 'pineal' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"pineal.{_LATER[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_LATER})
+
 
 __all__ = [
     "ActionFailed",
@@ -36,7 +58,11 @@ __all__ = [
     "Mind",
     "Organisation",
     "Process",
+    "Recording",
+    "RecordingError",
+    "Replay",
     "SaveError",
     "Trail",
     "World",
+    "inspect",
 ]

@@ -6,16 +6,17 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self
 
-from pineal.contract.contract import Contract
+from pineal.contract.contract import Contract, model_of
 from pineal.contract.errors import SaveError, suggest
 from pineal.contract.files import disk
-from pineal.contract.values import EPSILON, check_seconds, is_number, plain
+from pineal.contract.values import EPSILON, EntityId, check_seconds, is_number, plain
 from pineal.facade import World
 from pineal.hosts.choice import HostChoice, settings_of
 from pineal.hosts.process.settings import Process
 from pineal.protocol.codec import Unpacker, pack
-from pineal.record import saves
+from pineal.record import looks, runs, saves
 from pineal.record.digest import Digest
+from pineal.record.looks import Looks
 from pineal.space.level import Level
 from pineal.story.organisation import Organisation
 
@@ -33,6 +34,7 @@ class Result:
 @dataclass(frozen=True)
 class _Saved:
     source: saves.Source
+    data: bytes
     tree: dict[str, Any]
     state: Any  # The game's own part.
 
@@ -50,6 +52,10 @@ class Game:
     dt: ClassVar[float] = 0.1
     seconds: ClassVar[float] = 300.0  # When it times out.
     legend: ClassVar[str] = ""  # A line under the map in the terminal view.
+    looks: Looks = {}  # How the inspector draws each class.
+    player: EntityId | None = None  # The body that `pineal play` gives to the player.
+    briefing: str = ""  # What that player is told at the start.
+    played: EntityId | None = None  # The body that a player has in this run. It is added without its mind.
     _given_level: Level | None = None
 
     def __init__(self, seed: int = 0, **settings: Any) -> None:
@@ -102,6 +108,10 @@ class Game:
         """Paragraphs to show at the end. None quotes each agent's last `why`."""
         return None
 
+    def score(self, world: World) -> Mapping[str, float] | None:
+        """Points at the end, each under its reason. A recording's debrief adds them up."""
+        return None
+
     def state(self) -> Any:
         """The game's own objects as plain data, for a save."""
         raise SaveError(f"{type(self).__name__} cannot be saved; give it the methods state and restore")
@@ -139,7 +149,7 @@ class Game:
         except SaveError as error:
             raise saves.unloadable(source, error) from error.__cause__
         game = cls.on(level, seed, **settings) if level else cls(seed, **settings)
-        game._saved = _Saved(source, tree, state)
+        game._saved = _Saved(source, data, tree, state)
         return game
 
     def run(
@@ -151,11 +161,12 @@ class Game:
         strict: bool = False,
         watch: Callable[[World], object] | None = None,
         save: saves.Location | None = None,
+        record: saves.Location | None = None,
     ) -> Result:
         """Play to the end, as fast as it will go. `watch` is called before set-up, and after each step.
 
         `seconds` is the game time at which it times out. With `save`, it is saved there when it stops. With minds in
-        worker processes it keeps to real time, unless in `lockstep`.
+        worker processes it keeps to real time, unless in `lockstep`. `record` is the path of a recording to make.
         """
         limit = self.seconds if seconds is None else seconds
         check_seconds(limit, "seconds")
@@ -174,8 +185,11 @@ class Game:
             disk.check_target(save)
         paced = isinstance(settings_of(host), Process) and not lockstep
         self._played = True
-        with World(self.contract, self.level, seed=self.seed, host=host, lockstep=lockstep, strict=strict) as world:
-            digest = world.listen(Digest())
+        drawn = looks.checked(self.looks, model_of(self.contract))
+        options: dict[str, Any] = {"host": host, "lockstep": lockstep, "strict": strict, "record": record}
+        with World(self.contract, self.level, seed=self.seed, **options) as world:
+            digest, world._player = world.listen(Digest()), self.played
+            self._describe(world, drawn, record)
             if watch:
                 watch(world)
             if self.organisation is not None:
@@ -191,11 +205,40 @@ class Game:
                 world.step(self.dt)
                 if watch:
                     watch(world)
-                if paced:  # Time that has been lost is not made up, since the minds would be left behind.
+                if paced and not world._watching.paces:
+                    # Time that has been lost is not made up, since the minds would be left behind.
                     due = max(due + self.dt, time.monotonic())
                     time.sleep(max(due - time.monotonic(), 0))
             if outcome not in ("success", "failure", None):
                 raise ValueError(f'{name}.outcome must return "success", "failure" or None, not {outcome!r}')
             if save is not None:
                 self.save(world, save)
-            return Result(outcome or "timeout", round(world.time, 6), plain(dict(self.measures(world))), str(digest))
+            result = Result(outcome or "timeout", round(world.time, 6), plain(dict(self.measures(world))), str(digest))
+            if world._watching.recorder:
+                self._sum_up(world, result)
+            return result
+
+    def _describe(self, world: World, drawn: dict[str, Any], record: saves.Location | None) -> None:
+        game = {
+            "name": type(self).__name__,
+            "source": runs.source_of(type(self), record),
+            "seed": self.seed,
+            "settings": dict(self.settings),
+            "level": self._given_level and self._given_level._as_data(),
+            "save": self._saved and self._saved.data,
+            "player": self.played,
+        }
+        world._watching.describe("game", game)
+        world._watching.describe("looks", drawn)
+        world._watching.describe("briefing", str(self.briefing))
+        world._watching.gauge = runs.Gauge(lambda: plain(dict(self.measures(world))), lambda: world.time, world._faults)
+
+    def _sum_up(self, world: World, result: Result) -> None:
+        def score() -> dict[str, float]:
+            return {str(reason): float(points) for reason, points in (self.score(world) or {}).items()}
+
+        extras = {
+            "score": runs.safely(score, "the game's score", world._faults),
+            "debrief": runs.safely(lambda: [*map(str, self.debrief(world) or ())], "the game's debrief", world._faults),
+        }
+        world._watching.describe("result", vars(result) | extras)

@@ -10,12 +10,18 @@ from pineal.cli.level import level
 from pineal.cli.loading import UserError
 from pineal.cli.new import new
 from pineal.cli.path import path
+from pineal.cli.recordings import replay, why
 from pineal.cli.run import run
+from pineal.cli.watching import inspect, play
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
 app.command()(new)
 app.command()(check)
 app.command()(run)
+app.command()(play)
+app.command()(inspect)
+app.command()(why)
+app.command()(replay)
 app.command()(diagram)
 app.command()(path)
 app.command()(level)

@@ -18,7 +18,8 @@ def check(
     names: Annotated[
         list[str],
         typer.Argument(
-            metavar="FILE...", help="Games, minds, organisations, contracts, levels, scenarios, ACL messages or saves."
+            metavar="FILE...",
+            help="Games, minds, organisations, contracts, levels, scenarios, ACL messages, saves or recordings.",
         ),
     ],
     as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,

@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 import pineal
+from pineal.cli.checking import files
 from pineal.cli.loading import UserError, find_game
 from pineal.contract.contract import model_of
 from pineal.contract.errors import suggest
@@ -25,14 +26,22 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one object.")]
 
 
 def export(
-    source: Source,
-    out: Annotated[str, typer.Argument(metavar="OUT", help="The file to write: .yaml, .json or .xml.")],
+    source: Annotated[
+        str, typer.Argument(metavar="SOURCE", help="A recording, a contract's file, a game, or Python with a contract.")
+    ],
+    out: Annotated[str, typer.Argument(metavar="OUT", help="The file to write. Its suffix says in what form.")],
     as_json: AsJson = False,
 ) -> None:
-    """Write a contract as YAML, JSON or XML.
+    """Write a contract as .yaml, .json or .xml; or a recording's events as .jsonl or .csv, or its debrief as .html.
 
-    Classes and handlers go by name. Any other function in the contract is named, and nothing is written.
+    Classes and handlers go by name. Any other function in a contract is named, and nothing is written.
     """
+    if Path(out).suffix.lower() in (".jsonl", ".csv", ".html") or files.is_recording(source):
+        with _explained(out), pineal.Recording(source) as recording:
+            recording.export(out)
+        if as_json:
+            print(json.dumps({"file": out, "format": Path(out).suffix.lower()[1:]}))
+        return
     with _explained(out):
         form = formats.format_of(out)
         if Path(source).exists() and Path(out).exists() and Path(source).samefile(out):

@@ -16,6 +16,7 @@ import pineal
 import pineal.games
 from pineal.contract.errors import FileError, suggest
 
+_OUR_ERRORS = (pineal.ContractError, pineal.LevelError, pineal.RecordingError, pineal.SaveError)
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
 
@@ -37,9 +38,7 @@ class UserError(Exception):
 
     @classmethod
     def cause_of(cls, error: Exception) -> str:
-        explains_itself = isinstance(error, pineal.ContractError | pineal.LevelError | pineal.SaveError) or (
-            type(error) is ValueError and not cls.place_of(error)
-        )
+        explains_itself = isinstance(error, _OUR_ERRORS) or (type(error) is ValueError and not cls.place_of(error))
         words = error.msg if isinstance(error, SyntaxError) else str(error)
         return words if explains_itself else f"{type(error).__name__}: {words}"
 
@@ -75,8 +74,12 @@ def find_game(name: str) -> tuple[ModuleType, type[pineal.Game] | None]:
     return module, next(iter(leaves), None)
 
 
+def shipped_games() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(pineal.games.__path__)]
+
+
 def _import(source: str) -> ModuleType:
-    shipped = [module.name for module in pkgutil.iter_modules(pineal.games.__path__)]
+    shipped = shipped_games()
     if source in shipped:
         return importlib.import_module(f"pineal.games.{source}")
     path = Path(source).resolve()

@@ -4,7 +4,7 @@ import contextlib
 import dataclasses
 import json
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
@@ -12,6 +12,7 @@ from rich.console import Console
 from pineal.cli.level import Legend, Walls, open_level
 from pineal.cli.loading import UserError, load_game, read_settings
 from pineal.cli.view import LiveView, Transcript
+from pineal.cli.watching import Attendant, NoBrowser, Port
 
 
 def run(
@@ -38,6 +39,10 @@ def run(
     load: Annotated[
         str | None, typer.Option(metavar="FILE", help="Go on from a save, with its seed, settings and level.")
     ] = None,
+    record: Annotated[str | None, typer.Option(metavar="FILE", help="Record it in this new file.")] = None,
+    inspect: Annotated[bool, typer.Option("--inspect", help="Show it live in the browser.")] = False,
+    port: Port = 0,
+    no_browser: NoBrowser = False,
     speed: Annotated[float, typer.Option(metavar="X", help="The live view's pace; 1 is real time.")] = 1.0,
     as_json: Annotated[bool, typer.Option("--json", help="Print only the result, as one object.")] = False,
 ) -> None:
@@ -53,6 +58,9 @@ def run(
         raise UserError("a save has its own level, so --load does not go with --level")
     if level is None and (name is not None or walls or legend):
         raise UserError("--name, --walls and --legend say how to read a level, so they need --level")
+    if (port or no_browser) and not inspect:
+        raise UserError("--port and --no-browser are for the inspector, so they need --inspect")
+    attendant = Attendant(port, speed, browser=not no_browser)
     seed = 1 if seed is None else seed
     console = Console(highlight=False, markup=False, emoji=False)
     try:
@@ -64,16 +72,21 @@ def run(
                 playing = cls.on(open_level(level, name, walls, legend), seed, **changes)
             else:
                 playing = cls(seed, **changes) if load is None else cls.load(load)
+            options: dict[str, Any] = {"seconds": seconds, "host": host, "lockstep": lockstep, "save": save}
             if as_json:
-                result = playing.run(seconds=seconds, host=host, lockstep=lockstep, save=save)
+                result = playing.run(watch=attendant if inspect else None, record=record, **options)
             else:
-                live = console.is_terminal and not console.is_dumb_terminal
+                live = console.is_terminal and not (console.is_dumb_terminal or inspect)
                 with LiveView(playing, console, speed) if live else Transcript(playing, console) as view:
-                    result = playing.run(seconds=seconds, host=host, lockstep=lockstep, watch=view, save=save)
+                    watchers = (view, attendant) if inspect else (view,)
+                    result = playing.run(watch=lambda w: [each(w) for each in watchers], record=record, **options)
                 view.debrief(result)
         if as_json:
             print(json.dumps(dataclasses.asdict(result), allow_nan=False))
+        attendant.linger()
     except (UserError, BrokenPipeError):
         raise
     except Exception as error:
         raise UserError.of(error) from error
+    finally:
+        attendant.close()

@@ -39,6 +39,10 @@ class SaveError(ValueError):
     """A save cannot be made or loaded. The file and the world are as they were."""
 
 
+class RecordingError(ValueError):
+    """A recording cannot be made, read or replayed. The file is as it was."""
+
+
 class ActionFailed(Exception):
     """Something that an agent tried did not succeed. `code` is stable; `reason` is for people.
 

@@ -90,6 +90,14 @@ class MindHost(ABC, Generic[R]):
         return stated
 
     @abstractmethod
+    def audit(self, on: bool) -> None:
+        """Have the agents give `accounts`, or stop."""
+
+    @abstractmethod
+    def accounts(self) -> list[bytes]:
+        """Those since the last call, as bundles of lists of Account."""
+
+    @abstractmethod
     def runtime(self, id: EntityId) -> Runtime:
         """One in this process that has the agent's beliefs."""
 

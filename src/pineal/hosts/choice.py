@@ -1,5 +1,6 @@
 """Turns the `host=` of a world into the means of making one, at first and after each load."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -11,8 +12,6 @@ from pineal.hosts.process.settings import Process
 from pineal.mind.mind import Mind
 from pineal.protocol.faults import Faults
 
-HostChoice = str | Inline | Process
-
 _BY_NAME: dict[object, type[Inline | Process]] = {"inline": Inline, "process": Process}
 
 
@@ -20,10 +19,21 @@ class Hosting(NamedTuple):
     make: Callable[[int], MindHost[Any]]  # From the seed.
     close: Callable[[], object] = lambda: None
     stale_after: float | None = None
+    judge: Any = None  # A sink, which is to be shown each frame.
 
 
-def settings_of(host: HostChoice) -> Inline | Process:
-    if isinstance(host, Inline | Process):
+class Maker(ABC):
+    """The settings of a host that belongs to a later room."""
+
+    @abstractmethod
+    def _hosting(self, model: Model, faults: Faults, no_mind: Mind) -> Hosting: ...
+
+
+HostChoice = str | Inline | Process | Maker
+
+
+def settings_of(host: HostChoice) -> Inline | Process | Maker:
+    if isinstance(host, Inline | Process | Maker):
         return host
     if not isinstance(host, str) or host not in _BY_NAME:
         hint = (
@@ -35,8 +45,10 @@ def settings_of(host: HostChoice) -> Inline | Process:
 
 
 def hosting(
-    settings: Inline | Process, model: Model, faults: Faults, no_mind: Mind, *, lockstep: bool, strict: bool
+    settings: Inline | Process | Maker, model: Model, faults: Faults, no_mind: Mind, *, lockstep: bool, strict: bool
 ) -> Hosting:
+    if isinstance(settings, Maker):
+        return settings._hosting(model, faults, no_mind)
     if isinstance(settings, Inline):
         budget = None if lockstep else settings.budget
         return Hosting(lambda seed: InlineHost(model, seed, faults, budget, lockstep=lockstep))

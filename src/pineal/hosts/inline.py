@@ -13,6 +13,7 @@ from pineal.hosts.base import Cast, MindHost
 from pineal.hosts.reloading import enums_beside
 from pineal.hosts.thinking import Threads
 from pineal.hosts.watchdog import Watchdog
+from pineal.mind.accounts import Auditor
 from pineal.mind.foreign import loop_hidden
 from pineal.mind.goals import Goal
 from pineal.mind.memory import Belief
@@ -23,6 +24,7 @@ from pineal.mind.saving import Restorer, Saver, Shared
 from pineal.mind.tasks import Scheduler, Timer
 from pineal.mind.why_not import why_not
 from pineal.protocol.attention import ATTENTIVE, Attention
+from pineal.protocol.bundles import bundle
 from pineal.protocol.codec import Unpacker, pack
 from pineal.protocol.deliveries import Batch, Delivery, Percept
 from pineal.protocol.explanation import Explanation
@@ -58,6 +60,7 @@ class InlineHost(MindHost[Runtime]):
         self._late: dict[Runtime, int] = {}  # The step in which the budget first left each waiting.
         self._alarms = Scheduler(self.now)  # Holds each sleeping agent's earliest timer.
         self._alarm_of: dict[Runtime, Timer] = {}
+        self._auditor: Auditor | None = None
 
     def add(self, id: EntityId, mind: Mind, params: Any) -> None:
         self.births += 1
@@ -77,6 +80,8 @@ class InlineHost(MindHost[Runtime]):
     def remove(self, id: EntityId) -> None:
         if runtime := self._dismiss(id):
             self._retire(runtime)
+        if self._auditor:
+            self._auditor.forget(id)
 
     def _retire(self, runtime: Runtime) -> None:
         self._due.pop(runtime, None)
@@ -158,6 +163,8 @@ class InlineHost(MindHost[Runtime]):
         if self.agents.get(runtime.id) is not runtime:  # One of its own plans removed it.
             self._retire(runtime)
             return
+        if self._auditor:
+            self._auditor.note(runtime)
         if runtime.link.outbox:
             self._reactions.append(self._step + 1 - since)
         moment = runtime.scheduler.next_time()
@@ -172,6 +179,20 @@ class InlineHost(MindHost[Runtime]):
     def _cancel_alarm(self, runtime: Runtime) -> None:
         if alarm := self._alarm_of.pop(runtime, None):
             alarm.cancel()
+
+    def audit(self, on: bool) -> None:
+        if on and self._auditor is None:
+            self._auditor = Auditor()
+            for runtime in self.agents.values():
+                self._auditor.note(runtime)
+        elif not on:
+            self._auditor = None
+
+    def accounts(self) -> list[bytes]:
+        if not (self._auditor and self._auditor.accounts):
+            return []
+        accounts, self._auditor.accounts = self._auditor.accounts, []
+        return [bundle(list(map(tuple, accounts)))]
 
     def has_news(self, runtime: Runtime) -> bool:
         return bool(self._due.get(runtime))

@@ -9,15 +9,21 @@ from pineal.contract.conditions import Memo
 from pineal.contract.conditions.check import VISIBLE
 from pineal.contract.errors import ActionFailed
 from pineal.contract.values import EPSILON, NOTHING, EntityId
+from pineal.mind.charter import Charter
 from pineal.mind.goals import Goal
 from pineal.mind.intentions import Intention
-from pineal.mind.memory import EXISTS, Changes, Reads
+from pineal.mind.memory import EXISTS, Changes, Memory, Reads
 from pineal.mind.pursuit import DROPPED
 
 if TYPE_CHECKING:
     from pineal.mind.runtime import Runtime
 
 Key = tuple[Goal, tuple[EntityId, ...]]
+
+
+def candidates(memory: Memory, goal: Charter) -> list[tuple[EntityId, ...]]:
+    choices = [memory.others(parameter.type.kinds) for parameter in goal._entities]
+    return [ids for ids in itertools.product(*choices) if len(set(ids)) == len(ids)]
 
 
 class Adoption:
@@ -68,8 +74,7 @@ class Adoption:
         self._chosen_in = NOTHING
 
     def candidates(self, goal: Goal) -> list[tuple[EntityId, ...]]:
-        choices = [self._runtime.memory.others(parameter.type.kinds) for parameter in goal._entities]
-        return [ids for ids in itertools.product(*choices) if len(set(ids)) == len(ids)]
+        return candidates(self._runtime.memory, goal)
 
     def _needs_poll(self, goal: Goal) -> bool:
         """A change in `best` alone matters only to a choice that has been made, and not yet begun."""
@@ -105,9 +110,7 @@ class Adoption:
         return []
 
     def bound(self, key: Key) -> dict[str, Any]:
-        goal, ids = key
-        chosen = {parameter.name: id for parameter, id in zip(goal._entities, ids, strict=True)}
-        return {p.name: chosen.get(p.name, p.default) for p in goal._parameters}
+        return key[0]._bound(key[1])
 
     def _grounds(self, key: Key) -> Reads | None:
         """The beliefs that make `when` true, or None if it is false."""

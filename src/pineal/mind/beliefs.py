@@ -108,13 +108,12 @@ class Recollection:
 
     def export(self) -> dict[str, Any]:
         """All its beliefs, as data that `json.dumps` takes: `time`, `me`, and `others`, nearest first."""
-        memory = self._memory
-        others = sorted((id for id in memory.records if id != memory.me), key=memory.nearness)
-        own = self._export(memory.me) if memory.me in memory.records else None
-        return {"time": memory.now, "me": own, "others": [self._export(id) for id in others]}
+        return exported(self._memory)
 
-    def _export(self, id: EntityId) -> dict[str, Any]:
-        memory, record = self._memory, self._memory.records[id]
+
+def exported(memory: Memory) -> dict[str, Any]:
+    def entry(id: EntityId) -> dict[str, Any]:
+        record = memory.records[id]
         lost = "elsewhere" if record.elsewhere else "remembered" if record.present else "missing"
         return {
             "id": id,
@@ -123,6 +122,10 @@ class Recollection:
             "age": memory.age(memory.me, id),
             "properties": {name: to_json(fact.value) for name, fact in record.facts.items()},
         }
+
+    others = sorted((id for id in memory.records if id != memory.me), key=memory.nearness)
+    own = entry(memory.me) if memory.me in memory.records else None
+    return {"time": memory.now, "me": own, "others": list(map(entry, others))}
 
 
 class Beliefs(Recollection):

@@ -5,7 +5,6 @@ import inspect
 import string
 from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass, replace
-from enum import Enum
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from pineal.contract.actions import bind
@@ -13,8 +12,9 @@ from pineal.contract.conditions import Expression, Source
 from pineal.contract.contract import Contract, model_of
 from pineal.contract.errors import ActionFailed, ContractError, suggest
 from pineal.contract.trails import Trail
-from pineal.contract.types import ENTITY, Parameter, ValueType, parameters_of
-from pineal.contract.values import check_seconds, show
+from pineal.contract.types import ENTITY, ValueType, parameters_of
+from pineal.contract.values import check_seconds
+from pineal.mind.charter import Charter
 from pineal.mind.watches import Triggers
 from pineal.protocol.codec import label
 from pineal.protocol.parts import Objective
@@ -33,7 +33,7 @@ class Plan:
     when: Expression | None = None
 
 
-class Goal:
+class Goal(Charter):
     """Something that an agent can pursue. In a plan, `await goal(me, ...)` pursues it as a sub-goal."""
 
     _objective: Objective | None = None  # These two are set on the copy that stands for an objective.
@@ -50,12 +50,12 @@ class Goal:
     ) -> None:
         _check_async(function)
         self.__name__ = getattr(function, "__name__", "goal")
-        self._name = self.__name__  # In saves. Its mind makes it unique.
+        self._name = self.__name__
         self._module = getattr(function, "__module__", None)
         self.__doc__ = function.__doc__
         self._contract = contract
         self._signature = inspect.signature(function)
-        self._parameters: tuple[Parameter, ...] = parameters_of(function, model_of(contract).ontology.names)[1:]
+        self._parameters = parameters_of(function, model_of(contract).ontology.names)[1:]
         self._names: dict[str, ValueType] = {"me": ENTITY, **{p.name: p.type for p in self._parameters}}
         self._text = self.__name__.replace("_", " ") if text is None else text
         self._check_text()
@@ -63,7 +63,7 @@ class Goal:
             self._parse(conditions.get(key), key) for key in ("when", "done", "drop", "best", "priority")
         )
         check_seconds(every, f"the goal {self.__name__}'s every", optional=True)
-        self._background = background
+        self._background, self._needs_scene = background, not background
         self._plans = [Plan(self.__name__, function)]
         self._derive(every, {})
 
@@ -85,6 +85,7 @@ class Goal:
         """A copy on an objective's terms. Raises ContractError if those do not fit."""
         goal, names = copy.copy(self), [p.name for p in self._parameters]
         goal._objective, goal._declared, goal._name = objective, self, f"@{objective.key}"
+        goal._serves, goal._needs_scene = self._name, self._needs_scene and not objective.origin.norm
         for name in (name for name in objective.given if name not in names):
             raise ContractError(f"the goal {self.__name__} has no parameter {name!r}; {suggest(name, names)}")
         try:
@@ -170,15 +171,6 @@ class Goal:
                 break
             labels.pop()
         return f"{self._name}({', '.join(labels)})"
-
-    def _describe(self, arguments: Mapping[str, Any]) -> str:
-        shown = {name: show(v) if isinstance(v, tuple | list | float | Enum) else v for name, v in arguments.items()}
-        for values in (shown, arguments):
-            try:
-                return self._text.format(**values)
-            except (AttributeError, LookupError, TypeError, ValueError):
-                continue
-        return self._text
 
     def __repr__(self) -> str:
         return f'<goal {self.__name__}: "{self._text}">'

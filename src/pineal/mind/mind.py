@@ -9,10 +9,11 @@ from weakref import WeakSet
 from pineal.contract.actions import is_async
 from pineal.contract.conditions import Expression, Source
 from pineal.contract.contract import Contract, model_of
-from pineal.contract.errors import ContractError, suggest
+from pineal.contract.errors import ContractError
 from pineal.contract.model import ActionRef
 from pineal.contract.types import ENTITY, Parameter, ValueType, parameters_of
 from pineal.contract.values import check_seconds, is_number
+from pineal.mind import charter
 from pineal.mind.goals import Goal, PlanFunction
 from pineal.protocol.parts import Objective, Origin
 
@@ -142,12 +143,10 @@ class Mind:
         if isinstance(asked, Goal):
             same_code = (goal for goal in self._goals if (goal._name, goal._module) == (asked._name, asked._module))
             return asked if asked in self._goals else next(same_code, None)
-        return next((goal for goal in self._goals if asked in (goal._name, goal._text)), None)
+        return charter.find(self._goals, asked)
 
     def _no_goal(self, whose: object, asked: Any) -> ContractError:
-        name = getattr(asked, "__name__", asked)
-        options = [option for goal in self._goals for option in (goal.__name__, goal._text)]
-        return ContractError(f"{whose}'s mind has no goal {name!r}; {suggest(name, options)}")
+        return charter.no_goal(self._goals, whose, asked)
 
     def agree(
         self,

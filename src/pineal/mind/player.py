@@ -36,7 +36,7 @@ class Player:
         return self._goals
 
     def sets_aside(self, goal: Goal) -> bool:
-        return self.part.waits and not (goal._background or (goal._objective and goal._objective.origin.norm))
+        return self.part.waits and goal._needs_scene
 
     def take(self, part: Part) -> None:
         runtime, before, self.part = self._runtime, self.objectives, part

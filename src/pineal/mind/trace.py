@@ -46,10 +46,18 @@ class Trace:
         self.refusal: Refusal | None = None  # The latest.
         self._set_back: Collection[str] = ()  # The goal that failed, and those that it served.
 
+    @property
+    def latest(self) -> Explanation | None:
+        return _opened(self._decisions[-1]) if self._decisions else None
+
     def state(self) -> dict[str, Any]:
         """Only the latest decision is saved."""
-        latest = _opened(self._decisions[-1]) if self._decisions else None
-        return {"latest": latest, "failure": self.failure, "set_back": set(self._set_back), "refusal": self.refusal}
+        return {
+            "latest": self.latest,
+            "failure": self.failure,
+            "set_back": set(self._set_back),
+            "refusal": self.refusal,
+        }
 
     def restore(self, state: dict[str, Any]) -> None:
         self.failure, self._set_back = state["failure"], state["set_back"]
@@ -85,18 +93,22 @@ class Trace:
     def keep_latest(self) -> Explanation | None:
         """Drop all but the latest, where another keeps the history, and return that."""
         del self._decisions[:-1]
-        return _opened(self._decisions[0]) if self._decisions else None
+        return self.latest
 
     def at(self, time: float) -> Explanation:
         index = bisect.bisect_right(self._decisions, time + EPSILON, key=lambda decision: decision.time)
         if index:
             return replace(_opened(self._decisions[index - 1]), time=time)
         if self._complete:
-            return Explanation(self._me, time, verdict=f"At {time:.1f} s, {self._me} had not yet begun to think.")
+            return unborn(self._me, time)
         raise ValueError(
             f"{self._me}'s decisions before {self._decisions[0].time:.1f} s are no longer kept; "
             f"an agent keeps its last {WINDOW:g} s, at most {MOST_DECISIONS} decisions, and none from before a load"
         )
+
+
+def unborn(me: EntityId, time: float) -> Explanation:
+    return Explanation(me, time, verdict=f"At {time:.1f} s, {me} had not yet begun to think.")
 
 
 def reason_for(intention: Intention) -> Reason:

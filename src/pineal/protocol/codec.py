@@ -15,10 +15,11 @@ from typing import Any
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from pineal.contract.errors import ActionFailed, SaveError
 from pineal.contract.values import EntityId, FrozenDict, FrozenSet, Reference, a_or_an
-from pineal.protocol import acl, deliveries, explanation, parts, requests
+from pineal.protocol import acl, attention, deliveries, explanation, parts, requests, standing
 
 _DEEPEST = 100
 _AS_THEY_ARE = frozenset({type(None), bool, float, bytes})
@@ -28,10 +29,23 @@ _TAGS = {cls: tag for tag, cls in (_SEQUENCES | _MAPPINGS).items()}
 # Their names and their fields' names are part of the save format. A field that is added needs a default.
 _STRUCTS: dict[str, type[Struct]] = {
     name: cls
-    for module in (acl, deliveries, explanation, parts, requests)
+    for module in (acl, attention, deliveries, explanation, parts, requests, standing)
     for name, cls in vars(module).items()
     if isinstance(cls, type) and issubclass(cls, Struct) and cls is not Struct
 }
+
+
+class Packed:
+    """Stands in data for a part that has been packed already."""
+
+    def __init__(self, tree: Any) -> None:
+        self.tree = tree
+
+    def __repr__(self) -> str:
+        return repr(self.tree)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Packed, (self.tree,)
 
 
 def pack(value: Any, *, keep: bool = False, depth: int = 0) -> Any:
@@ -44,35 +58,43 @@ def pack(value: Any, *, keep: bool = False, depth: int = 0) -> Any:
             return ["kept", value]
         raise TypeError(f"data that holds itself, or is nested over {_DEEPEST} deep, cannot be saved")
 
-    def each_of(items: Iterable[Any]) -> list[Any]:
-        # A big world has a number for each agent and each thing on a board, so those skip the call.
-        return [x if type(x) is int and 0 <= x < 2**63 else pack(x, keep=keep, depth=depth + 1) for x in items]
-
-    if cls is dict and all(type(key) is str and key.isascii() for key in value):
-        return dict(zip(value, each_of(value.values()), strict=True))
-    if cls in (dict, FrozenDict):
-        return [_TAGS[cls], each_of(value), each_of(value.values())]
-    if cls in _TAGS:
-        return [_TAGS[cls], *each_of(sorted(value, key=repr) if cls in (set, frozenset) else value)]
-    if cls is deque:
-        return ["deque", value.maxlen, *each_of(value)]
+    if cls is tuple or cls is list:
+        return [_TAGS[cls], *_each(value, keep, depth)]
     if _STRUCTS.get(cls.__name__) is cls:
-        return [
-            cls.__name__,
-            dict(zip(cls.__struct_fields__, each_of(getattr(value, f) for f in cls.__struct_fields__), strict=True)),
-        ]
+        return [cls.__name__, dict(zip(cls.__struct_fields__, _each(astuple(value), keep, depth), strict=True))]
+    if cls is dict and all(type(key) is str and key.isascii() for key in value):
+        return dict(zip(value, _each(value.values(), keep, depth), strict=True))
+    if cls in (dict, FrozenDict):
+        return [_TAGS[cls], _each(value, keep, depth), _each(value.values(), keep, depth)]
+    if cls in _TAGS:
+        return [_TAGS[cls], *_each(sorted(value, key=repr) if cls in (set, frozenset) else value, keep, depth)]
+    if cls is Packed:
+        return value.tree
+    if cls is deque:
+        return ["deque", value.maxlen, *_each(value, keep, depth)]
     if isinstance(value, Reference):
-        return ["belief", *each_of([value.id])]
+        return ["belief", *_each([value.id], keep, depth)]
     if isinstance(value, ActionFailed):
         about = value.about.id if isinstance(value.about, Reference) else value.about
-        return ["failure", *each_of([value.reason, value.code, about if isinstance(about, str | int) else None])]
+        terms = value.reason, value.code, about if isinstance(about, str | int) else None
+        return ["failure", *_each(terms, keep, depth)]
     if cls is TimeoutError:
-        return ["timeout", *each_of([str(value)])]
+        return ["timeout", *_each([str(value)], keep, depth)]
     if keep:
         return ["kept", value]
     if isinstance(value, np.generic):
-        return each_of([value.item()])[0]
+        return _each([value.item()], keep, depth)[0]
     return _pack_rarity(value)
+
+
+def _each(items: Iterable[Any], keep: bool, depth: int) -> list[Any]:
+    """Nearly all items are atoms, and those skip the call."""
+    return [
+        x
+        if (cls := type(x)) in _AS_THEY_ARE or (cls is str and x.isascii()) or (cls is int and 0 <= x < 2**63)
+        else pack(x, keep=keep, depth=depth + 1)
+        for x in items
+    ]
 
 
 def _pack_rarity(value: Any) -> list[Any]:
@@ -188,7 +210,7 @@ class Unpacker:
                     return cls(old.value) if isinstance(old, Flag) else cls[old.name]
         return old
 
-    def _member(self, module: str, name: str, member: Any) -> Enum:
+    def _member(self, module: str, name: str, member: Any, *_: Any) -> Enum:
         if (module, name) not in self._enums:
             # The module may differ: a script is `__main__` only when it is the one run.
             found = [cls for cls in _descendants(Enum) if cls.__qualname__ == name]

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from pineal.contract.actions import show_call
 from pineal.contract.kinds import HELD, KNOWN
-from pineal.contract.values import EntityId, show
+from pineal.contract.values import EntityId, plain, show, to_json
 from pineal.protocol.deliveries import Source
 from pineal.protocol.happenings import describe_value
 from pineal.protocol.parts import Origin
@@ -139,6 +140,16 @@ class Explanation(Struct, frozen=True):
         if self.refusal and self.time - self.refusal.time <= 60:
             lines.append(str(self.refusal))
         return _tidy("\n  ".join(lines))
+
+
+def as_json(why: Explanation) -> dict[str, Any]:
+    """Its fields, with its `summary` and its `text`."""
+
+    def opened(part: Any) -> Any:
+        return plain(asdict(part), opened) if isinstance(part, Struct) else None
+
+    found: dict[str, Any] = to_json(opened(why))
+    return found | {"summary": why.summary, "text": str(why)}
 
 
 def _tidy(text: str) -> str:

@@ -38,9 +38,9 @@ class Happening(Struct, frozen=True):
                 return f"{who}'s {show_call(data['action'], data['args'])} {state}{reason}"
             case "said":
                 to = ", ".join(map(str, data["to"])) if data["to"] is not None else "all"
-                return f"{who} to {to}: {_speech(data)}"
+                return f"{who} to {to}: {speech(data)}"
             case "heard":
-                return f"{who} {'overheard' if data['overheard'] else 'heard'} {data['sender']}: {_speech(data)}"
+                return f"{who} {'overheard' if data['overheard'] else 'heard'} {data['sender']}: {speech(data)}"
             case "cast" | "scene" | "landmark" | "overdue" | "violation":
                 return _story(self.kind, who, data)
         witnesses = ", ".join(map(str, data["witnesses"])) or "nobody"
@@ -66,10 +66,12 @@ def _story(kind: StoryKind, who: EntityId, data: Mapping[str, Any]) -> str:
     return f'{who}, as {data["role"]}, breaks the norm "{data["norm"]}" {deed}'
 
 
-def _speech(data: Mapping[str, Any]) -> str:
+def speech(data: Mapping[str, Any], *, spoken: bool = False) -> str:
+    """As `spoken`, the name of an action or a goal has spaces in place of its underscores."""
     content, performative = data["content"], data["performative"]
     protocol = data["protocol"]
     name, args = (content["name"], content["args"]) if is_call(content) else (None, ())
+    name = str(name).replace("_", " ") if name and spoken else name
     match performative:
         case "request" if name:
             steps = content["steps"] if are_steps(content.get("steps")) else ()

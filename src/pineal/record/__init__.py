@@ -1,1 +1,1 @@
-"""What is kept of a run: its saves, and its digest."""
+"""What is kept of a run: its saves, its digest, and its recording."""

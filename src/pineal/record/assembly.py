@@ -1,7 +1,7 @@
 """A simulation and the host of its minds: the two that are made, saved and loaded together."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
@@ -14,6 +14,7 @@ from pineal.mind.mind import Mind
 from pineal.protocol.codec import Unpacker, pack
 from pineal.protocol.faults import Faults
 from pineal.record.fit import Fit, outline
+from pineal.record.port import Feed, Port
 from pineal.record.saves import as_damage
 from pineal.space.level import Level
 from pineal.story.director import Direction, Director
@@ -34,15 +35,20 @@ class Terms:
     make_host: Callable[[int], MindHost[Any]]  # From the seed.
     no_mind: Mind  # It has no goals. It keeps the beliefs and messages of a body that the game moves.
     tuning: Tuning
+    feed: Feed = field(default_factory=Feed)
 
 
 class Assembly:
     def __init__(self, terms: Terms, level: Level | None, seed: int) -> None:
         self._terms, self._seed = terms, seed
-        self.host = terms.make_host(seed)
-        self.simulation = Simulation(terms.model, level, seed, terms.faults, self.host, terms.tuning)
+        self.host, self.feed = terms.make_host(seed), terms.feed
+        self.simulation = Simulation(terms.model, level, seed, terms.faults, Port(self.host, terms.feed), terms.tuning)
         self.host.connect(self.simulation.dispatch)
         self.director: Director | None = None
+
+    def terms_of_replay(self) -> dict[str, Any]:
+        whole = not (self.feed.calls or self.simulation.mirror.entities)
+        return {"seed": self._seed, "stale after": self._terms.tuning.stale_after, "from the start": whole}
 
     def direct(self, direction: Direction, saved: dict[str, Any] | None = None) -> None:
         """Begin a story in place of any other, or go on with a saved one."""

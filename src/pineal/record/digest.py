@@ -16,22 +16,22 @@ class Digest:
         self._hash = hashlib.blake2b(digest_size=16)
 
     def __call__(self, happening: Happening) -> None:
-        self._hash.update(_canonical((happening.time, happening.kind, happening.who, happening.data)).encode())
+        self._hash.update(canonical((happening.time, happening.kind, happening.who, happening.data)).encode())
 
     def __str__(self) -> str:
         return self._hash.hexdigest()
 
 
-def _canonical(value: Any) -> str:
+def canonical(value: Any) -> str:
     """Text that depends on neither PYTHONHASHSEED nor the order in which a mapping was filled."""
     if isinstance(value, Enum):
         return value.name
     if isinstance(value, list | tuple):
-        return "[" + ",".join(map(_canonical, value)) + "]"
+        return "[" + ",".join(map(canonical, value)) + "]"
     if isinstance(value, Mapping):
-        return "{" + ",".join(sorted(map(_canonical, value.items()))) + "}"
+        return "{" + ",".join(sorted(map(canonical, value.items()))) + "}"
     if isinstance(value, Set):
-        return "{" + ",".join(sorted(map(_canonical, value))) + "}"
+        return "{" + ",".join(sorted(map(canonical, value))) + "}"
     if isinstance(value, Report):
-        return _canonical((value.id, value.values))
+        return canonical((value.id, value.values))
     return ascii(value)

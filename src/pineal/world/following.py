@@ -16,6 +16,7 @@ from pineal.space import sight
 from pineal.space import sightings as s
 from pineal.space.sight import Counts, Floats, Ints
 from pineal.space.terrain import Point
+from pineal.world import tape
 from pineal.world.columns import loose_pos, with_motion
 from pineal.world.entity import Entity
 from pineal.world.mirror import Mirror
@@ -111,6 +112,7 @@ class Following:
         observer[s.STATE] = observer[s.STATE] & s.MAY_IDLE | s.FOLLOWED
         pairs.rhythms[row, s.LOOKED_AT], view.followed = mirror.now, True
         del mirror.roster.unfollowed[view]
+        view.note(tape.FOLLOWED)
 
     def _pairs_of(self, view: View, eyes: list[str]) -> Iterator[Pair]:
         entities, numbers, sensed = self._mirror.entities, self._columns.numbers, view.sensed
@@ -162,6 +164,18 @@ class Following:
             if entity.slot in slots and links[at := slots.index(entity.slot), s.FLAGS] & s.LIVE:
                 return entity, tuple(self.pairs.spots[start + at].tolist())
         return None
+
+    def glances(self) -> tuple[Ints, Ints]:
+        """The pairs that are in view, each observer's own body among them, and those that are missing but untold.
+
+        Each is the observer's slot shifted left by 32, with the entity's, and they are sorted.
+        What Python must tell of is left out.
+        """
+        observers, (rows, links) = self.pairs.observers, self.pairs.flagged(s.LIVE | s.MISSING)
+        plain = self._columns.kinds[links[:, s.SEEN_KIND], s.BIT] & observers[rows, s.FUSSY] == 0
+        numbers, live = observers[rows, s.BODY] << 32 | links[:, s.SLOT], links[:, s.FLAGS] & s.LIVE != 0
+        bodies = observers[observers[:, s.STATE] & s.FOLLOWED != 0, s.BODY]
+        return np.sort(np.concatenate((numbers[plain & live], bodies << 32 | bodies))), np.sort(numbers[plain & ~live])
 
     def _looked_at(self, view: View) -> float:
         return float(self.pairs.rhythms[view.row, s.LOOKED_AT])

@@ -178,7 +178,7 @@ class Mirror:
             view.stir()
 
     def read_arrays(self) -> None:
-        if self.tuning.arrays and self.upkeep.read_arrays(self.now, quiet=not self._journal):
+        if self.tuning.arrays and self.upkeep.read_arrays(self.now, quiet=not self._journal.listeners):
             self.version = next(self._versions)
 
     def refresh(self) -> None:
@@ -252,22 +252,28 @@ class Mirror:
                 new[prop.name] = value
         if new:
             before = {name: values[name] for name in new} if self._journal else {}
-            self.update(entity, new)
+            # A recording takes plain motion from the columns.
+            note = self._journal.announce if self.update(entity, new) else self._journal.note
             entity.changed(new, self.now)
-            self._journal.note("changed", entity.id, old=before, new=new)
+            note("changed", entity.id, old=before, new=new)
 
-    def update(self, entity: Entity, new: dict[str, Any]) -> None:
-        """Take on changed values. The old dict is left as it is, for whoever last saw the entity so."""
+    def update(self, entity: Entity, new: dict[str, Any]) -> bool:
+        """Take on changed values, and say whether the columns hold them all.
+
+        The old dict is left as it is, for whoever last saw the entity so.
+        """
         old, columns = entity.values, self.columns
         entity.values = old | new
         entity.version = self.version = next(self._versions)
-        if not (loose_pos(entity) and is_only_motion(old, new)):
+        only_motion = bool(loose_pos(entity)) and is_only_motion(old, new)
+        if not only_motion:
             columns.altered.setdefault(entity, old)
             self._file(entity, old.get(INSIDE))
         if "pos" in new or "facing" in new or INSIDE in new:
             columns.move(entity, self.now)
             for thing in self.contents.get(entity.id, ()):
                 self.mark(thing)
+        return only_motion
 
     def _file(self, entity: Entity, was_in: Any) -> None:
         """Keep up what the columns and the containers note of an entity, apart from its motion."""

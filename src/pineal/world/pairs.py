@@ -6,7 +6,7 @@ import numpy as np
 
 from pineal.space import sightings
 from pineal.space.sight import Counts, Floats, Ints
-from pineal.space.sightings import BODY, COUNT, ROOM, SLOT, START
+from pineal.space.sightings import BODY, COUNT, FLAGS, ROOM, SLOT, START
 from pineal.world.columns import grown
 from pineal.world.view import View
 
@@ -83,6 +83,12 @@ class Pairs:
     def slots(self) -> Counts:
         slots: Counts = self.links[self._in_use(self.observers[:, START]), SLOT]
         return slots
+
+    def flagged(self, flags: int) -> tuple[Ints, Counts]:
+        """The pairs that have any of these flags: their observers' rows, and their links."""
+        places = self._in_use(self.observers[:, START])
+        picked = np.flatnonzero(self.links[places, FLAGS] & flags)
+        return np.searchsorted(np.cumsum(self.observers[:, COUNT]), picked, "right"), self.links[places[picked]]
 
     def renumber(self, slots: Ints) -> None:
         """`slots` has the new number of each old slot."""

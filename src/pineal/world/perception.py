@@ -68,8 +68,10 @@ class Perception:
         elif isinstance(request, Forget):
             self.board.forget(view, request.entity)
             view.forget(request.entity)
+            view.note(request)
         elif not view.lists(request.entity):
             view.stir()
+            view.note(request)
             known = view.entry(request.entity, self._mirror.model.ontology.kinds[request.kind])
             known.values.update(request.values)
             known.version = 0

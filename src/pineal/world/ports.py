@@ -57,24 +57,30 @@ class Story(Protocol):
 
 
 class Journal:
-    """Tells listeners what happens. It is false while nobody listens, so that costly accounts can be skipped."""
+    """Tells listeners what happens. It is false while nobody listens or records, so that accounts are skipped."""
 
     def __init__(self, clock: Clock, faults: Faults) -> None:
         self._clock = clock
         self._faults = faults
         self.listeners: list[Listener] = []
+        self.tape: list[Happening] | None = None  # For a recording.
         self._untold: deque[Happening] = deque()
         self._telling = False
 
     def __bool__(self) -> bool:
-        return bool(self.listeners)
+        return bool(self.listeners) or self.tape is not None
 
     def note(self, kind: Kind | StoryKind, who: EntityId, **data: Any) -> None:
-        """What a listener causes is told after its cause, so that all listeners hear the same order."""
-        if not self.listeners:
-            return
-        self._untold.append(Happening(self._clock.time, kind, who, data))
-        self._catch_up()
+        if self.tape is not None:
+            self.tape.append(Happening(self._clock.time, kind, who, data))
+        if self.listeners:
+            self.announce(kind, who, **data)
+
+    def announce(self, kind: Kind | StoryKind, who: EntityId, **data: Any) -> None:
+        """To listeners alone. What one of them causes is told after its cause, so that all hear the same order."""
+        if self.listeners:
+            self._untold.append(Happening(self._clock.time, kind, who, data))
+            self._catch_up()
 
     @contextmanager
     def held(self) -> Iterator[None]:

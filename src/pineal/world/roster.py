@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Protocol
 
 from pineal.world.subscriptions import Subscriptions
+from pineal.world.tape import Tape
 
 if TYPE_CHECKING:
     from pineal.contract.values import EntityId
@@ -36,6 +37,7 @@ class Roster:
         self.posted: dict[View, None] = {}  # These have news that their minds must be woken for.
         self.turn_takers: dict[View, None] = {}
         self.no_subscriptions = Subscriptions()
+        self.tape: Tape | None = None
 
     def leave(self, view: "View") -> None:
         self.follower.leave(view)

@@ -73,7 +73,7 @@ class Simulation:
         self.seats = self.perception.seats
         self.story: Story | None = None
         self._host, self._faults = host, faults
-        self._stopwatch = Stopwatch()
+        self.stopwatch = Stopwatch()
 
     def direct(self, story: Story | None) -> None:
         self.story = self.actions.story = self.speech.story = story
@@ -104,11 +104,11 @@ class Simulation:
         self.control.interrupted.clear()
         laps.append(perf_counter())
         self.dispatch.step(woken)
-        self._stopwatch.note((*laps, perf_counter()))
+        self.stopwatch.note((*laps, perf_counter()))
 
     def stats(self, host: HostStats) -> Stats:
         queues = {"actions": len(self.actions.register.live), "messages": self.speech.queued, "news": host.queued}
-        times, agents = self._stopwatch, len(self.mirror.views) - len(self.seats)
+        times, agents = self.stopwatch, len(self.mirror.views) - len(self.seats)
         minds = host.reactions, host.costliest, host.workers
         return Stats(
             self.clock.step, times.whole(), times.parts(), queues, *minds, agents, self.perception.detail.distant

@@ -10,6 +10,7 @@ from pineal.contract.values import NOTHING, EntityId
 from pineal.protocol.attention import ATTENTIVE
 from pineal.protocol.deliveries import Delivery, Ending, Percept, Source
 from pineal.space.terrain import Cell, Point
+from pineal.world import tape
 from pineal.world.atlas import Atlas
 from pineal.world.columns import loose_pos
 from pineal.world.deeds import Deed
@@ -75,11 +76,17 @@ class View:
         self.period = 0.0  # Seconds between its looks, while it is far from the player.
         self.row, self.followed, self._flushed = -1, False, 0
         self.followed_in = -2  # The step in which it was last handed to the kernels, or may be again.
+        self.note(tape.BORN)
         self.stir()
 
     @property
     def id(self) -> EntityId:
         return self.body.id
+
+    def note(self, item: object) -> None:
+        """For a recording, if there is one."""
+        if self._roster.tape is not None:
+            self._roster.tape += self, item
 
     def flush(self) -> None:
         if self.followed and self._flushed != self._roster.follower.looks:
@@ -126,6 +133,7 @@ class View:
         if self.followed:
             self.flush()
             self._roster.follower.release(self)
+            self.note(tape.RELEASED)
         self.version = 0
         if not self.body.gone:
             self._roster.unfollowed[self] = self._roster.stirred[self] = None
@@ -181,6 +189,8 @@ class View:
         if self.kept is None:
             self.kept = []
         self.kept.append(percept)
+        if self._roster.tape is not None:
+            self._roster.tape += self, percept
         if self not in self._roster.posted and (
             percept.status == "once" or len(self.kept) > _MOST_KEPT or self.heeds(percept.id, kind, changed)
         ):

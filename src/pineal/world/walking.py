@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pineal.contract.errors import ActionFailed
 from pineal.contract.values import EPSILON, EntityId
 from pineal.space.terrain import Cell, Point, toward
-from pineal.world import routes, tiles
+from pineal.world import routes, tape, tiles
 from pineal.world.entity import Entity
 from pineal.world.footwork import Footwork
 from pineal.world.mirror import Mirror
@@ -160,6 +160,7 @@ class Walker:
             if route.length > _CLOSE * ground.scale:
                 self._ahead = [point for point in reversed(route.points) if isinstance(point, tuple)]
                 self._expected, self._length = route.blockers, route.length
+                view.note(tape.Way(self._body.id, (here, *route.points)))
                 return
             # It stands where it meant to, and still something is between: find out what.
             if unseen := [(e.id, cell) for e, cell in self._blockers(here, goal) if view.obstacles.get(e.id) != cell]:

@@ -1,5 +1,7 @@
 """Tells what kind of file Pineal has been given, and reads it as that."""
 
+import contextlib
+import io
 import re
 from pathlib import Path
 from typing import Literal
@@ -15,13 +17,20 @@ from pineal.record import saves
 from pineal.story.reading import top_fields
 from pineal.story.sketch import Sketch
 
-FileKind = Literal["code", "organisation", "contract", "messages", "save", "scenarios", "level"]
+FileKind = Literal["code", "organisation", "contract", "messages", "recording", "save", "scenarios", "level"]
 
 _BY_SUFFIX: dict[str, FileKind] = {".py": "code", ".acl": "messages", ".scen": "scenarios", ".save": "save"}
 _ORGANISATION = re.compile(r"""(^|[{,])\s*["']?(organi[sz]ation|roles|scenes)["']?\s*:""", re.MULTILINE)
 _CONTRACT = re.compile(r"""(^|[{,])\s*["']?contract["']?\s*:\s*["']?\d+["']?\s*($|[,#}])""", re.MULTILINE)
 _LEVEL = re.compile(r'"(layers|tilesets?|levels|jsonVersion|tilewidth|layerInstances)"\s*:|<(map|tileset)\s')
 _LOOKED_AT = 1_000_000  # Bytes.
+
+
+def is_recording(name: str) -> bool:
+    """Or whether it is meant to be one."""
+    with contextlib.suppress(OSError), Path(name).open("rb") if Path(name).is_file() else io.BytesIO() as file:
+        return file.read(15) == b"SQLite format 3" or Path(name).suffix.lower() == ".rec"
+    return False
 
 
 def kind_of(name: str) -> FileKind:
@@ -33,6 +42,8 @@ def kind_of(name: str) -> FileKind:
             data = file.read(_LOOKED_AT)
     except OSError as error:
         raise FileError(name, 0, f"it cannot be read: {error.strerror or error}") from None
+    if saves.SIGNATURE[1:12] not in data[:32] and is_recording(name):
+        return "recording"
     if saves.SIGNATURE[1:12] in data[:32] or suffix in _BY_SUFFIX:
         return _BY_SUFFIX.get(suffix, "save")
     if suffix not in (".yaml", ".yml", ".json", ".jsonc", ".xml"):

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from pineal import Contract, Level, LevelError, Organisation, SaveError
+import pineal
+from pineal import Contract, Level, LevelError, Organisation, RecordingError, SaveError
 from pineal.cli.checking import files, plans
 from pineal.cli.checking.company import Company
 from pineal.cli.loading import UserError
@@ -42,8 +43,10 @@ class Inspection:
             yield
         except FileError as error:
             self._report(error)
-        except (UserError, LevelError, SaveError) as error:
-            self._report(FileError(name, 0, str(error).removeprefix(name).lstrip(":, ")))
+        except (UserError, LevelError, RecordingError, SaveError) as error:
+            self._report(
+                FileError(name, 0, str(error).removeprefix(name).lstrip(":, ").removeprefix("cannot be read: "))
+            )
         except Exception as error:
             place = UserError.place_of(error) or (name, 0)
             self._report(FileError(*place, UserError.cause_of(error)))
@@ -71,6 +74,10 @@ class Inspection:
                 self._given.append((_folder(name), Company(model)))
             case "messages":
                 read_file(name)
+            case "recording":
+                with pineal.Recording(name) as recording:
+                    if not recording._check():
+                        self.notes.append(f"{name}: it stops short, since its game was killed or is still running")
             case "save":
                 saves.unseal(saves.read(name))
             case "scenarios":

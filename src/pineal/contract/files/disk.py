@@ -1,9 +1,11 @@
 """Replaces a file whole, or not at all."""
 
+import contextlib
 import errno
 import os
 import secrets
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 Location = str | os.PathLike[str]
@@ -19,14 +21,15 @@ def check_target(path: Location) -> Path:
     return target
 
 
-def write(path: Location, data: bytes) -> None:
-    """The file holds either all of the old data or all of the new, whenever the program or the machine stops."""
+@contextlib.contextmanager
+def replacing(path: Location) -> Iterator[Path]:
+    """Gives a draft to write. The file holds either all of the old or all of that, whenever the machine stops."""
     target = check_target(path)
     draft = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.tmp")
     try:
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
+        draft.touch(exist_ok=False)
+        yield draft
+        with draft.open("r+b") as file:
             os.fsync(file.fileno())
         if target.is_file():
             shutil.copymode(target, draft)
@@ -36,3 +39,8 @@ def write(path: Location, data: bytes) -> None:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def write(path: Location, data: bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(data)

@@ -1,12 +1,46 @@
-"""How the game looks in the terminal, and what its debrief picks out."""
+"""How the game looks in the terminal and the inspector, and what its debrief picks out."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import pineal
 from pineal.games.firefighters.blaze import Blaze
 from pineal.games.firefighters.things import Bystander, Engine, Firefighter, Point, Police, Victim
 
 Mark = tuple[Point, str, str]
+
+LOOKS: Any = {
+    "Room": [
+        {"when": "me.burning", "shape": "area", "color": "#e8502a48"},
+        {"when": "me.smoky", "shape": "area", "color": "#c8ccd430"},
+        {"shape": "area", "color": "#ffffff08"},
+    ],
+    "Door": [
+        {"when": "me.open", "size": 0.3, "color": "#a9784a", "label": False},
+        {"when": "me.locked", "color": "#b8453c", "label": False},
+        {"color": "#a9784a", "label": False},
+    ],
+    "Fire": [
+        {"when": "me.burning", "shape": "flame", "size": 1.1, "color": "#ff7a2e", "label": False},
+        {"shape": "flame", "size": 0.6, "color": "#5d6675", "label": False},
+    ],
+    "Victim": [
+        {"when": "not me.alive", "shape": "cross", "size": 0.8, "color": "#8a93a3"},
+        {"when": "me.outside", "shape": "cross", "size": 0.8, "color": "#5fd393"},
+        {"shape": "cross", "size": 0.8, "color": "#f28cb1"},
+    ],
+    "Firefighter": [{"when": "me.job == 'commander'", "color": "#f4f6fa"}, {"color": "#f5b83d"}],
+    "Bystander": {"color": "#5cc8e8", "size": 0.65},
+    "Police": {"color": "#6f8dff"},
+    "Engine": {"shape": "square", "size": 1.1, "color": "#e0443a"},
+}
+
+BRIEFING = """A house is on fire, with three people inside. You command a crew of four.
+
+Sound the alarm at the engine, then size up the house. When the crew has checked in, they go in.
+
+They think for themselves, but they do not know all that you do. Listen to the neighbours, and radio what you learn \
+and what you want done. If someone does not obey, ask why. When all are out and have reported back, stand down."""
 
 
 def building(blaze: Blaze) -> Iterator[Mark]:
@@ -52,6 +86,8 @@ class Debrief:
         rescues = []
         for moment in self._moments:
             for who in moment.data["witnesses"] if moment.kind == "event" else [moment.who]:
+                if who not in crew:  # A player keeps their reasons to themselves.
+                    continue
                 why = world.why(who, at=moment.time)
                 firsts.setdefault(moment.data.get("action", moment.kind), why)
                 rescues += [why] * (why.action == "lift")

@@ -48,6 +48,9 @@ class Firefighters(pineal.Game):
     level: pineal.Level = LEVEL
     seconds = 240.0
     legend = "^ fire  ░ smoke  + door  X locked  Capitals crew  magenta victim, green if safe"
+    looks = display.LOOKS
+    player = "chief"
+    briefing = display.BRIEFING
 
     def __init__(self, seed: int = 0, **settings: Any) -> None:
         super().__init__(seed, **settings)
@@ -213,9 +216,21 @@ class Firefighters(pineal.Game):
             "scene": "debrief" if world.story.ended else " and ".join(world.story.scenes),
         }
 
+    def score(self, world: pineal.World) -> Mapping[str, float]:
+        saved = [victim for victim in self.victims if victim.outside and victim.health > 0]
+        return {
+            f"People saved: {len(saved)} of {len(self.victims)}": 200 * len(saved),
+            "Their health": round(sum(victim.health for victim in saved)),
+            "Fire put out": 0 if self.blaze.burning else 200,
+            "Crew burnt": -50 * sum(member.burnt for member in self.crew),
+            "Norms broken": -25 * len(world.story.violations),
+            "Time taken": -round(world.time),
+        }
+
     def draw(self, world: pineal.World) -> Iterator[display.Mark]:
         yield from display.building(self.blaze)
         yield from display.people(self.engine, self.victims, [*self.bystanders, self.officer], [self.chief, *self.crew])
 
     def debrief(self, world: pineal.World) -> Iterator[str]:
-        return self._debrief.paragraphs(world, [member.id for member in self.crew], self.outcome(world) == "success")
+        crew = [member.id for member in self.crew if member.id != self.played]
+        return self._debrief.paragraphs(world, crew, self.outcome(world) == "success")

@@ -20,7 +20,11 @@ roles:
     knows: [crew, engine]
     rights: [sound_alarm, size_up, stand_down]
     perceives: Room.burning
-    depends: {sprayer: {put_out: 5}}
+    # Its own mind gives only the first of these orders. A player can give them all.
+    depends:
+      sprayer: {put_out: 5}
+      entry_team: {search: 5, get_open: 5, rescue: 11}
+      neighbour: {stand_back: 3}
 
   opener:
     class: Firefighter

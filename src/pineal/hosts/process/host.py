@@ -44,6 +44,7 @@ class ProcessHost(MindHost[Ward]):
         self._stepped = self._begun = False
         self._read = crew.parcels.loads  # Bound once, or each decision would hold an object for the game's collector.
         self._shadows = Shadows(self)
+        self._accounts: list[bytes] | None = None
 
     def local_host(self) -> InlineHost:
         return InlineHost(self.crew.model, self.seed, self.crew.faults, None, lockstep=True)
@@ -160,6 +161,15 @@ class ProcessHost(MindHost[Ward]):
     def owes(self, id: EntityId) -> bool:
         return self.crew.lockstep and id in self.agents and self.agents[id].thinking
 
+    def audit(self, on: bool) -> None:
+        self._accounts = (self._accounts or []) if on else None
+
+    def accounts(self) -> list[bytes]:
+        if not self._accounts:
+            return []
+        accounts, self._accounts = self._accounts, []
+        return accounts
+
     def deliver(self, batch: Batch) -> None:
         seated = {id: news for id, news in batch.deliveries.items() if id in self.seats.agents}
         self.seats.deliver(replace(batch, deliveries=seated))
@@ -206,7 +216,7 @@ class ProcessHost(MindHost[Ward]):
                     continue
                 quarters.send_changes(self.resync, self.now.time, waiting=self.crew.lockstep)
                 if not (quarters.behind and quarters.flights):  # It is left to land, so that the recaps can go.
-                    quarters.send_step(self._batch)
+                    quarters.send_step(self._batch, audit=self._accounts is not None)
 
     def _turn(self, ward: Ward, batch: Batch) -> None:
         """A turn waits for the mind, lock-step or not."""
@@ -215,7 +225,7 @@ class ProcessHost(MindHost[Ward]):
             self._poll()
             if (quarters := ward.quarters) and quarters.berth.ready and not quarters.flights and ward in quarters.news:
                 quarters.send_changes(self.resync, self.now.time, waiting=True)
-                quarters.send_step(batch, [ward])
+                quarters.send_step(batch, [ward], audit=self._accounts is not None)
 
         if quarters := ward.quarters:
             self.crew.wait([quarters.berth], poll, lambda: not (ward in quarters.news or quarters.flights))
@@ -238,6 +248,8 @@ class ProcessHost(MindHost[Ward]):
     def _note(self, quarters: Quarters, report: wire.Report) -> None:
         if report.answers:
             quarters.land(report.answers[1])
+        if self._accounts is not None:
+            self._accounts += report.accounts
         for entry in report.entries:
             if (ward := self.agents.get(entry.id)) is None or ward.ticket != entry.ticket:
                 continue

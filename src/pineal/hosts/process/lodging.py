@@ -114,6 +114,7 @@ class Lodging(InlineHost):
         self._beat_at = time.monotonic()
         for news in batch.deliveries.values():
             news.percepts = wire.unfold(news.percepts)
+        self.audit(step.audit)
         self.deliver(batch)
         stamp, attention, now = (batch.step, batch.time), self.attention(), time.monotonic()
         asked: dict[EntityId, list[Request]] = {}
@@ -134,7 +135,7 @@ class Lodging(InlineHost):
                 self._told[id], entry.decision = decision, (decision.time, self._parcels.dumps(decision))
             self._unsaved.setdefault(id, now)
             entries.append(entry)
-        return wire.Report(entries, (step.oldest, batch.step))
+        return wire.Report(entries, (step.oldest, batch.step), self.accounts())
 
     def checkpoint(self, id: EntityId) -> wire.Entry:
         runtime = self.agents[id]

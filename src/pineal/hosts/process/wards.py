@@ -170,7 +170,7 @@ class Quarters:
             size += sum(len(recaps[ward]) for ward in group)
         return recaps
 
-    def send_step(self, batch: Batch, only: list[Ward] | None = None) -> None:
+    def send_step(self, batch: Batch, only: list[Ward] | None = None, *, audit: bool) -> None:
         """`batch` is the latest, for its time. With `only`, it is their turn."""
         wards = [ward for ward in self.news if ward not in self.behind] if only is None else only
         flight = {ward: self.news.pop(ward) for ward in wards}
@@ -180,4 +180,4 @@ class Quarters:
         self.flights.append(flight)
         deliveries = {ward.id: replace(news, percepts=wire.fold(news.percepts)) for ward, news in flight.items()}
         oldest, self.sent = min(self.sent + 1, batch.step), batch.step
-        self.berth.send(wire.Step(Batch(batch.step, batch.time, deliveries, batch.turn, batch.waiting), oldest))
+        self.berth.send(wire.Step(Batch(batch.step, batch.time, deliveries, batch.turn, batch.waiting), oldest, audit))

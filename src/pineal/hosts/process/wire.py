@@ -77,6 +77,7 @@ class Changes(Struct):
 class Step(Struct):
     batch: Batch  # Its percepts are folded.
     oldest: int  # The first of the steps that it covers.
+    audit: bool = False
 
 
 class Replace(Struct):
@@ -109,6 +110,7 @@ class Entry(Struct):
 class Report(Struct):
     entries: list[Entry]
     answers: tuple[int, int] | None = None  # The oldest and the latest step of the batch, if it is for one.
+    accounts: list[bytes] = []
 
 
 class Answer(Struct):

@@ -1,33 +1,19 @@
 """The part of the public World that a large game needs."""
 
-from abc import ABC, abstractmethod
 from typing import Any
 
 from pineal.contract.accessors import Accessor, Getter
 from pineal.contract.errors import ContractError
 from pineal.contract.ontology import KindRef
 from pineal.contract.values import EntityId, check_seconds, is_number
-from pineal.protocol.stats import HostStats, Stats
+from pineal.facade.core import Core
+from pineal.protocol.stats import Stats
 from pineal.space.terrain import Point
 from pineal.world import arrays as ready
-from pineal.world.entity import Entity, to_position
-from pineal.world.simulation import Simulation
+from pineal.world.entity import to_position
 
 
-class Scaling(ABC):
-    @property
-    @abstractmethod
-    def _simulation(self) -> Simulation: ...
-
-    @abstractmethod
-    def _entity(self, ref: Any) -> Entity: ...
-
-    @abstractmethod
-    def _check_open(self) -> None: ...
-
-    @abstractmethod
-    def _host_stats(self) -> HostStats: ...
-
+class Scaling(Core):
     def use_marks(self, *classes: KindRef) -> None:
         """Read the objects of these classes and their subclasses, or with none named of all, only when marked."""
         self._check_open()
@@ -85,4 +71,4 @@ class Scaling(ABC):
     @property
     def stats(self) -> Stats:
         """Where the time of the latest steps went, what is queued, and which agents cost most."""
-        return self._simulation.stats(self._host_stats())
+        return self._simulation.stats(self._host.stats())

@@ -1,0 +1,1 @@
+"""The web page that shows a recording, live or finished, and its server."""
