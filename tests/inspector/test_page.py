@@ -5,7 +5,7 @@ import math
 import re
 
 import pytest
-from inspector.visits import served, until
+from inspector.visits import ask, served, until
 from playwright.sync_api import expect
 from record import depot
 from support import command, run
@@ -224,3 +224,11 @@ def test_a_world_with_no_places_and_a_server_that_has_gone_are_both_explained(pa
         page.get_by_role("tab", name="Beliefs").click()
         expect(page.locator("#beliefs")).to_contain_text("gold inf")
     expect(page.get_by_role("alert")).to_have_text("Pineal has stopped serving this page.")
+
+
+def test_a_game_that_ends_just_as_the_page_opens_has_its_debrief(page, house_fire):
+    with served("inspect", house_fire) as url:
+        unfinished = ask(url, "about") | {"result": None}
+        page.route("**/about", lambda route: route.fulfill(json=unfinished), times=1)
+        page.goto(url)
+        expect(page.get_by_role("tab", name="Debrief")).to_be_visible()

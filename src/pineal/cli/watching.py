@@ -40,7 +40,14 @@ class Attendant:
         self._inspector: Inspector | None = None
 
     def __call__(self, world: pineal.World) -> None:
-        self._inspector = self._inspector or self._attach(world)
+        recorder = world._watching.recorder
+        try:
+            self._inspector = self._inspector or self._attach(world)
+        except Exception:
+            if recorder:  # Nothing has been set up yet, and the file would stand in the way of a second try.
+                world._watching.stop_recording()
+                recorder.path.unlink(missing_ok=True)
+            raise
 
     def linger(self) -> None:
         if self._inspector:

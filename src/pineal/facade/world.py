@@ -13,7 +13,7 @@ from pineal.facade.scaling import Scaling
 from pineal.hosts.choice import HostChoice, hosting, settings_of
 from pineal.mind.goals import Goal
 from pineal.mind.mind import Mind
-from pineal.protocol.explanation import Explanation
+from pineal.protocol.explanation import Explanation, played
 from pineal.protocol.faults import Faults
 from pineal.protocol.happenings import Happening
 from pineal.record import saves
@@ -258,13 +258,17 @@ class World(Charge, Keeping, Scaling):
         """What an agent is doing, or was at the time `at`, and why."""
         if at is not None and not (is_number(at) and at <= self.time + EPSILON):
             raise ValueError(f"at must be a game time no later than now ({self.time:.1f} s), not {at!r}")
-        why = self._host.why(self._minded(self._id(id)), at)
+        if (id := self._id(id)) == self._player:
+            return played(id, self.time if at is None else at)
+        why = self._host.why(self._minded(id), at)
         return self._simulation.control.amend(why) if at is None and not self._closed else why
 
     def why_not(self, id: Any, goal: Goal | str) -> Explanation:
         """What keeps an agent from a goal now. Name the goal by itself, its function's name, or its text."""
         self._check_open()
-        return self._host.why_not(self._minded(self._id(id)), goal)
+        if (id := self._id(id)) == self._player:
+            return played(id, self.time)
+        return self._host.why_not(self._minded(id), goal)
 
 
 def _check_level(level: Any) -> None:

@@ -14,7 +14,7 @@ from pineal.contract.errors import ActionFailed, ContractError
 from pineal.contract.values import EntityId, to_point
 from pineal.facade import World
 from pineal.inspector.duties import Duties
-from pineal.inspector.offers import Blank, Offer, offers
+from pineal.inspector.offers import Blank, Met, Offer, offers
 from pineal.inspector.words import ref
 from pineal.mind import arguments, by_hand
 from pineal.mind.choices import check_tame
@@ -34,6 +34,7 @@ class Console:
     def __init__(self, world: World, player: EntityId) -> None:
         self._world, self._player = world, player
         self._offers: dict[str, Offer] = {}
+        self._met: Met = {}
         self._shown: dict[str, Any] = {}
         self._looked, self._looked_in = 0.0, -1.0  # On the wall clock, and in game time.
         self._duties = Duties()
@@ -53,12 +54,13 @@ class Console:
         """All that the page needs for its controls."""
         if time.monotonic() > self._looked + _EVERY or self._world.time > self._looked_in + _EVERY:
             self._looked, self._looked_in, seat = time.monotonic(), self._world.time, self._seat()
-            self._offers = {each.key: each for each in offers(self._world, seat)} if seat else {}
+            self._offers = {each.key: each for each in offers(self._world, seat, self._met)} if seat else {}
             self._shown = {
                 "briefing": self._world._watching.about.get("briefing", ""),
                 "offers": [each.as_json() for each in self._offers.values()],
                 "put": self._read_inbox(seat) if seat else [],
                 "duties": self._part(seat) if seat else [],
+                "scenes": list(seat.part.scenes) if seat else [],
                 "notices": list(self._notices),
             }
         return self._shown

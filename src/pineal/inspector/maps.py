@@ -3,7 +3,7 @@
 import base64
 import functools
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -132,9 +132,11 @@ class Maps:
             "routes": {ref(id_of(key)): route for key, route in state.routes.items()} if few else {},
         }
 
-    def as_believed(self, moment: Moment, memory: Memory, route: list[float] | None) -> dict[str, Any]:
+    def as_believed(
+        self, moment: Moment, memory: Memory, route: list[float] | None, agents: Container[EntityId]
+    ) -> dict[str, Any]:
         """Each thing also has its status."""
-        things, events, agents = [], [], set(map(id_of, moment.state.minded))
+        things, events = [], []
         for id, record in memory.records.items():
             values = {name: fact.value for name, fact in record.facts.items()}
             if record.kind.is_event and values.get("pos"):

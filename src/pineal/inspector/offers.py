@@ -17,6 +17,8 @@ from pineal.mind.runtime import Runtime
 
 _MOST_LISTENERS, _MOST_CHOICES = 30, 60  # The nearest.
 
+Met = dict[EntityId, tuple[Mind, list[str]]]  # Each agent that the player knows of: its mind, and what it owes.
+
 
 class Blank(NamedTuple):
     """An argument to fill in: one of the `choices`, or if there are none, something typed."""
@@ -116,17 +118,20 @@ def _of_mind(seat: Runtime, who: EntityId, mind: Mind, owed: list[str]) -> Itera
             yield Offer("ask", who, question, f"{question}?", blanks, channels)
 
 
-def offers(world: World, seat: Runtime) -> Iterator[Offer]:
+def offers(world: World, seat: Runtime, met: Met) -> Iterator[Offer]:
+    """`met` is kept up to date, so that one who leaves the world unseen is still there to be spoken to."""
     yield from _own(seat)
     agents, director = world._host.agents, world._assembly.director
     known = seat.memory.others(())
+    for id in filter(agents.__contains__, known):
+        services = director.handouts.of(id).part.services if director else ()
+        met[id] = agents[id].mind, [each.name for each in services if seat.id in each.clients]
+    for id in met.keys() - known:
+        del met[id]
     topics = {worded(id): id for id in known[:_MOST_CHOICES]}
-    for who in [*[id for id in known if id in agents][:_MOST_LISTENERS], None]:
+    for who in [*[id for id in known if id in met][:_MOST_LISTENERS], None]:
         if who is not None:
-            services = director.handouts.of(who).part.services if director else ()
-            yield from _of_mind(
-                seat, who, agents[who].mind, [each.name for each in services if seat.id in each.clients]
-            )
+            yield from _of_mind(seat, who, *met[who])
         if channels := _channels(seat, who, "tell"):
             if topics:
                 yield Offer(

@@ -93,6 +93,8 @@ class Pages:
                 found |= self.sight(moment, eyes, with_truth=player is None, listed=panel == "beliefs")
             if chosen is not None:
                 found |= self.mind(moment, chosen)
+                if player not in (None, chosen) and not found["why"]:  # It has no mind to give an account.
+                    found["doing"] = None
                 if found["why"] and asked.get("goal"):
                     found["whyNot"] = self.why_not(moment, chosen, str(asked["goal"]))
             if panel == "talk" or player is not None:
@@ -115,11 +117,11 @@ class Pages:
     def world(self, moment: Moment, player: EntityId | None = None) -> dict[str, Any]:
         state, story = moment.state, moment.note("story")
         found = {"frame": state.number, "step": state.step, "time": state.time, "level": state.notes.get("level")}
-        agents = [(id_of(key), minded) for key, minded in state.minded.items()]
         if player is not None:
             known = moment.memory(player).records
-            listed = [[ref(id), known[id].kind.name, None, minded] for id, minded in agents if id in known]
-            return found | {"agents": listed, "scenes": list(story["scenes"]) if story else []}
+            ever = self._ever_agents(moment).items()
+            return found | {"agents": [[ref(id), known[id].kind.name, None, has] for id, has in ever if id in known]}
+        agents = [(id_of(key), minded) for key, minded in state.minded.items()]
         return found | {
             "agents": [
                 [ref(id), moment.entities[id][0], moment.unpack(state.aims.get(key_of(id))), minded]
@@ -135,6 +137,11 @@ class Pages:
             and to_json(story | {"cast": {role: list(map(ref, ids)) for role, ids in story["cast"].items()}}),
         }
 
+    def _ever_agents(self, moment: Moment) -> dict[EntityId, bool]:
+        """Whether each has a mind. Those that have left count too, since one who remembers them may not know it."""
+        rows = self.file.rows("SELECT id, minded FROM agents WHERE born <= ? ORDER BY rowid", moment.state.number)
+        return {id_of(key): bool(minded) for key, minded in rows}
+
     def sight(self, moment: Moment, id: EntityId, *, with_truth: bool, listed: bool) -> dict[str, Any]:
         state, found = moment.state, dict[str, Any]()
         if with_truth and id in moment.entities:
@@ -142,7 +149,8 @@ class Pages:
             found["thing"] = {"class": kind, "facts": [[name, worded(value)] for name, value in values.items()]}
         if (key := key_of(id)) in state.minded:
             memory, said = moment.memory(id), talk.messages(self.file, state.number, id, 12, own=True)
-            believed = self.maps.as_believed(moment, memory, state.routes.get(key))
+            agents = set(map(id_of, state.minded)) if with_truth else self._ever_agents(moment)
+            believed = self.maps.as_believed(moment, memory, state.routes.get(key), agents)
             found["believed"] = believed | {"bubbles": talk.bubbles(said, state.time)}
             found["beliefs"] = minds.beliefs(moment, memory, with_truth=with_truth) if listed else None
         return found

@@ -142,6 +142,11 @@ class Explanation(Struct, frozen=True):
         return _tidy("\n  ".join(lines))
 
 
+def played(id: EntityId, time: float) -> Explanation:
+    """For a body whose mind a player has displaced. A game that asks about it need not know that."""
+    return Explanation(id, time, verdict=f"At {time:.1f} s, {id} was in the hands of a player.")
+
+
 def as_json(why: Explanation) -> dict[str, Any]:
     """Its fields, with its `summary` and its `text`."""
 

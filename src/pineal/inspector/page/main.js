@@ -135,7 +135,7 @@ class App {
       setText(byId("mode"), span.closed ? "This recording holds no step" : "Waiting for the game's first step");
       return this.welcome();
     }
-    if ((wasLive && span.closed) || (!before && !span.closed)) await this.learnAbout();
+    if (!before || (wasLive && span.closed)) await this.learnAbout(); // It may have ended since the page was opened.
     const ground = await this.part("level", view.level, (data) => new Ground(data));
     this.plot = await this.part("plot", view.plot);
     if (this.about.player && view.truth) return this.learnAbout(); // The game ended between two questions.
@@ -158,7 +158,8 @@ class App {
   render() {
     const { view } = this;
     if (!view) return;
-    refill(byId("scenes"), view.scenes, () => view.scenes.map((name) => h("span.chip.scene", name)));
+    const scenes = view.scenes ?? this.game?.seat?.scenes ?? []; // A player is told only of its own.
+    refill(byId("scenes"), scenes, () => scenes.map((name) => h("span.chip.scene", name)));
     refill(byId("measures"), view.measures, () => view.measures?.map(([name, value]) => h("span", `${name} `, h("b", value))));
     this.roster.show(view);
     this.timeline.show(view);
