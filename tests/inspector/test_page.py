@@ -232,3 +232,13 @@ def test_a_game_that_ends_just_as_the_page_opens_has_its_debrief(page, house_fir
         page.route("**/about", lambda route: route.fulfill(json=unfinished), times=1)
         page.goto(url)
         expect(page.get_by_role("tab", name="Debrief")).to_be_visible()
+
+
+def test_a_players_buttons_name_their_only_target_and_its_own_scene_is_shown(page, tmp_path):
+    assert command("new", tmp_path / "letter").returncode == 0
+    with served("play", tmp_path / "letter", "--as", "cora", "--host", "inline") as url:
+        page.goto(url)
+        page.get_by_role("button", name="Start").click()
+        expect(page.locator("#quick")).to_contain_text("Walk to tree")
+        expect(page.locator("#scenes")).to_have_text("at the gate")
+        page.goto("about:blank")

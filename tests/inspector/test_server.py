@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import os
 import socket
 import threading
 from pathlib import Path
@@ -14,6 +15,7 @@ from support import ROOT, command, run
 
 import pineal
 from pineal.games.firefighters import Firefighters
+from pineal.inspector import server
 
 
 @pytest.fixture(scope="module")
@@ -135,6 +137,25 @@ def test_a_paused_game_goes_on_if_the_server_dies(caplog):
     assert [each.message for each in caplog.records] == [
         "the inspector's server has stopped, and the game goes on without it"
     ]
+
+
+def test_a_killed_games_folder_goes_though_its_writer_is_still_at_work(tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    path, journals, rmdir = depot.record(scratch / "Live", 0.1), [scratch / "Live-journal"], os.rmdir
+
+    def too_late(folder, **options):
+        if journals:
+            journals.pop().touch()
+        rmdir(folder, **options)
+
+    monkeypatch.setattr("os.rmdir", too_late)
+    game, line = socket.socketpair()
+    with game:
+        terms = {"path": str(path), "port": 0, "scratch": str(scratch), "player": None, "game": None}
+        game.sendall(json.dumps(terms).encode() + b"\n")
+        game.shutdown(socket.SHUT_WR)
+        server.serve(line)
+    assert not journals and not scratch.exists()
 
 
 def test_a_live_worlds_oldest_history_makes_way(monkeypatch):

@@ -11,7 +11,9 @@ import os
 import secrets
 import shutil
 import socket
+import time
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -34,6 +36,7 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 _LONGEST_COMMAND = 16_384  # Bytes.
+_MOST_SWEEPS = 20
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
@@ -54,7 +57,7 @@ async def _serve(line: socket.socket) -> None:
     with contextlib.ExitStack() as closing:
         closing.callback(writer.close)
         if terms["scratch"]:  # Here too, for a game that is killed.
-            closing.callback(shutil.rmtree, terms["scratch"], ignore_errors=True)
+            closing.callback(_clear_away, terms["scratch"])
         try:
             file = closing.enter_context(contextlib.closing(File(terms["path"])))
             listening = closing.enter_context(socket.create_server(("127.0.0.1", terms["port"])))
@@ -79,6 +82,15 @@ async def _serve(line: socket.socket) -> None:
                 site.game = json.loads(news)
         finally:
             await runner.cleanup()
+
+
+def _clear_away(folder: str) -> None:
+    """The writer of a killed game is still at work, and may begin a journal in a folder that is nearly empty."""
+    for _ in range(_MOST_SWEEPS):
+        shutil.rmtree(folder, ignore_errors=True)
+        if not Path(folder).exists():
+            return
+        time.sleep(0.05)
 
 
 class _Site:

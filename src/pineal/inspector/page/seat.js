@@ -56,7 +56,8 @@ export function seatPanel(app) {
     const own = seat.offers.filter(({ kind }) => kind === "do" || kind === "propose");
     const ready = own.filter(({ kind, blanks }) => kind === "do" && blanks.every(([, choices]) => choices?.length === 1));
     const press = ({ key, blanks }) => app.command({ do: "take", key, args: blanks.map(([, [only]]) => only), channel: null });
-    refill(quick, ready, () => ready.map((offer) => h("button", { onclick: () => press(offer) }, capital(offer.words))));
+    const label = ({ words, blanks }) => capital([words, blanks.map(([, [only]]) => only).join(", ")].join(" ").trim());
+    refill(quick, ready, () => ready.map((offer) => h("button", { onclick: () => press(offer) }, label(offer))));
     act.update(own.filter((offer) => !ready.includes(offer)));
     const parties = [...new Set(seat.offers.map((offer) => offer.who).filter(Boolean))].sort();
     setOptions(who, [...parties.map((ref) => [ref, nameOf(ref)]), ["", "everyone"]]);
