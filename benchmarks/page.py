@@ -1,7 +1,6 @@
 """How smoothly the inspector plays back 1,000 busy agents, beside 10. It needs `chromium` on the PATH."""
 
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
@@ -35,7 +34,7 @@ def played(browser, path, count, seconds):
             check(float(page.inner_text("#clock b").split()[0]) > 0.5 * seconds, "playback kept up")
             page.close()
         finally:
-            server.send_signal(signal.SIGINT)
+            server.terminate()
     return gaps[len(gaps) * 99 // 100]
 
 

@@ -68,6 +68,14 @@ def test_nonsense_is_refused_and_does_it_no_harm(url):
     assert ask(url, "view", frame=-5, chosen="snobody", panel="talk")["view"]["time"] == 0
 
 
+def test_a_recording_is_live_only_while_it_grows(tmp_path):
+    with pineal.World(depot.contract, record=tmp_path / "run") as world, served("inspect", tmp_path / "run") as url:
+        world.step(0.1)
+        assert not until(url, lambda answer: answer["view"]["step"] == 1)["span"]["closed"]
+        os.utime(tmp_path / "run", (0, 0))
+        assert ask(url, "view")["span"]["closed"]
+
+
 def test_a_port_that_is_taken_is_named(house_fire):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         refused = command("inspect", house_fire, "--port", taken.getsockname()[1], "--no-browser")

@@ -17,7 +17,7 @@ from pineal.record.reading.moments import Moment
 
 _MOST_AGENTS = 24  # Whose minds it holds: the first to come.
 _MOST_MESSAGES = 5000
-_FEWEST_SAMPLES, _MOST_SAMPLES = 20, 400
+_FEWEST_SAMPLES, _MOST_SAMPLES = 4, 400
 _CLOSEST = 0.5  # Seconds between samples.
 _BUDGET = 100_000  # Entities and beliefs, in all samples together.
 
@@ -57,7 +57,7 @@ def _contents(file: File) -> dict[str, Any]:
     everyone = [id_of(key) for (key,) in file.rows("SELECT id FROM agents GROUP BY id ORDER BY min(rowid)")]
     agents, end = everyone[:_MOST_AGENTS], pages.cursor.seek(last, everyone[:_MOST_AGENTS])
     size = 1 + len(end.entities) + sum(len(end.memory(id).records) for id in agents)
-    count = max(min(_BUDGET // size, _MOST_SAMPLES, round(file.latest() / _CLOSEST)), _FEWEST_SAMPLES)
+    count = max(min(_BUDGET // size, _MOST_SAMPLES, max(round(file.latest() / _CLOSEST), 20)), _FEWEST_SAMPLES)
     frames = sorted({first + round((last - first) * n / count) for n in range(count + 1)})
     costs, samples, parts = pages.costs(end), [], {}
     for frame in frames:

@@ -35,6 +35,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+_ABANDONED = 30.0  # Seconds. A recording that has not grown for so long is taken to have lost its game.
 _LONGEST_COMMAND = 16_384  # Bytes.
 _MOST_SWEEPS = 20
 
@@ -158,6 +159,8 @@ class _Site:
                 answer = pages.part(str(asked["kind"]), str(asked["name"]))
             case "view":
                 answer = {"span": pages.span(int(asked.get("marksAfter", -1))), "game": self.game}
+                if self.game is None and time.time() > pages.file.path.stat().st_mtime + _ABANDONED:
+                    answer["span"]["closed"] = True
                 answer["view"] = pages.view(asked)
             case "command" if self.game is not None:
                 self._to_game.write(json.dumps(asked).encode() + b"\n")
