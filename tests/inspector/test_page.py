@@ -165,6 +165,31 @@ def test_the_two_maps_differ_as_belief_does_from_truth_and_fit_a_tablet(page, ho
                 assert min(box["width"], box["height"]) > (200 if part in ("#truth", "#believed", "#panel") else 15)
 
 
+def test_sight_routes_and_speech_are_drawn(page, tmp_path):
+    """The porter walks alone, has a wall to its right, and grumbles once it has a crate."""
+    bubble = (0xEE, 0xF2, 0xF8)
+    with pineal.Recording(depot.record(tmp_path / "run", 4, ("ann",))) as recording:
+        spoke = next(each.time for each in recording.happenings() if each.kind == "said")
+        # Its first crate is at hand, and its last is a walk away.
+        sets_out = round(10 * [each.time for each in recording.happenings() if each.kind == "started"][-1])
+    with served("inspect", tmp_path / "run") as url:
+        walking = until(url, lambda _: True, frame=sets_out, chosen="sann")["view"]["truth"]
+        assert walking["cones"] == {"sann": [[6, 360, True]]} and len(walking["routes"]["sann"]) >= 4
+        page.goto(url)
+        expect(page.locator("#summary")).to_be_visible()
+        shown = {}
+        for frame in (0, sets_out, round(spoke * 10)):
+            scrub(page, frame)
+            expect(page.locator("#clock b")).to_have_text(f"{frame / 10:.1f} s")
+            shown[frame] = [pixels(page, "truth", color) for color in (GOLD, bubble)]
+        # Its route is dashed in its own colour. In both moments its bubble covers a little of its disc.
+        assert shown[sets_out][0] > shown[round(spoke * 10)][0] + 20
+        assert shown[0][1] == 0 and shown[round(spoke * 10)][1] > 500
+        floor, whole = pixels(page, "truth", (30, 37, 49)), page.locator("#truth canvas").bounding_box()
+        cell = min((whole["width"] - 20) / 20, (whole["height"] - 56) / 6) ** 2
+        assert 60 < floor / cell < 90  # Of 117 cells of floor, those within its sight are tinted.
+
+
 NAME, WORDS = "<img src=x onerror=alert(1)>", "</script><script>document.title='owned'</script><b>=cmd()"
 
 

@@ -192,6 +192,13 @@ def test_any_id_and_any_words_are_kept(tmp_path):
             assert (tmp_path / f"out.{suffix}").stat().st_size > 1000
 
 
+def test_it_holds_the_contract_as_a_file_would(tmp_path):
+    depot.contract.save(tmp_path / "contract.json")
+    with pineal.Recording(depot.record(tmp_path / "run", 0.1)) as recording:
+        held = recording._file.about("contract")
+    assert json.loads(json.dumps(held)) == json.loads((tmp_path / "contract.json").read_text())
+
+
 def test_turns_are_recorded(tmp_path):
     with pineal.World(depot.contract, depot.LEVEL, record=tmp_path / "run") as world:
         done = happenings(world, "ended")
