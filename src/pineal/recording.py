@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
 
-from pineal.contract.errors import RecordingError
 from pineal.contract.files import disk
 from pineal.contract.values import EPSILON, EntityId, is_number
 from pineal.mind.beliefs import exported
@@ -51,9 +50,7 @@ class Recording:
         return list(dict.fromkeys(id_of(key) for (key,) in rows))
 
     def _frame(self, at: float | None) -> int:
-        file = self._file
-        if (frame := file.span()[1]) < 0:
-            raise RecordingError(f"{file.name} holds no step: its game stopped, or has yet to begin")
+        file, frame = self._file, self._file.last()
         if at is not None:
             ends = file.latest()
             if not (is_number(at) and 0 <= at <= ends + 1e-6):

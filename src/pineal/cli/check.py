@@ -9,7 +9,7 @@ import typer
 
 from pineal.cli.checking.files import sketched_contract
 from pineal.cli.checking.inspection import Inspection
-from pineal.cli.loading import UserError
+from pineal.cli.loading import AsJson, UserError
 from pineal.contract.errors import ContractError
 from pineal.story.diagram import mermaid
 
@@ -22,7 +22,7 @@ def check(
             help="Games, minds, organisations, contracts, levels, scenarios, ACL messages, saves or recordings.",
         ),
     ],
-    as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Find faults before anything runs.
 

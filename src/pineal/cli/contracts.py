@@ -12,7 +12,7 @@ import typer
 
 import pineal
 from pineal.cli.checking import files
-from pineal.cli.loading import UserError, find_game
+from pineal.cli.loading import AsJson, UserError, explained, find_game
 from pineal.contract.contract import model_of
 from pineal.contract.errors import suggest
 from pineal.contract.files import disk, formats
@@ -22,7 +22,6 @@ Source = Annotated[
     str,
     typer.Argument(metavar="SOURCE", help="A contract's file, a game, or a Python file that declares a contract."),
 ]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one object.")]
 
 
 def export(
@@ -95,15 +94,13 @@ def _contents(contract: pineal.Contract) -> dict[str, list[str]]:
 
 @contextlib.contextmanager
 def _explained(out: str | None) -> Iterator[None]:
-    try:
-        with contextlib.redirect_stdout(sys.stderr):  # What a game prints must not get into the stubs.
+    with explained(), contextlib.redirect_stdout(sys.stderr):  # What a game prints must not get into the stubs.
+        try:
             yield
-    except UserError:
-        raise
-    except Exception as error:
-        if isinstance(error, OSError) and out is not None and error.filename == out:
-            raise UserError(f"{out}: {error.strerror}") from None
-        raise UserError.of(error) from error
+        except OSError as error:
+            if out is not None and error.filename == out:
+                raise UserError(f"{out}: {error.strerror}") from None
+            raise
 
 
 def _contract(source: str) -> pineal.Contract:

@@ -1,5 +1,6 @@
 """Finds the game that the command line names, and reads its settings."""
 
+import contextlib
 import importlib
 import importlib.util
 import json
@@ -7,14 +8,18 @@ import pkgutil
 import sys
 import sysconfig
 import traceback
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Annotated, Any
+
+import typer
 
 import pineal
 import pineal.games
 from pineal.contract.errors import FileError, suggest
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one object.")]
 
 _OUR_ERRORS = (pineal.ContractError, pineal.LevelError, pineal.RecordingError, pineal.SaveError)
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
@@ -41,6 +46,16 @@ class UserError(Exception):
         explains_itself = isinstance(error, _OUR_ERRORS) or (type(error) is ValueError and not cls.place_of(error))
         words = error.msg if isinstance(error, SyntaxError) else str(error)
         return words if explains_itself else f"{type(error).__name__}: {words}"
+
+
+@contextlib.contextmanager
+def explained() -> Iterator[None]:
+    try:
+        yield
+    except (UserError, BrokenPipeError):
+        raise
+    except Exception as error:
+        raise UserError.of(error) from error
 
 
 def _is_users(file: str) -> bool:

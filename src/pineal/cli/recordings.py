@@ -3,28 +3,18 @@
 import contextlib
 import json
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import pineal
-from pineal.cli.loading import UserError, load_game, shipped_games
+from pineal.cli.loading import AsJson, UserError, explained, load_game, shipped_games
 from pineal.contract.values import EntityId
+from pineal.protocol import explanation
+from pineal.protocol.codec import Unpacker
 
 Recorded = Annotated[str, typer.Argument(metavar="FILE", help="A recording, as `pineal run --record` makes it.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one object.")]
-
-
-@contextlib.contextmanager
-def explained() -> Iterator[None]:
-    try:
-        yield
-    except (UserError, BrokenPipeError):
-        raise
-    except Exception as error:
-        raise UserError.of(error) from error
 
 
 def read_id(text: str, among: list[EntityId]) -> EntityId:
@@ -42,12 +32,10 @@ def why(
     as_json: AsJson = False,
 ) -> None:
     """Ask a recorded agent what it was doing, and why. It needs the file alone."""
-    from pineal.protocol.explanation import as_json as plainly
-
     with explained(), pineal.Recording(name) as recording:
         id = read_id(agent, recording.agents)
         answer = recording.why(id, at) if goal is None else recording.why_not(id, goal, at)
-        print(json.dumps(plainly(answer)) if as_json else answer)
+        print(json.dumps(explanation.as_json(answer)) if as_json else answer)
 
 
 def replay(
@@ -62,7 +50,6 @@ def replay(
 
     If it does not, the first step that differs is named, and the exit status is 2.
     """
-    from pineal.protocol.codec import Unpacker
     from pineal.record.reading.file import File
 
     with explained(), contextlib.redirect_stdout(sys.stderr), contextlib.closing(File(name)) as file:

@@ -10,7 +10,7 @@ import typer
 from rich.console import Console
 
 from pineal.cli.level import Legend, Walls, open_level
-from pineal.cli.loading import UserError, load_game, read_settings
+from pineal.cli.loading import UserError, explained, load_game, read_settings
 from pineal.cli.view import LiveView, Transcript
 from pineal.cli.watching import Attendant, NoBrowser, Port
 
@@ -63,7 +63,7 @@ def run(
     attendant = Attendant(port, speed, browser=not no_browser)
     seed = 1 if seed is None else seed
     console = Console(highlight=False, markup=False, emoji=False)
-    try:
+    with explained(), contextlib.closing(attendant):
         # With --json, whatever the game prints must not get into the one object.
         with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
             cls = load_game(game)
@@ -84,9 +84,3 @@ def run(
         if as_json:
             print(json.dumps(dataclasses.asdict(result), allow_nan=False))
         attendant.linger()
-    except (UserError, BrokenPipeError):
-        raise
-    except Exception as error:
-        raise UserError.of(error) from error
-    finally:
-        attendant.close()

@@ -1,16 +1,15 @@
 """`pineal inspect` and `pineal play`."""
 
 import contextlib
-import functools
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import pineal
 from pineal.cli.level import open_level
-from pineal.cli.loading import UserError, load_game, read_settings
-from pineal.cli.recordings import Recorded, explained, read_id
+from pineal.cli.loading import UserError, explained, load_game, read_settings
+from pineal.cli.recordings import Recorded, read_id
 from pineal.contract.errors import suggest
 from pineal.contract.values import EntityId
 
@@ -36,13 +35,13 @@ class Attendant:
     """As a game's `watch`, it attaches the inspector. When the game is over, it keeps the page up until Ctrl-C."""
 
     def __init__(self, port: int, speed: float, *, browser: bool, paused: bool = False) -> None:
-        self._attach = functools.partial(pineal.inspect, port=port, browser=browser, paused=paused, speed=speed)
+        self._options: dict[str, Any] = {"port": port, "browser": browser, "paused": paused, "speed": speed}
         self._inspector: Inspector | None = None
 
     def __call__(self, world: pineal.World) -> None:
         recorder = world._watching.recorder
         try:
-            self._inspector = self._inspector or self._attach(world)
+            self._inspector = self._inspector or pineal.inspect(world, **self._options)
         except Exception:
             if recorder:  # Nothing has been set up yet, and the file would stand in the way of a second try.
                 world._watching.stop_recording()

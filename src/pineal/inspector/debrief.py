@@ -6,7 +6,6 @@ import hashlib
 import json
 from typing import Any, TextIO
 
-from pineal.contract.errors import RecordingError
 from pineal.contract.values import EntityId
 from pineal.inspector import assets, talk
 from pineal.inspector.pages import Pages
@@ -51,9 +50,7 @@ def _sample(pages: Pages, moment: Moment, agents: list[EntityId]) -> dict[str, A
 
 
 def _contents(file: File) -> dict[str, Any]:
-    pages, pool, (first, last) = Pages(file), _Pool(), file.span()
-    if last < first:
-        raise RecordingError(f"{file.name} holds no step: its game stopped, or has yet to begin")
+    pages, pool, first, last = Pages(file), _Pool(), file.span()[0], file.last()
     everyone = [id_of(key) for (key,) in file.rows("SELECT id FROM agents GROUP BY id ORDER BY min(rowid)")]
     agents, end = everyone[:_MOST_AGENTS], pages.cursor.seek(last, everyone[:_MOST_AGENTS])
     size = 1 + len(end.entities) + sum(len(end.memory(id).records) for id in agents)

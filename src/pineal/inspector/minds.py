@@ -7,20 +7,19 @@ from pineal.contract.values import EntityId, show
 from pineal.inspector.maps import status_of
 from pineal.inspector.words import ref, worded
 from pineal.mind.memory import Memory
-from pineal.protocol.explanation import Explanation, Reason
+from pineal.protocol.explanation import Explanation, Reason, is_only_its_part, recent_refusal
 from pineal.record.reading.moments import Moment
 
 _MOST_BELIEFS = 150  # The nearest.
 
 
 def _goal(reason: Reason, *, top: bool) -> dict[str, Any]:
-    bare = reason.origin and reason.asked_by is None and not reason.condition
     return {
         "goal": reason.goal,
         "priority": show(reason.priority) if top else None,
         "since": reason.since if top else None,
         "origin": reason.origin and str(reason.origin),
-        "grounds": reason.grounds() if top and not bare else None,
+        "grounds": reason.grounds() if top and not is_only_its_part(reason) else None,
         "plan": reason.plan,
         "evidence": list(map(str, reason.evidence)),
         "notes": reason.notes,
@@ -30,7 +29,7 @@ def _goal(reason: Reason, *, top: bool) -> dict[str, Any]:
 
 
 def account(why: Explanation) -> dict[str, Any]:
-    recent = why.refusal and why.time - why.refusal.time <= 60
+    recent = recent_refusal(why)
     return {
         "summary": why.summary,
         "chain": [_goal(reason, top=reason is why.chain[0]) for reason in why.chain],
@@ -39,7 +38,7 @@ def account(why: Explanation) -> dict[str, Any]:
         "background": why.background,
         "remarks": [
             remark
-            for remark in (why.failure and f"Its last failure: {why.failure}.", why.part, recent and str(why.refusal))
+            for remark in (why.failure and f"Its last failure: {why.failure}.", why.part, recent and str(recent))
             if remark
         ],
     }

@@ -1,20 +1,18 @@
 """Answers the page's questions from a recording, which may still be growing. All answers are ready for JSON."""
 
 from collections.abc import Mapping
-from typing import Any, get_args
+from typing import Any
 
 from pineal.contract.actions import show_call
 from pineal.contract.errors import ContractError
 from pineal.contract.values import EntityId, to_json
 from pineal.inspector import maps, minds, talk
 from pineal.inspector.words import id_from, ref, worded
-from pineal.protocol.happenings import StoryKind
-from pineal.record.format import id_of, key_of
+from pineal.record.format import MARKS, id_of, key_of
 from pineal.record.reading.file import File
 from pineal.record.reading.moments import Cursor, Moment
 from pineal.world.stopwatch import PARTS
 
-_MARKS = [kind for kind in get_args(StoryKind) if kind != "cast"]
 _MOST_MARKS = 500  # Of each kind.
 _MOST_MESSAGES, _MOST_LAPS = 80, 120
 
@@ -24,7 +22,7 @@ class Pages:
 
     def __init__(self, file: File, player: EntityId | None = None) -> None:
         self.file, self.cursor, self._player = file, Cursor(file), player
-        self._maps: maps.Maps | None = None
+        self._maps = maps.Maps(file.outline, {})
         self._laps: dict[int, list[float]] = {}
 
     @property
@@ -35,8 +33,9 @@ class Pages:
 
     @property
     def maps(self) -> maps.Maps:
-        if self._maps is None or not self._maps.looks:  # A live world may be given them late.
-            self._maps = maps.Maps(self.file.outline, self.file.about("looks") or {})
+        # A live world may be given its looks late.
+        if not self._maps.looks and (looks := self.file.about("looks")):
+            self._maps = maps.Maps(self.file.outline, looks)
         return self._maps
 
     def about(self) -> dict[str, Any]:
@@ -57,7 +56,7 @@ class Pages:
         """How far it has come, with the story's marks since a frame."""
         file, (first, last) = self.file, self.file.span()
         query = "SELECT frame, time, kind, text FROM lines WHERE kind = ? AND frame > ? AND frame <= ? LIMIT ?"
-        kinds = _MARKS if self.player is None else ()
+        kinds = MARKS if self.player is None else ()
         marks = sorted(row for kind in kinds for row in file.rows(query, kind, marks_after, last, _MOST_MARKS))
         return {
             "first": first,

@@ -19,9 +19,12 @@ from pineal.protocol.acl import TIMEOUT, WITHIN, Message
 
 
 class Speaker(Faculty):
-    def _partner(self, who: Any, channel: str, timeout: float) -> EntityId:
+    def _check_terms(self, channel: str, timeout: float) -> None:
         check_seconds(timeout, "a conversation's timeout")
         self._runtime.model.channel(channel)
+
+    def _partner(self, who: Any, channel: str, timeout: float) -> EntityId:
+        self._check_terms(channel, timeout)
         if (id := self._runtime.id_of(who)) == self._runtime.id:
             raise ValueError(f"{id} cannot hold a conversation with itself")
         return id
@@ -134,8 +137,7 @@ class Speaker(Faculty):
         return await proposals.propose(self._runtime, declared, partner, args, channel, timeout)
 
     def _group(self, who: Any, channel: str, timeout: float) -> list[EntityId]:
-        check_seconds(timeout, "a conversation's timeout")
-        self._runtime.model.channel(channel)
+        self._check_terms(channel, timeout)
         if not isinstance(who, list | tuple | set | frozenset):
             raise TypeError(f"expected a list of agents, such as `await me.who()` gives, not {who!r}")
         return sorted({self._runtime.id_of(each) for each in who} - {self._runtime.id}, key=id_order)
@@ -197,7 +199,7 @@ class Speaker(Faculty):
         """
         await self._awake()
         runtime, listed = self._runtime, []
-        self._group((), channel, timeout)
+        self._check_terms(channel, timeout)
         for step in steps or [None]:
             if not (isinstance(step, tuple | list) and len(step) >= 2):
                 raise TypeError(f"each step is (who, action, *args), as in (mate, chop, door), not {step!r}")

@@ -137,9 +137,18 @@ class Explanation(Struct, frozen=True):
         if not self.chain and not self.put_aside:
             lines.append(f"Its last failure: {self.failure}." if self.failure else "No goal needs its body.")
         lines += [self.part] if self.part else []
-        if self.refusal and self.time - self.refusal.time <= 60:
-            lines.append(str(self.refusal))
+        if refusal := recent_refusal(self):
+            lines.append(str(refusal))
         return _tidy("\n  ".join(lines))
+
+
+def recent_refusal(why: Explanation) -> Refusal | None:
+    return why.refusal if why.refusal and why.time - why.refusal.time <= 60 else None
+
+
+def is_only_its_part(reason: Reason) -> bool:
+    """Whether its origin says all that its grounds would."""
+    return reason.origin is not None and reason.asked_by is None and not reason.condition
 
 
 def played(id: EntityId, time: float) -> Explanation:
@@ -173,8 +182,7 @@ def _pursued(reason: Reason, *, top: bool) -> Iterator[str]:
     if top:
         rank = f"priority {show(reason.priority)}"
         part = f", {reason.origin}" if reason.origin else ""
-        bare = reason.origin and reason.asked_by is None and not reason.condition
-        grounds = "" if bare else f"{',' * bool(part)} because {reason.grounds()}"
+        grounds = "" if is_only_its_part(reason) else f"{',' * bool(part)} because {reason.grounds()}"
         yield f"It took up {goal} ({rank}) at {reason.since:.1f} s{part}{grounds}."
     if reason.evidence:
         lead = "It believed" if top else f"For {goal} it believed"

@@ -4,7 +4,7 @@ Values are kept as the trees of `protocol.codec`, and are unpacked only when som
 """
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 import zstandard
@@ -12,9 +12,11 @@ from msgspec import Raw, Struct
 
 from pineal.contract.values import EntityId
 from pineal.protocol.codec import pack
+from pineal.protocol.happenings import StoryKind
 
 FORMAT = 1  # SQLite's user_version.
 APPLICATION = 0x50494E4C  # SQLite's application_id: "PINL".
+MARKS = tuple(kind for kind in get_args(StoryKind) if kind != "cast")  # The story's kinds among `lines`.
 MOTION_WIDTH = 6  # A place and a facing, three numbers each.
 _LARGEST = 2**30  # Bytes, of one blob once it is expanded.
 

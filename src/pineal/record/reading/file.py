@@ -151,6 +151,12 @@ class File:
         )
         return (0, -1) if last is None else (first or 0, last)
 
+    def last(self) -> int:
+        """The last frame, for a question that needs one."""
+        if (frame := self.span()[1]) < 0:
+            raise RecordingError(f"{self.name} holds no step: its game stopped, or has yet to begin")
+        return frame
+
     def seconds(self) -> float:
         """The game time at which it ends."""
         return float(self.one("SELECT ended FROM chunks ORDER BY first DESC LIMIT 1") or 0.0)

@@ -31,14 +31,13 @@ class Cursor:
         self._state: State | None = None
         self.charters = functools.lru_cache(64)(lambda name: [Charter._from_data(each) for each in file.part(name)])
 
-    def seek(self, frame: int, agents: Collection[EntityId] | None = ()) -> "Moment":
-        """The moment lasts until the next seek. It has the minds of these agents, or with None, of all."""
+    def seek(self, frame: int, agents: Collection[EntityId] = ()) -> "Moment":
+        """The moment lasts until the next seek. It has the minds of these agents."""
         file, state, self._state = self._file, self._state, None
-        wanted = None if agents is None else set(map(key_of, agents))
+        wanted = set(map(key_of, agents))
         with file.reading():
             start = file.keyframe_before(frame)
-            covered = state and (state.wanted is None or (wanted is not None and wanted <= set(state.wanted)))
-            if not (state and covered and start - 2 <= state.number <= frame):
+            if not (state and wanted.issubset(state.wanted or ()) and start - 2 <= state.number <= frame):
                 state = State(file.outline, wanted)
                 state.resume(file.keyframe(start))
             for each in file.frames(state.number + 1, frame):
@@ -102,8 +101,12 @@ class Moment:
                 fact.value, fact.via = self.unpack(fact.value), fact.via and id_of(fact.via)
         for seen, (status, time, *more) in mind.glances.items():
             id = id_of(seen)
-            sight = self.state.sight(seen) if status == IN_VIEW else more[-1] if more else None
-            last_seen = self.time if status == IN_VIEW else time if status == LEFT else more[0] if more else time
+            if status == IN_VIEW:
+                last_seen, sight = self.time, self.state.sight(seen)
+            elif status == LEFT:
+                last_seen, sight = time, more[0]
+            else:  # It is missing, and keeps the time and any sight of the glance before.
+                last_seen, sight = more[0] if more else time, more[-1] if more else None
             if sight:
                 self._glance(mind, memory, id, sight, last_seen)
             if status != IN_VIEW and id in memory.records:

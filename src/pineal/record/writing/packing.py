@@ -4,7 +4,7 @@ import hashlib
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any, get_args
+from typing import Any
 
 import msgspec
 from msgspec.structs import astuple
@@ -12,13 +12,12 @@ from msgspec.structs import astuple
 from pineal.protocol.bundles import unbundle
 from pineal.protocol.codec import pack
 from pineal.protocol.deliveries import Percept
-from pineal.protocol.happenings import Happening, StoryKind, speech
+from pineal.protocol.happenings import Happening, speech
 from pineal.protocol.requests import Believe, Forget
-from pineal.record.format import Frame, Key, Section, Tree, fields, key_of, raw
+from pineal.record.format import MARKS, Frame, Key, Section, Tree, fields, key_of, raw
 from pineal.record.writing.tap import Shot
 
 _BY_HASH = ("level", "plot")
-_MARKS = frozenset(get_args(StoryKind)) - {"cast"}
 _MOST_RECEIVERS = 16  # Lines for one message. With more, it is listed as said to all.
 
 
@@ -116,7 +115,7 @@ def _row(item: Any) -> list[Any]:
 def lines(shot: Shot, number: int) -> Iterator[tuple[Any, ...]]:
     """Rows for the table of that name."""
     for time, kind, who, data in shot.happenings:
-        if kind in _MARKS:
+        if kind in MARKS:
             words = _text(str(Happening(time, kind, who, data)))
             yield number, time, kind, key_of(who), data.get("scene"), words, None, None, None, None
         elif kind in ("said", "heard"):
