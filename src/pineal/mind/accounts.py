@@ -20,7 +20,8 @@ def standing_of(runtime: "Runtime") -> Standing:
     held = tuple(
         (pursuit.goal._serves or pursuit.goal._name, pursuit.text, _status(runtime, intention, pursuit.text))
         for intention in sorted(runtime.intentions.held.values(), key=lambda each: each.running)
-        for pursuit in intention.pursuit.chain()
+        for pursuit in intention.pursuit.family()
+        if not pursuit.goal._unspoken
     )
     if not (adoption.achieved or adoption.memos or player):
         return Standing(held)

@@ -12,7 +12,7 @@ from pineal.contract.conditions import Expression, Source
 from pineal.contract.contract import Contract, model_of
 from pineal.contract.errors import ActionFailed, ContractError, suggest
 from pineal.contract.trails import Trail
-from pineal.contract.types import ENTITY, ValueType, parameters_of
+from pineal.contract.types import ENTITY, Parameter, ValueType, parameters_of
 from pineal.contract.values import check_seconds
 from pineal.mind.charter import Charter
 from pineal.mind.watches import Triggers
@@ -38,6 +38,7 @@ class Goal(Charter):
 
     _objective: Objective | None = None  # These two are set on the copy that stands for an objective.
     _declared: "Goal | None" = None
+    _unspoken = False  # It only carries out a brain's action, which `why` names anyway.
 
     def __init__(
         self,
@@ -66,6 +67,20 @@ class Goal(Charter):
         self._background, self._needs_scene = background, not background
         self._plans = [Plan(self.__name__, function)]
         self._derive(every, {})
+
+    @classmethod
+    def _of_leaf(
+        cls, contract: Contract, function: PlanFunction, name: str, text: str, parameters: tuple[Parameter, ...]
+    ) -> "Goal":
+        """The goal under which a brain's leaf runs. No mind declares it."""
+
+        async def stand_in(me: "Agent") -> None: ...
+
+        goal = cls(contract, stand_in)
+        goal.__name__, goal._name, goal._text, goal._parameters = name, f">{name}", text, parameters
+        goal._names = {"me": ENTITY, **{p.name: p.type for p in parameters}}
+        goal._plans = [Plan(name, function)]
+        return goal
 
     def _derive(self, every: float | None, given: Mapping[str, Any]) -> None:
         self._entities = tuple(p for p in self._parameters if p.type.form == "entity" and p.name not in given)

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections import Counter, deque
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from pineal.contract.values import EPSILON, EntityId
@@ -25,7 +26,8 @@ class Inbox:
         self._count = 0
         self.senders: Counter[EntityId] = Counter()  # Of those addressed to it.
         self._lapsing = False
-        self._arrival: Future | None = None  # None until a plan first listens.
+        self._arrival: Future | None = None
+        self._listens = False  # A plan has called `receive`.
 
     def put(self, message: Message) -> None:
         box = self._overheard if message.overheard else self._addressed
@@ -41,7 +43,7 @@ class Inbox:
 
     def _lapse(self) -> None:
         box, self._lapsing = self._addressed, False
-        while self._arrival is None and len(box) > _MOST_IGNORED and not self._lapsing:
+        while not self._listens and len(box) > _MOST_IGNORED and not self._lapsing:
             if (due := box[0][2] + _PATIENCE) <= self._runtime.memory.now + EPSILON:
                 self._read(box.popleft()[1])
             else:
@@ -76,10 +78,21 @@ class Inbox:
             self._overheard.clear()
         return unread
 
+    def take(self, wanted: Callable[[Message], bool]) -> list[Message]:
+        """Those that were said to it and are wanted, oldest first. The rest stay for `receive`."""
+        taken = [entry for entry in self._addressed if wanted(entry[1])]
+        for entry in taken:
+            self._addressed.remove(entry)
+        return [self._read(entry[1]) for entry in taken]
+
+    def next_arrival(self) -> Future:
+        self._arrival = self._arrival or Future()
+        return self._arrival
+
     async def receive(self, timeout: float | None, overheard: bool) -> Message:
         """A message is taken only by a running plan, so one that is cancelled while it waits loses none."""
         runtime = self._runtime
-        self._arrival = self._arrival or Future()
+        self._listens = True
         give_up = None if timeout is None else runtime.memory.now + timeout
         await ready()
         left, waited = timeout, False
@@ -92,7 +105,7 @@ class Inbox:
                 if waited and left <= EPSILON:
                     raise TimeoutError(f"no message came within {timeout:g} s")
             with contextlib.suppress(TimeoutError):
-                await runtime.scheduler.wait(self._arrival, "listening for a message", left)
+                await runtime.scheduler.wait(self.next_arrival(), "listening for a message", left)
             waited = True
 
 

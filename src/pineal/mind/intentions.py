@@ -231,7 +231,7 @@ class Intentions:
     def concern(self, id: EntityId) -> bool:
         """Whether a goal that is not resting is about this entity."""
         active = (intention for intention in self.held.values() if not intention.retry)
-        return any(id in pursuit.entities for intention in active for pursuit in intention.pursuit.chain())
+        return any(id in pursuit.entities for intention in active for pursuit in intention.pursuit.family())
 
     def forget(self, id: EntityId) -> None:
         """A plan that runs for ever must not keep a list of all that it has ever read."""

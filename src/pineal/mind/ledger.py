@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from pineal.contract.values import EPSILON
+from pineal.contract.values import EPSILON, NOTHING
 from pineal.mind.link import Doing, Hold
 from pineal.mind.steps import Nap, Step
 from pineal.protocol.codec import label
@@ -88,10 +88,11 @@ def is_worth_sweeping(steps: int) -> bool:
 
 
 class Ledger:
-    __slots__ = ("_detoured", "_ended_this_try", "_live", "blocks", "leftovers", "plans", "progress", "spent")
+    __slots__ = ("_detoured", "_ended_this_try", "_live", "blocks", "brains", "leftovers", "plans", "progress", "spent")
 
     def __init__(self) -> None:
-        self.progress: dict[str, dict[Any, Any]] = {}  # These three by goal instance.
+        self.progress: dict[str, dict[Any, Any]] = {}  # These four by goal instance.
+        self.brains: dict[str, dict[str, Callable[[], Any]]] = NOTHING  # By name: what gives each one's place as data.
         self.blocks: dict[str, Block] = {}
         self.spent: dict[str, tuple[str, Block]] = {}  # With its callers' progress when it ended.
         self.plans: dict[str, str] = {}  # The plan that each was on when it was saved.
@@ -182,11 +183,22 @@ class Ledger:
             if key not in self._ended_this_try and progress == callers():
                 self.blocks[key] = block
 
-    def leave(self, key: str, callers: Callable[[], str]) -> None:
+    def forget(self, key: str) -> Block | None:
+        """Drop all that a goal instance has kept, and return its `once` blocks."""
         self.progress.pop(key, None)
+        if self.brains:  # With what the leaves of its brains kept when it was pre-empted.
+            self.brains.pop(key, None)
+            for leaf in [
+                each for each in {**self.progress, **self.blocks, **self.brains} if each.startswith(f"{key}>")
+            ]:
+                self.forget(leaf)
         if block := self.blocks.pop(key, None):
             for step in block.open_steps():
                 step.drop()
+        return block
+
+    def leave(self, key: str, callers: Callable[[], str]) -> None:
+        if block := self.forget(key):
             self.spent[key] = callers(), block
             self._ended_this_try[key] = None
             if len(self.spent) > _MOST_SPENT:

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 from pineal.contract.conditions import Expression, Memo
 from pineal.contract.errors import ActionFailed
-from pineal.contract.values import EntityId, is_id
+from pineal.contract.values import NOTHING, EntityId, is_id
 from pineal.mind import arguments
 from pineal.mind.goals import Errand, Goal, Plan
 from pineal.mind.ledger import Block, Ledger, Slot, is_worth_sweeping
 from pineal.mind.link import Handle
 from pineal.mind.memory import Reads
 from pineal.mind.tasks import Future, Task, ready
+from pineal.protocol.choices import Choice
 from pineal.protocol.codec import label
 from pineal.protocol.deliveries import INTERRUPTED
 from pineal.protocol.explanation import Evidence
@@ -42,7 +43,9 @@ class Pursuit:
         "arguments",
         "block",
         "bound",
+        "branches",
         "child",
+        "choices",
         "depth",
         "entities",
         "evidence",
@@ -59,6 +62,7 @@ class Pursuit:
         "proposed",
         "reads",
         "root",
+        "serial",
         "task",
         "text",
     )
@@ -84,6 +88,9 @@ class Pursuit:
         if self.depth > _DEEPEST:
             raise RecursionError(f'goals are nested over {_DEEPEST} deep at "{self.text}"; repeat with a loop instead')
         self.child: Pursuit | None = None
+        self.branches: dict[Pursuit, None] = NOTHING  # The leaves that a brain has running. They run side by side.
+        self.choices: tuple[Choice, ...] = ()  # Of the brain that its plan is awaiting.
+        self.serial = 0  # Of a branch: it tells one start of a leaf from the next.
         self.task: Task | None = None
         self.plan: Plan | None = None
         self.handles: list[Handle] = []
@@ -109,11 +116,22 @@ class Pursuit:
         if text not in self.notes:
             self.notes = (*self.notes, text)[-_MOST_NOTES:]
 
+    def family(self) -> "list[Pursuit]":
+        """Itself and all that runs for it, each before what runs for that."""
+        family = [self]
+        for pursuit in family:  # It grows.
+            family += [pursuit.child] if pursuit.child else pursuit.branches
+        return family
+
+    def callers(self) -> "list[Pursuit]":
+        """Outermost first."""
+        return [*self.parent.callers(), self.parent] if self.parent else []
+
     def chain(self) -> "list[Pursuit]":
-        """Itself and the sub-goals that it is awaiting, outermost first."""
-        chain = [self]
-        while chain[-1].child:
-            chain.append(chain[-1].child)
+        """From its top goal down to the innermost that it awaits. Of several branches, it follows the newest."""
+        chain = [*self.callers(), self]
+        while inner := chain[-1].child or next(reversed(chain[-1].branches), None):
+            chain.append(inner)
         return chain
 
     @property
@@ -122,8 +140,8 @@ class Pursuit:
         return self.ledger.progress.setdefault(self.key, {})
 
     def _callers(self) -> str:
-        callers = self.root.chain()[: self.depth]
-        return label([self.ledger.progress.get(caller.key) or None for caller in callers])
+        kept = [(caller.serial, self.ledger.progress.get(caller.key) or None) for caller in self.callers()]
+        return label([(serial, progress) if serial else progress for serial, progress in kept])
 
     def slot(self, kind: str, detail: Any) -> Slot:
         return self.ledger.slot(self.block, kind, detail)
@@ -158,6 +176,32 @@ class Pursuit:
         finally:
             self.child = None
             child.close()
+
+    def branch(
+        self,
+        goal: Goal,
+        bound: Mapping[str, Any],
+        ended: Callable[[Any, ActionFailed | None], object],
+        key: str,
+        serial: int,
+    ) -> "Pursuit":
+        """Start a sub-goal that nothing awaits. Whoever starts it must `prune` it, even if it has ended."""
+        branch = Pursuit(self._runtime, goal, bound, ended, self)
+        branch.key, branch.serial, branch.block = key, serial, None
+        self.branches = self.branches or {}
+        self.branches[branch] = None
+        if not branch.check():
+            branch.start()
+        return branch
+
+    def prune(self, branch: "Pursuit", *, keep: bool) -> None:
+        """Unless told to `keep` them, its progress and its `once` blocks go with it."""
+        family = branch.family()
+        branch.close()
+        if branch in self.branches:
+            del self.branches[branch]
+        for pursuit in () if keep else family:
+            self.ledger.forget(pursuit.key)
 
     def start(self, evidence: tuple[Evidence, ...] = ()) -> None:
         """Begin a try, from the first plan. Call `check` first."""
@@ -229,7 +273,7 @@ class Pursuit:
     def lend(self, lending: bool) -> None:
         """Take back all its actions that need the body, or ask for them again."""
         self.lending = lending
-        for pursuit in self.chain():
+        for pursuit in self.family():
             for handle in pursuit.handles:
                 if not lending:
                     handle._release()
@@ -254,7 +298,10 @@ class Pursuit:
 
     def _finish(self, result: Any, failure: ActionFailed | None) -> None:
         self.close()
-        self.ledger.leave(self.key, self._callers)
+        if self.serial:
+            self.ledger.forget(self.key)
+        else:
+            self.ledger.leave(self.key, self._callers)
         self._ended(result, failure)
 
     def _try_next(self) -> None:

@@ -1,5 +1,6 @@
 """One agent's side of a save, as plain data. Its plans are code, so only what they keep and await is stored."""
 
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -126,9 +127,14 @@ class Saver:
             for name, value in progress.items():
                 goal = key.partition("(")[0] or pursuit.goal._name
                 self._checked((name, value), f"me.progress[{name!r}], in the goal {goal},")
-        plans = {each.key: each.plan.name for each in pursuit.chain() if each.plan and each.task}
+        plans = {each.key: each.plan.name for each in pursuit.family() if each.plan and each.task}
+        brains = {
+            key: {name: self._checked(place(), f"blackboard, in the brain {name!r},") for name, place in places.items()}
+            for key, places in ledger.brains.items()
+        }
         return {
             **origin,
+            **({"brains": brains} if brains else {}),
             **{name: getattr(intention, name) for name in _INTENTION},
             **{name: getattr(pursuit, name) for name in _PURSUIT},
             "goal": None if isinstance(pursuit.goal, Errand) else pursuit.goal._name,
@@ -275,6 +281,11 @@ class Restorer:
 
     def _ledger(self, ledger: Ledger, saved: State) -> None:
         ledger.progress, ledger.plans = saved["progress"], saved["plans"]
+        if "brains" in saved:
+            ledger.brains = {
+                key: {name: functools.partial(dict, place) for name, place in places.items()}
+                for key, places in saved["brains"].items()
+            }
         ledger.blocks = {name: self._block(block) for name, block in saved["blocks"].items()}
         ledger.spent = {name: (progress, self._block(block)) for name, (progress, block) in saved["spent"].items()}
         ledger.leftovers = [(name, self._steps[number]) for name, number in saved["under_way"]]

@@ -67,7 +67,7 @@ class Trace:
 
     def failed(self, pursuit: Pursuit, cause: str, verb: str = "failed") -> None:
         self.failure = f'"{pursuit.text}" {verb} at {self._now.time:.1f} s, since {cause}'
-        self._set_back = {pursuit.text, *(each.text for each in pursuit.root.chain()[: pursuit.depth])}
+        self._set_back = {pursuit.text, *(each.text for each in pursuit.callers())}
 
     def refused(self, name: str, request: str, reason: str) -> None:
         self.refusal = Refusal(self._now.time, name, request, reason)
@@ -138,27 +138,28 @@ def _reason(pursuit: Pursuit) -> Reason:
     )
 
 
-def _focus(runtime: "Runtime") -> tuple[Intention | None, Act | None]:
-    """The goal and the action to speak of. The newest request has the body, unless it leaves the body free."""
+def _focus(runtime: "Runtime") -> tuple[Intention | None, Act | None, list[Pursuit]]:
+    """The goal, action and sub-goals to speak of. The newest request has the body, unless it leaves the body free."""
     current = runtime.intentions.current
     acting = [
-        (runtime.takes_body(handle), handle._request, intention)
+        (runtime.takes_body(handle), handle._request, intention, pursuit)
         for intention in runtime.intentions.held.values()
-        for pursuit in intention.pursuit.chain()
+        for pursuit in intention.pursuit.family()
         for handle in pursuit.handles
         if handle._request and not handle._cancelled and not handle._recalled
     ]
-    for takes_body, request, intention in sorted(acting, key=lambda each: (each[0], each[1].number), reverse=True):
+    acting.sort(key=lambda each: (each[0], each[1].number), reverse=True)
+    for takes_body, request, intention, pursuit in acting:
         if takes_body or current is None or intention is current:
-            return intention, request
-    return current, None
+            return intention, request, pursuit.chain()
+    return current, None, current.pursuit.chain() if current else []
 
 
 def explain(runtime: "Runtime") -> Explanation:
     """The present state of mind. Reads only; evaluates nothing."""
     held = list(runtime.intentions.held.values())
-    focus, request = _focus(runtime)
-    chain = focus.pursuit.chain() if focus else []
+    focus, request, whole = _focus(runtime)
+    chain = [pursuit for pursuit in whole if not pursuit.goal._unspoken]
     named = {pursuit.text for pursuit in chain}  # One goal may be held twice, as its own and on request.
     aside = []
     for intention in sorted(held, key=lambda each: (-each.priority, each.asked_by is None)):
@@ -175,10 +176,11 @@ def explain(runtime: "Runtime") -> Explanation:
         chain=(reason_for(focus), *map(_reason, chain[1:])) if focus else (),
         put_aside=tuple(map(reason_for, aside[:_MOST_ASIDE])),
         background=tuple(i.pursuit.text for i in held if i.background and i.running and i is not focus),
-        waiting=chain[-1].task.waiting if chain and chain[-1].task else None,
+        waiting=whole[-1].task.waiting if whole and whole[-1].task else None,
         failure=runtime.trace.failure,
         verdict=f"{runtime.id} is suspended by the game." if runtime.intentions.suspended else None,
         body=request.body if request else None,
         refusal=runtime.trace.refusal,
         part=None if chain else runtime.part.describe(),
+        choices=tuple(replace(c, serves=n) if n else c for n, pursuit in enumerate(chain) for c in pursuit.choices),
     )

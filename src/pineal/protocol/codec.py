@@ -19,7 +19,7 @@ from msgspec.structs import astuple
 
 from pineal.contract.errors import ActionFailed, SaveError
 from pineal.contract.values import EntityId, FrozenDict, FrozenSet, Reference, a_or_an
-from pineal.protocol import acl, attention, deliveries, explanation, parts, requests, standing
+from pineal.protocol import acl, attention, choices, deliveries, explanation, parts, requests, standing
 
 _DEEPEST = 100
 _AS_THEY_ARE = frozenset({type(None), bool, float, bytes})
@@ -29,7 +29,7 @@ _TAGS = {cls: tag for tag, cls in (_SEQUENCES | _MAPPINGS).items()}
 # Their names and their fields' names are part of the save format. A field that is added needs a default.
 _STRUCTS: dict[str, type[Struct]] = {
     name: cls
-    for module in (acl, attention, deliveries, explanation, parts, requests, standing)
+    for module in (acl, attention, choices, deliveries, explanation, parts, requests, standing)
     for name, cls in vars(module).items()
     if isinstance(cls, type) and issubclass(cls, Struct) and cls is not Struct
 }

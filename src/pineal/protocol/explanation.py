@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from pineal.contract.actions import show_call
 from pineal.contract.kinds import HELD, KNOWN
 from pineal.contract.values import EntityId, plain, show, to_json
+from pineal.protocol.choices import Choice
 from pineal.protocol.deliveries import Source
 from pineal.protocol.happenings import describe_value
 from pineal.protocol.parts import Origin
@@ -98,12 +99,16 @@ class Explanation(Struct, frozen=True):
     body: EntityId | None = None  # The one that does the action, if that is not the agent's own.
     refusal: Refusal | None = None  # The latest. The `str` names it for a minute.
     part: str | None = None  # Of an idle agent that has roles: what they are, and where it stands in the story.
+    choices: tuple[Choice, ...] = ()  # Of the brains that it is following, outermost first.
 
     @property
     def summary(self) -> str:
         """One sentence, as a character might say it."""
         if self.verdict is not None:
             return self.verdict
+        if self.choices and not self.chain:  # A brain that is ticked with no world.
+            doing = f'is doing "{self.action}"' if self.action else "is doing nothing"
+            return f'{self.agent} {doing}, by its {self.choices[0].brain} "{self.choices[0].name}".'
         if not self.chain:
             besides = f", apart from trying to {' and to '.join(self.background)}" if self.background else ""
             return f"{self.agent} is idle{besides}."
@@ -126,15 +131,18 @@ class Explanation(Struct, frozen=True):
         if self.verdict is not None:
             return _tidy(self.verdict)
         lines = [f"At {self.time:.1f} s, {self.summary}"]
-        for reason in self.chain:
-            lines += _pursued(reason, top=reason is self.chain[0])
+        for place, reason in enumerate(self.chain):
+            lines += _pursued(reason, top=place == 0)
+            lines += [str(choice) for choice in self.choices if choice.serves == place]
+        if not self.chain:
+            lines += map(str, self.choices)
         lesser = [r for r in self.put_aside[_MOST_IN_FULL:] if r.asked_by is None and r.retry_at is None]
         lines += [_put_aside(reason) for reason in self.put_aside if reason not in lesser]
         if lesser:
             lines.append("It also put aside " + ", ".join(f'"{reason.goal}"' for reason in lesser) + ".")
         if self.background and self.chain:
             lines.append(f"Meanwhile it is trying to {' and to '.join(self.background)}.")
-        if not self.chain and not self.put_aside:
+        if not (self.chain or self.put_aside or self.choices):
             lines.append(f"Its last failure: {self.failure}." if self.failure else "No goal needs its body.")
         lines += [self.part] if self.part else []
         if refusal := recent_refusal(self):

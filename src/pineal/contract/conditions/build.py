@@ -10,7 +10,7 @@ from typing import Any
 
 from pineal.contract.conditions.check import VISIBLE
 from pineal.contract.conditions.cost import MOST_STEPS
-from pineal.contract.conditions.scope import UNKNOWN, Scope, Unknown
+from pineal.contract.conditions.scope import UNKNOWN, Objects, Scope, Unknown
 from pineal.contract.types import same
 from pineal.contract.values import EPSILON, EntityId, is_id, to_point
 from pineal.space.terrain import Point, distance
@@ -44,10 +44,10 @@ class Context:
     before: Mapping[str, Any] | None = None  # The value of each `old(...)`.
 
     def read(self, text: str, id: Any, name: str) -> Any:
-        if type(id) not in _IDS and not is_id(id):
+        if type(id) not in _IDS and not is_id(id) and not isinstance(self.scope, Objects):
             raise Unknown(text)
         if self.readings is None:
-            return id if name == "id" else self.scope.read(id, name)
+            return id if name == "id" and is_id(id) else self.scope.read(id, name)
         value = UNKNOWN
         try:
             value = id if name == "id" else self.scope.read(id, name)
@@ -266,6 +266,8 @@ def place_of(c: Context, text: str, value: Any) -> Point:
     point: Point | None
     if type(value) in _IDS and c.readings is None:  # The usual case, and the inner loop of `best=`.
         point = c.scope.read(value, "pos")
+    elif isinstance(c.scope, Objects):
+        point = to_point(value) or c.scope.read(value, "pos")
     else:
         point = c.read(text, value, "pos") if is_id(value) else to_point(value)
     if point is None:

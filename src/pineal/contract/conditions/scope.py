@@ -26,6 +26,10 @@ UNKNOWN: Any = _UnknownValue()
 Vocabulary = Callable[[tuple[str, ...], str], ValueType]
 
 
+class Objects:
+    """Marks a scope with no world behind it, where entities appear as the game's own objects."""
+
+
 class Scope(Protocol):
     @property
     def now(self) -> float: ...

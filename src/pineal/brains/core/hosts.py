@@ -1,0 +1,102 @@
+"""What a run asks of its surroundings. This one is for a brain that the game ticks itself, with no world."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from pineal.contract.conditions import Expression, Memo, Unknown
+from pineal.contract.conditions.scope import Objects
+from pineal.contract.errors import suggest
+from pineal.contract.time_words import TimeWords
+from pineal.contract.values import a_or_an, to_point
+
+if TYPE_CHECKING:
+    from pineal.brains.core.run import Run
+
+_MASK = 2**64 - 1
+
+
+class _Scope(Objects):
+    words = TimeWords()
+
+    def __init__(self, now: float) -> None:
+        self.now = now
+
+    def read(self, owner: Any, name: str) -> Any:
+        if owner is None:
+            raise Unknown(name)
+        try:
+            value = owner[name] if isinstance(owner, dict) else getattr(owner, name)
+        except AttributeError:
+            if hasattr(type(owner), name):  # The mistake is inside a property.
+                raise
+            hint = suggest(name, [each for each in dir(owner) if not each.startswith("_")])
+            raise AttributeError(
+                f"a condition reads {name!r}, which {a_or_an(type(owner).__name__)} lacks; {hint}"
+            ) from None
+        return to_point(value) or value if name == "pos" else value
+
+    def since(self, owner: Any, name: str) -> float:
+        return self.now
+
+
+class Host:
+    """It has no state, so all such runs share one. In a mind, each run has a Session instead."""
+
+    in_mind = False
+
+    def evaluate(self, run: "Run", expression: Expression, bound: dict[str, Any], memo: Memo | None) -> Any:
+        bound["me"] = run.me
+        scope: Any = _Scope(run.time)
+        return expression.value(scope, bound, memo)
+
+    def board(self, values: dict[str, Any]) -> dict[str, Any]:
+        return values
+
+    def body(self, run: "Run") -> Any:
+        return run.me
+
+    def entity(self, value: Any) -> Any:
+        """In a mind, the belief about it, if it is an id."""
+        return value
+
+    def members(self, run: "Run", kinds: tuple[str, ...]) -> Iterable[Any]:
+        """The believed entities of some classes, nearest first."""
+        raise NotImplementedError
+
+    def random(self, run: "Run") -> float:
+        """From 0 up to 1. SplitMix64, since its whole state is one number; `random.Random` takes 2.5 kB."""
+        mixed = run._seed = (run._seed + 0x9E3779B97F4A7C15) & _MASK
+        mixed = ((mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9) & _MASK
+        mixed = ((mixed ^ mixed >> 27) * 0x94D049BB133111EB) & _MASK
+        return ((mixed ^ mixed >> 31) >> 11) / 2**53
+
+    @contextmanager
+    def weighing(self) -> Iterator[None]:
+        """What is read inside is watched for changes, but not cited as a ground for the choice."""
+        yield
+
+    @contextmanager
+    def keeping(self) -> Iterator[None]:
+        """Plans that are halted inside keep their `me.progress`, since they are to be resumed."""
+        yield
+
+    # A mind ticks its brain only when it has cause. A node must name, in each tick, every cause that is not a belief.
+
+    def poll(self) -> None:
+        """Tick again at the mind's think rate."""
+
+    def ran_code(self) -> None:
+        """The user's Python has run. It may read anything, so poll, and tick again at any change of belief."""
+
+    def wake_at(self, time: float) -> None:
+        """Tick again in the first later step whose time is at least this."""
+
+    def again(self) -> None:
+        """Tick again in this same step."""
+
+    def call(self, run: "Run") -> None:
+        """A run has work put by, such as an event."""
+
+
+ALONE = Host()

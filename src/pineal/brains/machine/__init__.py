@@ -1,0 +1,1 @@
+"""State machines. Their public names are in `pineal.brains`."""

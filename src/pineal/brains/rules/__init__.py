@@ -1,0 +1,1 @@
+"""Rules, tables and subsumption layers. Their public names are in `pineal.brains`."""

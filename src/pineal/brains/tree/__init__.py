@@ -1,0 +1,1 @@
+"""Behaviour trees. Their public names are in `pineal.brains`."""
