@@ -45,7 +45,7 @@ class Program:
                 raise ContractError(f'"{self.name}" has no {name!r} on its blackboard; {suggest(name, options)}')
         if check:
             self.check(given)
-        return own_copy(self.defaults) | {n: v if n == TEAM else own_copy(v) for n, v in given.items()}
+        return {name: v if name == TEAM else own_copy(v) for name, v in {**self.defaults, **given}.items()}
 
     def check(self, given: Iterable[str]) -> None:
         for key, where in self.read.items():

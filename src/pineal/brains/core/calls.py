@@ -195,7 +195,8 @@ class Branching(Lasting):
         if live is None or live.work is None:
             if not session.may_begin(session.key(run, self._slot)):
                 return RUNNING
-            live = run._slots[self._slot] = Live(live and live.args, self._about(run), live.serial if live else 0)
+            args, serial = (live.args, live.serial) if live else (None, 0)
+            live = run._slots[self._slot] = Live(args, self._about(run), serial)
             try:
                 self._begin(run, live)
             except (ActionFailed, Unknown) as error:

@@ -32,7 +32,7 @@ Reader = Callable[["Run"], Any]
 
 
 class Node:
-    """It keeps nothing of any one character's. That is in the run's slots, as values that are replaced, never changed."""
+    """What is one character's is in the run's slots, as values that are replaced and never changed."""
 
     label = ""
     repeats = True  # As a state's `do`, or as a whole mind, it is ticked again after it has ended.

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pineal.brains.core import saving
 from pineal.brains.core.builder import Program
 from pineal.brains.core.hosts import ALONE, Host
-from pineal.brains.core.nodes import RUNNING, Status
+from pineal.brains.core.nodes import Status
 from pineal.contract.errors import ActionFailed, ContractError, suggest
 from pineal.contract.values import check_seconds, is_id
 from pineal.protocol.choices import Choice
@@ -43,8 +43,9 @@ class Run:
         self.time = 0.0
         self._program, self._tick = program, program.tick
         self._slots = program.slots.initial.copy()
-        self._host, self._seed = host, seed
-        self._dt = 0.0
+        self._host: Host = host
+        self._seed = seed
+        self._dt: float = 0.0
         self._body: Any = None  # In a commander's mind: the id of the body that this run steers.
         self._failure: ActionFailed | None = None  # Of the latest leaf that gave a reason.
         self._busy = False
@@ -143,7 +144,7 @@ class Run:
             why: Explanation = self.me.why()
             return why
         names = (getattr(self.me, name, None) for name in ("id", "name"))
-        who = next(filter(is_id, names), f"the {type(self.me).__name__}")
+        who: Any = next(filter(is_id, names), f"the {type(self.me).__name__}")
         why = Explanation(who, self.time, self._program.name, choices=tuple(self._choices()))
         return replace(why, action=self._program.root.doing(self))
 
@@ -153,9 +154,3 @@ class Run:
 
     def __repr__(self) -> str:
         return f'<run of "{self._program.name}" at {self.time:g} s>'
-
-
-def repeat_soon(run: Run, was_running: bool, status: Status) -> None:
-    """For a node that goes on ticking a child which has ended: in a mind, leave no gap between the two."""
-    if was_running and status is not RUNNING:
-        run._host.again()

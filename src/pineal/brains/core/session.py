@@ -325,4 +325,5 @@ async def follow(me: Agent, program: Program, kind: type[Run], values: Mapping[s
     if status is FAILURE:
         cause = run._failure
         reason = f'"{name}" failed, since {cause.reason}' if cause else f'"{name}" {choices[0].words}'
-        await ready(ActionFailed(reason, code=cause.code if cause else "failed", about=cause and cause.about))
+        code, about = (cause.code, cause.about) if cause else ("failed", None)
+        await ready(ActionFailed(reason, code=code, about=about))

@@ -13,7 +13,7 @@ class Codec(Protocol):
     def encode(self, run: "Run", value: Any) -> Any: ...
 
     def decode(self, run: "Run", data: Any, halted: bool) -> Any:
-        """`halted` says that it was stopped after it was encoded, as by a pre-emption. LookupError if it does not fit."""
+        """`halted` says that it was stopped afterwards, as by a pre-emption. LookupError if it does not fit."""
 
 
 class Slots:

@@ -78,7 +78,7 @@ class State:
             parts = []
             for key, behaviour in (("enter", terms.enter), ("do", terms.do), ("exit", terms.exit)):
                 with builder.within(key):
-                    parts.append(behaviour and builder.node(behaviour))
+                    parts.append(builder.node(behaviour) if behaviour else None)
             self.enter: Node | None = parts[0]
             self.do: Node | None = parts[1]
             self.exit: Any = parts[2]

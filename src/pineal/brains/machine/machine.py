@@ -44,9 +44,9 @@ class Machine(Brain):
     ) -> None:
         """Add a state. The first one `inside` another is where that begins, unless its `history` says where it was.
 
-        `do` follows `enter`. A function, a tree or a brain that chooses is ticked for as long as the state lasts; a plan,
-        a generator, an action or a machine runs once. Its ending is the event "done" or "failed". A `final` state ends
-        the machine, or is the "done" of the state that it is in.
+        `do` follows `enter`. A function, a tree or a brain that chooses is ticked for as long as the state lasts; a
+        plan, a generator, an action or a machine runs once. Its ending is the event "done" or "failed". A `final`
+        state ends the machine, or is the "done" of the state that it is in.
         """
         self._changing()
         if not isinstance(name, str) or not name.strip() or name == ANY:
@@ -82,9 +82,9 @@ class Machine(Brain):
     ) -> None:
         """Add a transition from a state, from several, or from any with "*". With no target, it only does `then`.
 
-        It is taken `on` an event, or else as soon as `when` holds and the source has lasted `after` seconds. `chance` is
-        its probability. Of those with a fuzzy `degree`, the strongest is taken once it reaches `threshold`; with a chance
-        too, the two are multiplied. With `push`, `back` can return to the state that it leaves.
+        It is taken `on` an event, or else as soon as `when` holds and the source has lasted `after` seconds.
+        `chance` is its probability. Of those with a fuzzy `degree`, the strongest is taken once it reaches
+        `threshold`; with a chance too, the two are multiplied. With `push`, `back` returns to the state it leaves.
         """
         if target is None and (on is None or push):
             raise ContractError(f'a transition of "{self.name}" with no target only answers an event; give it on=')
@@ -118,11 +118,11 @@ class Machine(Brain):
             raise ContractError(f"on= takes the name of an event, not {on!r}; for a condition, use when=")
         if is_number(after) and not after >= 0:
             raise ContractError(f"the after of {what} must be a number of seconds, 0 or more, not {after!r}")
-        terms = [checked(each, what) for each in (when, after, _share(chance, "chance"), _share(degree, "degree"))]
+        for source_of_value in (when, after, _share(chance, "chance"), _share(degree, "degree")):
+            checked(source_of_value, what)
+        then = _instant(then, f"the then of {what}")
         for name in self._sources(source):
-            self._moves.append(
-                MoveTerms(name, kind, target, on, *terms, threshold, _instant(then, f"the then of {what}"))
-            )
+            self._moves.append(MoveTerms(name, kind, target, on, when, after, chance, degree, threshold, then))
 
     def act(self, state: Sources, then: Any, *, when: Any = True, chance: Any = None, degree: Any = None) -> None:
         """Have a state do something more, beside its `do`: with a probability, or to a fuzzy degree.

@@ -16,7 +16,7 @@ Hook = Callable[[Any], Any] | None
 
 
 class Place:
-    """An innermost state, and the transition that led there. One that is `paused` has been left, and must be entered."""
+    """An innermost state, and the transition that led there. If `paused`, it was left and must be entered again."""
 
     __slots__ = ("move", "paused", "quick", "state")
 
@@ -85,7 +85,7 @@ class Passage:
         place: Place | None = run._slots[self.slot]
         errors: list[Exception] = []
         state = place.state if place else self._landing(run, self.chart.top)
-        arrived = run._slots[self.slot] = self.place(state, place and place.move)
+        arrived = run._slots[self.slot] = self.place(state, place.move if place else None)
         for each in state.path:
             self._enter(run, each, errors, again=place is not None)
         _raise_first(errors)
@@ -104,7 +104,9 @@ class Passage:
         slots, errors = run._slots, list[Exception]()
         here: State = slots[self.slot].state
         if move.kind == "stay":
-            return move.then.fire(run) if move.then else None
+            if move.then:
+                move.then.fire(run)
+            return
         target = move.target
         if move.kind == "back":
             target, slots[self.stack] = (
@@ -125,7 +127,7 @@ class Passage:
         slots[self.slot] = self.place(there, move)
         for each in there.path[kept:]:
             self._enter(run, each, errors)
-        return _raise_first(errors)
+        _raise_first(errors)
 
     def _landing(self, run: Run, state: State) -> State:
         while state.children:

@@ -166,7 +166,8 @@ class Running(Node):
 
     def choices(self, run: Run) -> Iterator[Choice]:
         place: Place | None = run._slots[self.slot]
-        path, came, ended = place.state.path if place else (), place and place.move, run._slots[self.ended]
+        path, came = (place.state.path, place.move) if place else ((), None)
+        ended = run._slots[self.ended]
         states = {state: number for number, state in enumerate(self._chart.in_order())}
         options = tuple(
             Weighed(
@@ -184,21 +185,22 @@ class Running(Node):
         )
         words = f"ended in {ended}" if ended else "is not running"
         if place:
-            words = f"has been in {' > '.join(state.name for state in path[1:])} since {run._slots[place.state.since] or 0:.1f} s"
-            source = f" from {came.source.name}" if came and came.source.name else ""
-            words += (
-                f": it came{' back' * (came.kind == 'back')}{source} {came.words}".rstrip()
-                if came
-                else ", where it began"
-            )
-        yield Choice(
-            "state machine", self.label, place.state.name if place else ended, words, "states", options, arrows
-        )
+            names, since = " > ".join(state.name for state in path[1:]), run._slots[place.state.since] or 0
+            words = f"has been in {names} since {since:.1f} s{_how(came)}"
+        chosen = place.state.name if place else ended
+        yield Choice("state machine", self.label, chosen, words, "states", options, arrows)
         for node in self._nodes(run):
             yield from node.choices(run)
 
     def doing(self, run: Run) -> str | None:
         return next(filter(None, (node.doing(run) for node in reversed(self._nodes(run)))), None)
+
+
+def _how(came: Move | None) -> str:
+    if came is None:
+        return ", where it began"
+    source = f" from {came.source.name}" if came.source.name else ""
+    return f": it came{' back' * (came.kind == 'back')}{source} {came.words}".rstrip()
 
 
 class MachineRun(Run):

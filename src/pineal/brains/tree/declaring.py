@@ -57,7 +57,7 @@ def selector(
 
 
 def parallel(*children: Any, succeed: int | None = None, fail: int = 1, name: str | None = None) -> Behaviour:
-    """All at once, until `succeed` of them have succeeded, all by default, or `fail` have failed. The rest are halted."""
+    """All at once, until `succeed` have succeeded (all, by default) or `fail` have failed. The rest are halted."""
     for count in (len(children) if succeed is None else succeed, fail) if children else ():
         if not (isinstance(count, int) and 0 < count <= len(children)):
             raise ContractError(f"a parallel of {len(children)} children cannot wait for {count!r} of them")
