@@ -71,6 +71,7 @@ class Session(Host):
         self._waking = -1
         self._ticks = 0
         self._begun: set[str] = set()  # The leaves that were started in this waking.
+        self._grounds: Reads = NOTHING  # What its latest choice rests on.
 
     # What nodes ask of it.
 
@@ -219,7 +220,9 @@ class Session(Host):
         choices, pursuit = tuple(run._choices()), self.pursuit
         if choices != pursuit.choices:
             if [each.words for each in choices] != [each.words for each in pursuit.choices]:
+                pursuit.evidence = tuple(old for old in pursuit.evidence if (old.entity, old.name) not in self._grounds)
                 pursuit.rests_on(reads)
+                self._grounds = reads
             pursuit.choices = choices
 
     async def wait(self, run: Run) -> None:
@@ -246,11 +249,12 @@ class Session(Host):
     def place(self, run: Run, given: str, *, halted: bool) -> dict[str, Any]:
         """Its keys are part of the save format."""
         more = {"given": given, "halted": halted, "serial": self.serial, "build": _build(run._program)}
+        more["grounds"] = list(self._grounds)
         return {**saving.state_of(run), **more, "wants": None if halted or self._roused else self.wants.state()}
 
     def resume(self, run: Run, place: Mapping[str, Any]) -> bool:
         """True if it can go on waiting as it was when it was saved, with no tick in between."""
-        self.serial = place["serial"]
+        self.serial, self._grounds = place["serial"], dict.fromkeys(place["grounds"])
         if not saving.restore(run, place, halted=place["halted"]):
             self.runtime.faults.warn(("changed", run._program.name), saving.changed(run._program.name))
             return False
