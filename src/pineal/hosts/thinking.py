@@ -16,7 +16,7 @@ from pineal.contract.errors import ActionFailed
 from pineal.mind.foreign import as_exception
 from pineal.mind.runtime import Runtime
 from pineal.mind.tasks import Future
-from pineal.mind.thinking import Work
+from pineal.mind.thinking import CALLED_OFF, Work
 
 if TYPE_CHECKING:
     import asyncio
@@ -123,6 +123,7 @@ class Threads:
 
     def _run(self, job: _Job) -> None:
         value, error = None, None
+        CALLED_OFF.set(lambda: job.abandoned or job.time_left == 0)
         try:
             self.prepare()
             value = job.work()

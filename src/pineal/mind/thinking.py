@@ -3,6 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable, Coroutine
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, Protocol
 
 from pineal.mind.beliefs import Recollection
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
 _DEEPEST = 32
 
 Work = Callable[[], Any] | Coroutine[Any, Any, Any]
+
+# Python cannot stop a thread, so long work asks this now and then: whether nobody waits for its result any more.
+CALLED_OFF: ContextVar[Callable[[], bool]] = ContextVar("called off", default=lambda: False)
 
 
 class Thinker(Protocol):
