@@ -36,6 +36,8 @@ class Program:
         self.listeners: list[Any] = []  # Each has `listens(run)` and `hear(run, event, values)`.
         self.events: set[str] = set()
         self.texts: list[str] = []  # Of its formulas.
+        # By the key on the blackboard that each keeps up to date. Each is called before every tick, whatever runs.
+        self.upkeep: dict[str, Callable[[Run], None]] = {}
 
     def blackboard(self, given: Mapping[str, Any], *, check: bool = True) -> dict[str, Any]:
         """A new one. Raises ContractError for a name that nothing reads, or that nothing would give a value."""
@@ -76,7 +78,14 @@ class Builder:
         self.program.root = self.node(behaviour)
         for finish in self.afterwards:
             finish()
-        self.program.tick = self.program.root.tick
+        tick, chores = self.program.root.tick, tuple(self.program.upkeep.values())
+
+        def kept_up(run: "Run") -> Status:
+            for chore in chores:
+                chore(run)
+            return tick(run)
+
+        self.program.tick = kept_up if chores else tick
         return self.program
 
     def node(self, behaviour: Any) -> Node:
