@@ -7,6 +7,8 @@ from pineal.brains.core.finding import find, remember
 from pineal.brains.core.leaves import do
 from pineal.brains.core.nodes import FAILURE, RUNNING, SUCCESS, Status
 from pineal.brains.core.run import Run
+from pineal.brains.goap.planner import Planner
+from pineal.brains.goap.plans import Plan
 from pineal.brains.machine.machine import Machine
 from pineal.brains.rules.brains import Layers, Rules, Table
 from pineal.brains.tree.declaring import (
@@ -35,6 +37,8 @@ __all__ = [
     "Brain",
     "Layers",
     "Machine",
+    "Plan",
+    "Planner",
     "Port",
     "Rules",
     "Run",

@@ -1,7 +1,7 @@
 """Reads a `gives` as assignments: for an action with no handler, and to foresee what one would bring about."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,11 +18,17 @@ from pineal.contract.values import EntityId, is_id
 class Effect:
     """One part of a `gives` that sets a property."""
 
-    owner: str  # The name that the entity has in the condition.
+    owner: str  # The name that the entity has in the condition. Empty for a variable.
     name: str
     text: str  # Of its value.
     constant: Any  # Its value, or UNKNOWN if that must be worked out.
     _code: Code = field(compare=False, repr=False)
+
+    def value(self, context: Context) -> Any:
+        try:
+            return self._code(context)
+        except UNDEFINED:
+            return UNKNOWN
 
 
 @dataclass(frozen=True)
@@ -33,23 +39,24 @@ class Effects:
 
     def values(self, scope: Scope, bound: Mapping[str, Any]) -> dict[tuple[EntityId, str], Any]:
         """The new value of each property, worked out before any is set. It may be UNKNOWN."""
-        context = Context(scope, bound, before=self.gives.snapshot(scope, bound))
-        found: dict[Any, Any] = {}
-        for effect in self.assignments:
-            if is_id(id := bound.get(effect.owner)):
-                try:
-                    found[id, effect.name] = effect._code(context)
-                except UNDEFINED:
-                    found[id, effect.name] = UNKNOWN
-        return found
+        context = self.context(scope, bound)
+        owners: Any = ((bound.get(effect.owner), effect) for effect in self.assignments)
+        return {(id, effect.name): effect.value(context) for id, effect in owners if is_id(id)}
+
+    def context(self, scope: Scope, bound: Mapping[str, Any]) -> Context:
+        return Context(scope, bound, before=self.gives.snapshot(scope, bound))
 
 
-def effects_of(gives: Expression) -> Effects:
-    """`x.p`, `not x.p`, `x.p is None` and `x.p == value` set one, unless the value reads what is being set."""
+def effects_of(gives: Expression, variables: Collection[str] = ()) -> Effects:
+    """`x.p`, `not x.p`, `x.p is None` and `x.p == value` set one, unless the value reads what is being set.
+
+    Each of `variables` is a bare name that can be set as `x.p` can.
+    """
     if not isinstance(gives.source, str):
         return Effects(gives, (), () if gives.source is True else (gives,))
-    parts = [(part, _assignment(ast.parse(part.text, mode="eval").body)) for part in _conjuncts(gives)]
-    written = {found[1] for _, found in parts if found}
+    parts = [(part, _assignment(ast.parse(part.text, mode="eval").body, variables)) for part in _conjuncts(gives)]
+    written = {found[:2] for _, found in parts if found}
+    written |= {("*", name) for owner, name in written if owner}
     assignments, vague = [], []
     for part, found in parts:
         if found is None or found[1] == "id" or not written.isdisjoint(_read_afterwards(found[2])):
@@ -88,22 +95,34 @@ def _conjuncts(expression: Expression) -> list[Expression]:
     return [leaf for part in parts for leaf in _conjuncts(part)] if parts[1:] else [expression]
 
 
-def _assignment(node: ast.expr) -> tuple[str, str, ast.expr] | None:
+def _assignment(node: ast.expr, variables: Collection[str]) -> tuple[str, str, ast.expr] | None:
+    ways: list[tuple[ast.expr, ast.expr]]
     match node:
-        case ast.Attribute(value=ast.Name(id=owner), attr=name):
-            return owner, name, ast.Constant(True)
-        case ast.UnaryOp(op=ast.Not(), operand=ast.Attribute(value=ast.Name(id=owner), attr=name)):
-            return owner, name, ast.Constant(False)
+        case ast.UnaryOp(op=ast.Not(), operand=operand):
+            ways = [(operand, ast.Constant(False))]
         case ast.Compare(left=left, ops=[ast.Eq() | ast.Is()], comparators=[right]):
-            for target, value in ((left, right), (right, left)):
-                if isinstance(target, ast.Attribute) and isinstance(target.value, ast.Name):
-                    return target.value.id, target.attr, value
+            ways = [(left, right), (right, left)]
+        case _:
+            ways = [(node, ast.Constant(True))]
+    for target, value in ways:
+        if isinstance(target, ast.Attribute) and isinstance(target.value, ast.Name):
+            return target.value.id, target.attr, value
+        if isinstance(target, ast.Name) and target.id in variables:
+            return "", target.id, value
     return None
 
 
-def _read_afterwards(node: ast.AST) -> set[str]:
-    """The properties that it reads outside any `old(...)`."""
-    if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == "old":
-        return set()
-    own = {node.attr} if isinstance(node, ast.Attribute) else set()
+def _read_afterwards(node: ast.AST) -> set[tuple[str, str]]:
+    """What it reads outside any `old(...)`: each with its owner's name, which is "*" if that could be anyone."""
+    match node:
+        case ast.Call(func=ast.Name(id="old")):
+            return set()
+        case ast.GeneratorExp():
+            return {
+                ("*" if owner else "", name)
+                for part in ast.iter_child_nodes(node)
+                for owner, name in _read_afterwards(part)
+            }
+    own = {(getattr(node.value, "id", "*"), node.attr)} if isinstance(node, ast.Attribute) else set()
+    own |= {("", node.id)} if isinstance(node, ast.Name) else set()
     return own.union(*map(_read_afterwards, ast.iter_child_nodes(node)))

@@ -49,7 +49,7 @@ class Candidates:
         if isinstance(found, str) or not isinstance(found, Iterable):
             raise ContractError(f"{self._where} must look among several things, not {show(found)}")
         found = found.values() if isinstance(found, Mapping) else found
-        return [_believed(run, each) for each in found] if run._host.in_mind else found
+        return [believed(run, each) for each in found] if run._host.in_mind else found
 
     def weigh(self, run: Run, things: Iterable[Any], judge: Callable[[Run], Any]) -> Iterable[tuple[Any, Any]]:
         """Each thing with its verdict. The name stands for it only while it is judged."""
@@ -67,7 +67,7 @@ class Candidates:
             yield thing, verdict
 
 
-def _believed(run: Run, thing: Any) -> Any:
+def believed(run: Run, thing: Any) -> Any:
     return Belief(run.me._runtime.memory, thing) if is_id(thing) and thing in run.me._runtime.memory.records else thing
 
 

@@ -47,13 +47,13 @@ def free_names(text: str) -> list[str]:
     return list(dict.fromkeys(node.id for node in names if node.id not in looped and node.id != "me"))
 
 
-def loosely(text: str, what: str) -> Expression:
+def loosely(text: str, what: str, *, allow_old: bool = False) -> Expression:
     """With any name and any property allowed."""
     try:
         names = free_names(text)
     except ContractError:
         names = []  # Parsing says what is wrong, and where.
-    return parse(text, dict.fromkeys(["me", *names], ANY), lambda *_: ANY, what)
+    return parse(text, dict.fromkeys(["me", *names], ANY), lambda *_: ANY, what, allow_old=allow_old)
 
 
 def checked(source: Any, what: str) -> Any:

@@ -47,8 +47,11 @@ class Host:
 
     def evaluate(self, run: "Run", expression: Expression, bound: dict[str, Any], memo: Memo | None) -> Any:
         bound["me"] = run.me
-        scope: Any = _Scope(run.time)
-        return expression.value(scope, bound, memo)
+        return expression.value(self.scope(run), bound, memo)
+
+    def scope(self, run: "Run") -> Any:
+        """What its conditions read from."""
+        return _Scope(run.time)
 
     def board(self, values: dict[str, Any]) -> dict[str, Any]:
         return values
@@ -82,6 +85,9 @@ class Host:
         yield
 
     # A mind ticks its brain only when it has cause. A node must name, in each tick, every cause that is not a belief.
+
+    def heed(self, expression: Expression) -> None:
+        """It has been evaluated in `scope`, not by `evaluate`. Tick again when what it read changes."""
 
     def poll(self) -> None:
         """Tick again at the mind's think rate."""

@@ -77,11 +77,14 @@ class Session(Host):
 
     def evaluate(self, run: Run, expression: Expression, bound: dict[str, Any], memo: Memo | None) -> Any:
         self.wants.heed(expression)
-        names = {name: _by_id(value) for name, value in bound.items()}
+        names = {name: by_id(value) for name, value in bound.items()}
         names["me"] = self.memory.me if run._body is None else run._body
         if expression.polled:  # An age or a distance is not noted as a read until it is known.
             self.wants.ids.update(value for value in names.values() if is_id(value))
         return expression.value(self.memory, names, memo)
+
+    def scope(self, run: Run) -> Any:
+        return self.memory
 
     def body(self, run: Run) -> Any:
         return Belief(self.memory, self.memory.me if run._body is None else run._body)
@@ -114,6 +117,9 @@ class Session(Host):
             yield
         finally:
             self._keeping = outer
+
+    def heed(self, expression: Expression) -> None:
+        self.wants.heed(expression)
 
     def poll(self) -> None:
         self.wants.polled = True
@@ -265,9 +271,9 @@ class Session(Host):
         return self.wants.until > self.memory.now + EPSILON
 
 
-def _by_id(value: Any) -> Any:
+def by_id(value: Any) -> Any:
     if type(value) in (list, tuple) and value and isinstance(value[0], Belief):
-        return tuple(map(_by_id, value))
+        return tuple(map(by_id, value))
     return value.id if isinstance(value, Belief) else value
 
 
@@ -282,7 +288,7 @@ def _build(program: Program) -> int:
     return zlib.crc32(repr((program.slots.names, program.texts)).encode())
 
 
-def _given(runtime: "Runtime", program: Program, values: Mapping[str, Any]) -> dict[str, Any]:
+def given_to(runtime: "Runtime", program: Program, values: Mapping[str, Any]) -> dict[str, Any]:
     """The character's `params`, then the goal's own arguments, then those of the call."""
     params = runtime.params if isinstance(runtime.params, Mapping) else NOTHING
     own = {name: value for name, value in params.items() if name in program.defaults or name == TEAM}
@@ -295,7 +301,7 @@ async def follow(me: Agent, program: Program, kind: type[Run], values: Mapping[s
     runtime, name, given = me._runtime, program.name, label(values)
     session = Session(runtime)
     pursuit, ledger = session.pursuit, session.pursuit.ledger
-    run = kind(program, me, session.board(program.blackboard(_given(runtime, program, values))), 0, session)
+    run = kind(program, me, session.board(program.blackboard(given_to(runtime, program, values))), 0, session)
     run.time = runtime.memory.now
     ledger.brains = ledger.brains or {}
     places = ledger.brains.setdefault(pursuit.key, {})

@@ -19,6 +19,10 @@ class _UnknownValue:
     def __repr__(self) -> str:
         return "unknown"
 
+    def __reduce__(self) -> str:
+        """It is told by identity, so a worker must get its own one, not a copy."""
+        return "UNKNOWN"
+
 
 UNKNOWN: Any = _UnknownValue()
 

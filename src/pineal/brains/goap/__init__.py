@@ -1,0 +1,1 @@
+"""Goal-oriented action planning. Its public names are in `pineal.brains`."""

@@ -1,0 +1,108 @@
+"""Makes a plan for one goal: grounds the actions, searches, and accounts for a failure."""
+
+from collections.abc import Generator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pineal.brains.core.builder import Builder
+from pineal.brains.core.nodes import Reader
+from pineal.brains.core.run import Run
+from pineal.brains.goap import blame, search
+from pineal.brains.goap.domain import Domain
+from pineal.brains.goap.grounding import Grounding
+from pineal.brains.goap.plans import Plan
+from pineal.brains.goap.schemas import Aim, Schema, bearing_on
+from pineal.brains.goap.situation import Situation
+from pineal.brains.goap.supposing import supposing
+from pineal.brains.goap.terms import terms_of
+from pineal.contract.values import NOTHING
+
+Planning = Generator[None, None, Plan]
+
+_FIRST_LOOK = 50  # States. Most plans take fewer, and are spared the check that the goal is within reach at all.
+
+
+@dataclass(frozen=True)
+class Limits:
+    budget: int
+    pace: int | None
+    nearest: int
+    walking: float
+
+
+class Kit:
+    """A planner's goals and actions, as built."""
+
+    def __init__(self, builder: Builder, aims: list[Aim], schemas: list[Schema], limits: Limits) -> None:
+        self.aims, self.limits, self._all, model = aims, limits, schemas, builder.model
+        blocks = [t for kind in model.ontology.kinds.values() for t in terms_of(kind.blocks, model)] if model else []
+        for aim in aims:
+            aim.schemas = bearing_on(aim.terms, schemas)
+            if any(schema.walks_to for schema in aim.schemas):  # It may have to clear the way.
+                aim.schemas = bearing_on([*aim.terms, *blocks], schemas)
+        self.schemas = {schema.name: schema for schema in schemas if any(schema in aim.schemas for aim in aims)}
+        for schema in self.schemas.values():
+            schema.build(builder)
+        names = {name for aim in aims for term in aim.terms for name in term.names}
+        for schema in self.schemas.values():
+            given = {name for effects in schema.gives for name in effects.gives.names}
+            names |= {*given, *(name for term in schema.reads for name in term.names)} - {*schema.parameters, "me"}
+        self.readers: dict[str, Reader] = {name: _reader(builder, name) for name in names}
+
+    def situation(
+        self, run: Run, aim: Aim, failed: Mapping[str, str] = NOTHING, blocked: Mapping[Any, Any] = NOTHING
+    ) -> Situation:
+        scope, domain = supposing(run, self.readers), aim.shared
+        if domain is None:
+            shared = _is_the_same_for_all(aim)
+            grounding = Grounding(aim, scope, self.limits.nearest, blocked)
+            domain = Domain(grounding, scope, shared=shared, walking=self.limits.walking)
+            aim.shared = domain if shared else None
+        return Situation(domain, scope, failed)
+
+    def plan(self, aim: Aim, situation: Situation) -> Planning:
+        """Half of the budget goes on the cheapest plan, and the rest on any."""
+        budget, goal = self.limits.budget, situation.domain.goal
+        half, pace = (budget + 1) // 2, self.limits.pace or budget + 1
+        path, whole, reached = yield from search.cheapest(situation, min(half, _FIRST_LOOK), pace)
+        if path is None and not whole:
+            possible = blame.loosely_possible(situation)
+            if not all(map(possible, goal)):
+                return self._none(aim, situation, possible, "")
+            path, whole, reached = yield from search.cheapest(situation, half, pace)
+        if path is None and not whole:
+            path, whole, more = yield from search.any_plan(situation, budget - half, pace)
+            reached |= more
+        if path is not None:
+            return Plan(aim.label, path, whole)
+        preface = "" if whole else f"its budget of {budget:,} states ran out"
+        return self._none(aim, situation, blame.ever_true(situation, reached), preface)
+
+    def _none(self, aim: Aim, situation: Situation, possible: blame.Possible, preface: str) -> Plan:
+        goal = situation.domain.goal
+        chains = [blame.trace(situation, test, possible, self._all) for test in goal if not possible(test)]
+        whole = " and ".join(map(str, goal))
+        return Plan(aim.label, None, False, tuple(chains or [[(whole, "never hold together")]]), preface)
+
+
+def finish(planning: Planning) -> Plan:
+    try:
+        while True:
+            next(planning)
+    except StopIteration as end:
+        plan: Plan = end.value
+        return plan
+
+
+def _reader(builder: Builder, name: str) -> Reader:
+    if builder.model and name in builder.model.ontology.kinds:
+        return lambda run: run._host.members(run, (name,))
+    return builder.names.reader(name)
+
+
+def _is_the_same_for_all(aim: Aim) -> bool:
+    """Whether its actions speak only of the character and its blackboard."""
+    terms = [*aim.terms, *(term for schema in aim.schemas for term in schema.reads)]
+    owners = {name for term in terms for name, _ in term.direct}
+    owners |= {effect.owner for schema in aim.schemas for _, effect, _ in schema.effects}
+    return owners <= {"me", ""} and not any(schema.parameters or schema.action for schema in aim.schemas)

@@ -1,0 +1,128 @@
+"""The scope in which a planner evaluates conditions: things as they stand, but for what it supposes."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+from pineal.brains.core.nodes import Reader
+from pineal.brains.core.run import Run
+from pineal.brains.core.session import by_id
+from pineal.contract.conditions import UNKNOWN, Expression, Unknown
+from pineal.contract.conditions.scope import Objects
+from pineal.contract.values import is_id, show
+
+# A fact is a property of an owner, or a name on the blackboard. These two owners are the same for every character.
+ME, BOARD = ("me",), ("blackboard",)
+Key = tuple[Hashable, str]
+
+
+class _Box:
+    """Conditions read a dict by themselves. Boxed, it is read through the scope, as any other object is."""
+
+    def __init__(self, held: dict[str, Any]) -> None:
+        self.held = held
+
+
+class Supposing:
+    """For a mind, where entities are ids."""
+
+    def __init__(self, run: Run, readers: Mapping[str, Reader]) -> None:
+        self.run, self.real, self._readers = run, run._host.scope(run), readers
+        self.me = self.plain(run._host.body(run))
+        self.facts: dict[Key, Any] = {}
+        self.doubt = False  # A belief that it lacks has been read.
+        self._names: dict[str, Any] = {}
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.real, name)
+
+    def plain(self, value: Any) -> Any:
+        """As it appears in a condition."""
+        return by_id(value)
+
+    def owner(self, value: Any) -> Hashable | None:
+        return None if not is_id(value) else ME if value == self.me else value
+
+    def present(self, owner: Any, name: str) -> Any:
+        try:
+            return self.real.read(owner, name)
+        except Unknown:
+            return UNKNOWN
+
+    def named(self, name: str) -> Any:
+        """What is on the blackboard."""
+        if name not in self._names:
+            self._names[name] = self.plain(self._readers[name](self.run)) if name in self._readers else UNKNOWN
+        return self._names[name]
+
+    def bound(self, expression: Expression, args: Mapping[str, Any]) -> dict[str, Any]:
+        bound = {"me": self.me, **args}
+        for name in expression.names - bound.keys():
+            if (value := self.facts.get((BOARD, name), self.named(name))) is not UNKNOWN:
+                bound[name] = value
+        return bound
+
+    def value(self, expression: Expression, args: Mapping[str, Any]) -> Any:
+        self.doubt = False
+        scope: Any = self
+        return expression.value(scope, self.bound(expression, args))
+
+    def read(self, owner: Any, name: str) -> Any:
+        key = self.owner(owner), name
+        if key in self.facts:
+            value = self.facts[key]
+        elif (value := self._derived(owner, name)) is UNKNOWN:
+            value = self.present(owner, name)
+        if value is UNKNOWN:
+            self.doubt = True
+            raise Unknown(name)
+        return value
+
+    def _derived(self, owner: Any, name: str) -> Any:
+        record = self.real.records.get(owner) if self.facts else None
+        prop = record and record.kind.properties.get(name)
+        if not (prop and prop.formula) or prop.formula.opaque:
+            return UNKNOWN
+        doubt, scope = self.doubt, self
+        value, self.doubt = prop.formula.value(scope, {"me": owner}), doubt
+        return value
+
+
+class SupposingAlone(Supposing, Objects):
+    """For the game's own objects."""
+
+    def plain(self, value: Any) -> Any:
+        return value
+
+    def owner(self, value: Any) -> Hashable | None:
+        value = _unboxed(value)
+        return None if value is None or value is UNKNOWN else ME if value is self.me else id(value)
+
+    def present(self, owner: Any, name: str) -> Any:
+        try:
+            return self.real.read(_unboxed(owner), name)
+        except (Unknown, KeyError):
+            return UNKNOWN
+
+    def bound(self, expression: Expression, args: Mapping[str, Any]) -> dict[str, Any]:
+        bound = super().bound(expression, args)
+        return bound | {name: _Box(bound[name]) for name in expression.subjects if type(bound.get(name)) is dict}
+
+    def read(self, owner: Any, name: str) -> Any:
+        key = self.owner(owner), name
+        if (value := self.facts[key] if key in self.facts else self.present(owner, name)) is UNKNOWN:
+            raise Unknown(name)
+        return value
+
+
+def _unboxed(value: Any) -> Any:
+    return value.held if type(value) is _Box else value
+
+
+def supposing(run: Run, readers: Mapping[str, Reader]) -> Supposing:
+    return (Supposing if run._host.in_mind else SupposingAlone)(run, readers)
+
+
+def label(value: Any) -> str:
+    """An argument, as a step is spoken of."""
+    names = (value, getattr(value, "id", None), getattr(value, "name", None))
+    return next((str(name) for name in names if is_id(name)), None) or show(value)
