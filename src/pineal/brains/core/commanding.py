@@ -1,24 +1,27 @@
 """`each`: one brain steers many bodies, as a commander does."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack
+from typing import Any, TypeVar
 
 from pineal.brains.core import saving
 from pineal.brains.core.blackboards import TEAM
 from pineal.brains.core.builder import Builder
 from pineal.brains.core.formulas import checked
 from pineal.brains.core.leaves import behaviour_of
-from pineal.brains.core.nodes import RUNNING, Behaviour, Node, Status
+from pineal.brains.core.nodes import FAILURE, RUNNING, SUCCESS, Behaviour, Node, Status
 from pineal.brains.core.run import Run
 from pineal.brains.core.standing import name_for
 from pineal.contract.conditions import UNKNOWN
 from pineal.contract.errors import ContractError
-from pineal.contract.values import show
+from pineal.contract.values import is_id, show
 from pineal.mind.memory import EXISTS
 from pineal.protocol.choices import Choice, Weighed
 
 _MOST_LISTED = 50
+MESSAGE = ("sender", "content")  # What a message puts on the blackboard, when it is an event.
 
+T = TypeVar("T")
 Member = tuple[Run, Status | None, tuple[Any, ...]]  # With its last status, and its slots as they then were.
 
 
@@ -38,25 +41,48 @@ class Commanding(Node):
         self._among = None if each.among is None else builder.value(each.among, f"the bodies of {each.name}")
         self._slot = builder.slot(each.name, (), self)
         inner = builder.apart(self._slot)
-        program = self._program = inner.build(each.behaviour)
-        wanted = {key: program.read.get(key) for key in program.known - program.written if "/" not in key}
-        self._inherited = [(key, builder.reader(key, where)) for key, where in sorted({**wanted, TEAM: None}.items())]
+        program = self._program = inner.program
+        program.root = inner.node(each.behaviour)
+        self.repeats = program.root.repeats
+        names = sorted(name for name in (program.known - program.written) | {TEAM} if "/" not in name)
+        self._inherited = [(name, builder.reader(name)) for name in names]
+        keys = {name: key for name in names if (key := builder.key(name))}
+        for name in keys.keys() & program.read.keys():
+            builder.program.read.setdefault(keys[name], program.read[name])
+        program.check(names)
+
+        def finish() -> None:
+            """Only now is it known which names the commander finds, whose change must start a leaf afresh."""
+            found = builder.program.found
+            program.found |= {name: found[key] for name, key in keys.items() if key in found}
+            for step in inner.afterwards:
+                step()
+
+        program.tick = program.root.tick
+        builder.afterwards.append(finish)
+        builder.program.known |= program.known & set(MESSAGE)
         builder.program.events |= program.events
         builder.program.texts += program.texts
         builder.program.listeners.append(self)
         builder.program.lasting.append(self)
 
+    def _listed(self, run: Run) -> list[Any]:
+        assert self._among
+        found = self._among(run)
+        if found is UNKNOWN or found is None:
+            return []
+        if isinstance(found, str) or not isinstance(found, Iterable):
+            raise ContractError(f"the among= of {self.label} must give several bodies, not {show(found)}")
+        return list(found.values() if isinstance(found, Mapping) else found)
+
     def _bodies(self, run: Run) -> list[Any]:
         if not run._host.in_mind:
-            assert self._among
-            found = self._among(run)
-            return [] if found is UNKNOWN or found is None else list(found)
+            return self._listed(run)
         memory = run.me._runtime.memory
         with run._host.weighing():
             run._host.members(run, ())  # So that it hears of a new one.
             commanded = {id: None for id, record in memory.records.items() if record.commanded and record.present}
-            found = commanded if self._among is None else self._among(run)
-            ids = [] if found is UNKNOWN or found is None else [getattr(body, "id", body) for body in found]
+            ids = [getattr(body, "id", body) for body in (commanded if self._among is None else self._listed(run))]
             for id in ids:
                 memory.note_read(id, EXISTS)
         return [id for id in ids if id in commanded]
@@ -70,44 +96,44 @@ class Commanding(Node):
 
     def tick(self, run: Run) -> Status:
         in_mind = run._host.in_mind
-        before = {each[0]._body if in_mind else id(each[0].me): each for each in run._slots[self._slot]}
-        bodies = {body if in_mind else id(body): body for body in self._bodies(run)}
+        before = {_key(each[0]._body if in_mind else each[0].me): each for each in run._slots[self._slot]}
+        bodies = {_key(body): body for body in self._bodies(run)}
         members: list[Member] = [before.get(key) or (self._enlist(run, body), None, ()) for key, body in bodies.items()]
         try:
-            for key in [key for key in before if key not in bodies]:
-                before[key][0]._halt()
-            inherited = {key: value for key, read in self._inherited if (value := read(run)) is not UNKNOWN}
+            _dismiss([each for key, each in before.items() if key not in bodies])
+            inherited = self._inheritance(run)
             for place, (member, was, _) in enumerate(members):
                 if was in (None, RUNNING) or self._program.root.repeats:
                     member.blackboard.update(inherited)
-                    status = self._tick_one(run, member)
+                    status = _have(run, member, member._tick)
                     members[place] = member, status, tuple(member._slots) if in_mind else ()
                     if was is RUNNING and status is not RUNNING:
                         run._host.again()
         finally:
             run._slots[self._slot] = tuple(members)
-        return RUNNING
+        if self.repeats or not members or any(status is RUNNING for _, status, _ in members):
+            return RUNNING
+        self.halt(run)
+        failed = [member for member, status, _ in members if status is FAILURE]
+        if failed:
+            run._failure = failed[0]._failure
+        return FAILURE if failed else SUCCESS
 
-    def _tick_one(self, run: Run, member: Run) -> Status:
-        member._dt, member.time, member._busy = run._dt, run.time, True
-        try:
-            status = member._tick(member)
-        finally:
-            member._busy = False
-        member._catch_up()
-        return status
+    def _inheritance(self, run: Run) -> dict[str, Any]:
+        return {name: value for name, read in self._inherited if (value := read(run)) is not UNKNOWN}
 
     def halt(self, run: Run) -> None:
         members, run._slots[self._slot] = run._slots[self._slot], ()
-        for member, *_ in members:
-            member._halt()
+        _dismiss(members)
 
     def listens(self, run: Run) -> bool:
         return bool(run._slots[self._slot])
 
     def hear(self, run: Run, event: str, values: dict[str, Any]) -> bool:
-        own = {name: value for name, value in values.items() if name in self._program.known}
-        heard = [member._hear(event, own) for member, *_ in run._slots[self._slot] if event in self._program.events]
+        if event not in self._program.events:
+            return False
+        own = self._inheritance(run) | {name: value for name, value in values.items() if name in self._program.known}
+        heard = [_have(run, member, lambda each: each._hear(event, own)) for member, *_ in run._slots[self._slot]]
         return any(heard)
 
     def encode(self, run: Run, value: tuple[Member, ...]) -> Any:
@@ -151,14 +177,40 @@ class Commanding(Node):
         return self._program.root.doing(self._foremost(members)) if members else None
 
 
+def _key(body: Any) -> Any:
+    """An ECS's number or name is the same body though it is not the same object."""
+    return (body,) if is_id(body) else id(body)
+
+
+def _have(commander: Run, member: Run, work: Callable[[Run], T]) -> T:
+    """On the commander's clock. An event that a leaf sends to the member waits until the work is over."""
+    member._dt, member.time, member._busy = commander._dt, commander.time, True
+    try:
+        result = work(member)
+    finally:
+        member._busy = False
+    if member._later:
+        member._catch_up()
+    return result
+
+
+def _dismiss(members: Iterable[Member]) -> None:
+    """One that raises does not spare the rest."""
+    with ExitStack() as leaving:
+        for member, *_ in reversed(list(members)):
+            member._busy = True  # Nothing that its exits send is heard any more.
+            leaving.callback(member._halt)
+
+
 def _name(member: Run) -> str:
     return str(member._body if member._body is not None else getattr(member.me, "id", None) or show(member.me))
 
 
 def each(behaviour: Any, among: Any = None) -> Behaviour:
-    """Have each of several bodies follow this, with a place and a blackboard of its own. It never ends.
+    """Have each of several bodies follow this, with a place and a blackboard of its own.
 
     In a world they are the bodies that the agent commands, or those of them that `among` gives. In its conditions
     `me` is that body, and its actions are that body's. What it does not declare, it reads from its commander.
+    If it runs once, as an action or a machine does, this ends when it has for all, and fails if it failed for any.
     """
     return Each(behaviour_of(behaviour, "what each body does"), checked(among, "among="))

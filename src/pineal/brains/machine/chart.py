@@ -1,18 +1,22 @@
 """A machine's states and transitions: as they were declared, and as they are built."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
 from pineal.brains.core.builder import Builder
+from pineal.brains.core.calls import Call
+from pineal.brains.core.finding import Remembering
 from pineal.brains.core.formulas import text_of
 from pineal.brains.core.nodes import Behaviour, Node
 from pineal.brains.core.run import Run
 from pineal.brains.core.standing import name_for
+from pineal.contract.errors import ContractError
 from pineal.contract.values import EPSILON, is_number
 
 ANY = "*"
-DONE, FAILED = "done", "failed"
+BUSY, DONE, FAILED = "running", "done", "failed"
 
 
 @dataclass(frozen=True)
@@ -74,29 +78,39 @@ class State:
         self.on: dict[str, list[Move]] = {}  # and innermost first.
         self.takes_chances = False
         self.busy: list[State] = []  # Those on its path that may have something to tick.
+        self.lasting: list[Node] = []  # What must be halted when it is left,
+        self.marks: list[int] = []  # and the slots that then go back to None.
+        self.enter = self._part(builder, "enter", terms.enter)
+        self.do = self._part(builder, "do", terms.do)
+        self.exit: Any = self._part(builder, "exit", terms.exit)
+        self.enter_lasts, self.do_lasts = _lasts(self.enter), _lasts(self.do)
         with builder.within(terms.name):
-            parts = []
-            for key, behaviour in (("enter", terms.enter), ("do", terms.do), ("exit", terms.exit)):
-                with builder.within(key):
-                    parts.append(builder.node(behaviour) if behaviour else None)
-            self.enter: Node | None = parts[0]
-            self.do: Node | None = parts[1]
-            self.exit: Any = parts[2]
             self.since = builder.slot("since")
-            self.entering = builder.slot("entering", False) if self.enter else 0
-            self.phase = builder.slot("phase", "") if self.do or self.final else 0  # "running", or "over" for good.
             self.last = builder.slot("history") if terms.history else 0
+            # The time at which its enter began, until that ends.
+            self.entering = self.mark(builder, "entering", self.enter) if self.enter_lasts else 0
+            # None, BUSY, DONE, or FAILED with any reason after it.
+            self.phase = self.mark(builder, "phase", self.do) if self.do_lasts or self.final else 0
+
+    def _part(self, builder: Builder, key: str, behaviour: Behaviour | None) -> Node | None:
+        with builder.within(f"{self.name}/{key}"):
+            return builder.node(behaviour) if behaviour else None
+
+    def mark(self, builder: Builder, name: str, node: Node | None) -> int:
+        """A slot that says how one of its parts stands."""
+        self.lasting[:0] = [node] if node else []
+        self.marks.append(builder.slot(name))
+        return self.marks[-1]
+
+
+def _lasts(node: Node | None) -> bool:
+    return node is not None and not isinstance(node, Call | Remembering)
 
 
 class Move:
     def __init__(self, builder: Builder, terms: MoveTerms, source: State, target: State | None) -> None:
-        self.source, self.target, self.kind, self.on, self.threshold = (
-            source,
-            target,
-            terms.kind,
-            terms.on,
-            terms.threshold,
-        )
+        self.source, self.target, self.kind = source, target, terms.kind
+        self.on, self.threshold = terms.on, terms.threshold
         self.name = f"{terms.source} -> {terms.target or terms.kind}"
         what = f"the transition {self.name}"
         self.test = None if terms.when is True else builder.test(terms.when, what)
@@ -108,8 +122,6 @@ class Move:
         with builder.within(self.name):
             self.then: Any = terms.then and builder.node(terms.then)
             self._deadline = builder.slot("deadline") if self.timed and not is_number(terms.after) else None
-        # From outside, it is not taken to where the machine already is, or it would be taken in every tick.
-        self.inward = target is not None and source is not target and source in target.path
         parts = [
             terms.on and f"on {terms.on}",
             self.timed and f"after {text_of(terms.after)} s",
@@ -119,9 +131,15 @@ class Move:
         ]
         self.words = ", ".join(part for part in parts if isinstance(part, str))
 
-    def is_due(self, run: Run, since: float) -> bool:
+    def has_arrived(self, state: State) -> bool:
+        """From "*", or from a state round its target, it is not taken to where the machine already is."""
+        target = self.target
+        return target is not None and target in state.path and self.source in target.path[:-1]
+
+    def is_due(self, run: Run, here: State) -> bool:
         """A formula for its time is worked out once for each stay in the state."""
         assert self._after
+        since = run._slots[(self.source if self.source.parent else here).since] or 0.0
         if self._deadline is None:
             seconds = self._after(run)
         else:
@@ -135,15 +153,17 @@ class Move:
 
 
 class Act:
-    def __init__(self, builder: Builder, terms: ActTerms) -> None:
+    def __init__(self, builder: Builder, terms: ActTerms, state: State) -> None:
         what = f"the act {name_for(terms.then)} of {terms.state}"
         self.test = builder.test(terms.when, what)
         self.chance = _optional(builder, terms.chance, f"the chance of {what}")
         self.degree = _optional(builder, terms.degree, f"the degree of {what}")
-        self.tell = builder.writer("degree") if self.degree else None
+        self.key = builder.key("degree") if self.degree else None
+        if self.key:
+            builder.writer("degree")
         with builder.within(f"{terms.state}/act {name_for(terms.then)}"):
             self.node = builder.node(terms.then)
-            self.running = builder.slot("running", False)
+            self.running = state.mark(builder, "running", self.node)
 
 
 class Chart:
@@ -161,21 +181,40 @@ class Chart:
         for move in self.moves:
             move.source.moves.append(move)
         for act in acts:
-            self.states.get(act.state, self.top).acts.append(Act(builder, act))
+            state = self.states.get(act.state, self.top)
+            state.acts.append(Act(builder, act, state))
         for state in self.states.values():
-            self._gather(state)
-
-    def _gather(self, state: State) -> None:
-        def possible(move: Move) -> bool:
-            return not (move.inward and move.target in state.path)
-
-        state.watched = [move for each in state.path for move in each.moves if move.on is None and possible(move)]
-        for move in (move for each in reversed(state.path) for move in each.moves if move.on and possible(move)):
-            state.on.setdefault(move.on or "", []).append(move)
-        acts = [act for each in state.path for act in each.acts]
-        state.takes_chances = any(each.chance for each in state.watched) or any(act.chance for act in acts)
-        state.busy = [each for each in state.path if each.enter or each.do or each.acts or each.final]
+            if state.history and not state.children:
+                raise ContractError(
+                    f"{builder.where(f'the state {state.name!r}')} has a history, but no states; "
+                    f"add them with inside={state.name!r}"
+                )
+            state.busy = [each for each in state.path if each.do or each.marks]
+            if not (state.final and state.parent is self.top):
+                _gather(state)
 
     def in_order(self, state: State | None = None) -> list[State]:
         """Each before those that are in it."""
         return [each for child in (state or self.top).children for each in (child, *self.in_order(child))]
+
+
+def _gather(state: State) -> None:
+    """The transitions that are open to a state."""
+    for move in (move for each in reversed(state.path) for move in each.moves):
+        if move.on and not move.has_arrived(state):
+            state.on.setdefault(move.on, []).append(move)
+    moves = [move for each in state.path for move in each.moves if move.on is None]
+    leaving = [move for move in moves if not move.has_arrived(state)]
+    for place, move in enumerate(moves):
+        if move in leaving:
+            state.watched.append(move)
+        elif not (move.timed or move.chance):
+            # Its rivals would be undone in the next tick, so while it holds it keeps the machine from them.
+            later = moves[place:]
+            if any(
+                rival.degree if move.degree else rival in later and rival.source is move.source for rival in leaving
+            ):
+                state.watched.append(holding := copy(move))
+                holding.kind = "hold"
+    acts = [act for each in state.path for act in each.acts]
+    state.takes_chances = any(move.chance for move in leaving) or any(act.chance for act in acts)

@@ -1,6 +1,8 @@
 """How a state machine is declared."""
 
+import math
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from typing import Any, Literal, cast
 
 from pineal.brains.core.brain import Brain
@@ -8,9 +10,10 @@ from pineal.brains.core.builder import Builder
 from pineal.brains.core.finding import Remember
 from pineal.brains.core.formulas import checked
 from pineal.brains.core.leaves import Do, behaviour_of
-from pineal.brains.core.nodes import Behaviour, Node
+from pineal.brains.core.nodes import Behaviour, Formula, Node
 from pineal.brains.machine.chart import ANY, ActTerms, MoveTerms, StateTerms
-from pineal.brains.machine.running import MachineRun, Running
+from pineal.brains.machine.run import MachineRun
+from pineal.brains.machine.running import Running
 from pineal.contract.errors import ContractError, suggest
 from pineal.contract.values import NOTHING, is_number
 
@@ -91,7 +94,8 @@ class Machine(Brain):
         if not (is_number(threshold) and 0 <= threshold <= 1):
             raise ContractError(f"threshold must be from 0 to 1, not {threshold!r}")
         kind = "push" if push else "stay" if target is None else "go"
-        self._move(source, kind, target and self._known(target), on, when, after, chance, degree, threshold, then)
+        target = None if target is None else self._known(target)
+        self._move(source, kind, target, on, when, after, chance, degree, threshold, then)
 
     def back(
         self, source: Sources, *, on: str | None = None, when: Any = True, after: Any = None, then: Any = None
@@ -114,15 +118,16 @@ class Machine(Brain):
     ) -> None:
         self._changing()
         what = f'the transition from {source!r} to {target or kind!r} in "{self.name}"'
-        if not isinstance(on, str | None):
+        if on is not None and not (isinstance(on, str) and on.strip()):
             raise ContractError(f"on= takes the name of an event, not {on!r}; for a condition, use when=")
-        if is_number(after) and not after >= 0:
-            raise ContractError(f"the after of {what} must be a number of seconds, 0 or more, not {after!r}")
-        for source_of_value in (when, after, _share(chance, "chance"), _share(degree, "degree")):
-            checked(source_of_value, what)
+        checked(when, what)
+        _amount(after, f"the after of {what}", "a number of seconds, 0 or more", math.inf)
+        _shares(chance, degree, what)
         then = _instant(then, f"the then of {what}")
-        for name in self._sources(source):
-            self._moves.append(MoveTerms(name, kind, target, on, when, after, chance, degree, threshold, then))
+        names = self._sources(source)
+        self._moves += [
+            MoveTerms(name, kind, target, on, when, after, chance, degree, threshold, then) for name in names
+        ]
 
     def act(self, state: Sources, then: Any, *, when: Any = True, chance: Any = None, degree: Any = None) -> None:
         """Have a state do something more, beside its `do`: with a probability, or to a fuzzy degree.
@@ -132,13 +137,17 @@ class Machine(Brain):
         """
         self._changing()
         what = f'an act of {state!r} in "{self.name}"'
-        terms = [checked(each, what) for each in (when, _share(chance, "chance"), _share(degree, "degree"))]
-        self._acts += [ActTerms(name, behaviour_of(then, what), *terms) for name in self._sources(state)]
+        checked(when, what)
+        _shares(chance, degree, what)
+        self._acts += [ActTerms(name, behaviour_of(then, what), when, chance, degree) for name in self._sources(state)]
 
     def _sources(self, source: Sources) -> list[str]:
         if source == ANY:
             return [ANY]
-        return [self._known(name) for name in (source if isinstance(source, list | tuple) else [source])]
+        names = [self._known(name) for name in (source if isinstance(source, list | tuple) and source else [source])]
+        for name in (name for name in names if self._states[name].final):
+            raise ContractError(f"the state {name!r} is final, so it does nothing and leads nowhere")
+        return list(dict.fromkeys(names))
 
     def _known(self, name: Any) -> str:
         if not isinstance(name, str) or name not in self._states:
@@ -156,10 +165,16 @@ class Machine(Brain):
         return Running(builder, list(self._states.values()), self._moves, self._acts, self._every)
 
 
-def _share(source: Any, what: str) -> Any:
-    if is_number(source) and not 0 <= source <= 1:
-        raise ContractError(f"a {what} must be from 0 to 1, not {source!r}")
-    return source
+def _amount(source: Any, what: str, wanted: str, most: float) -> None:
+    formula = isinstance(source, str | Formula) or callable(source)
+    if not (source is None or formula or (isinstance(source, Real) and 0 <= float(source) <= most)):
+        raise ContractError(f"{what} must be {wanted}, or a formula, not {source!r}")
+    checked(source, what)
+
+
+def _shares(chance: Any, degree: Any, what: str) -> None:
+    _amount(chance, f"the chance of {what}", "from 0 to 1", 1)
+    _amount(degree, f"the degree of {what}", "from 0 to 1", 1)
 
 
 def _instant(given: Any, what: str) -> Behaviour | None:

@@ -1,18 +1,30 @@
 """A machine as it runs: which transition is taken, and what its states do."""
 
-import math
 from collections.abc import Iterable, Iterator
-from typing import Any, cast
+from typing import Any
 
 from pineal.brains.core.builder import Builder
-from pineal.brains.core.calls import Call
-from pineal.brains.core.nodes import RUNNING, SUCCESS, Node, Status
+from pineal.brains.core.commanding import MESSAGE
+from pineal.brains.core.nodes import FAILURE, RUNNING, SUCCESS, Node, Status
 from pineal.brains.core.run import Run
-from pineal.brains.machine.chart import DONE, FAILED, Act, ActTerms, Chart, Move, MoveTerms, State, StateTerms, share
+from pineal.brains.machine.chart import (
+    BUSY,
+    DONE,
+    FAILED,
+    Act,
+    ActTerms,
+    Chart,
+    Move,
+    MoveTerms,
+    State,
+    StateTerms,
+    share,
+)
 from pineal.brains.machine.passage import Passage, Place
-from pineal.contract.errors import ActionFailed
 from pineal.contract.values import EPSILON
 from pineal.protocol.choices import Arrow, Choice, Weighed
+
+_MOST_ROLLS = 10_000  # That one tick makes up for.
 
 
 class Running(Node):
@@ -25,82 +37,100 @@ class Running(Node):
         program.listeners.insert(0, self)  # An inner machine hears first.
         program.lasting.append(self)
         program.events.update(move.on for move in moves if move.on)
-        self.slot = len(program.slots.initial)
-        self._passage = Passage(builder)
-        self._chart = self._passage.chart = Chart(builder, states, moves, acts)
-        self._every, self._next_roll = every, builder.slot("next roll")
+        if builder.model and any(move.on for move in moves):
+            program.written.update(MESSAGE)
+        self.passage = Passage(builder, every)
+        self._slot, self._next_roll = self.passage.slot, self.passage.next_roll
+        self._chart = self.passage.chart = Chart(builder, states, moves, acts)
         self.ended = builder.slot("ended in")
 
         def finish() -> None:
-            if builder.model is None and program.root is self and len(program.listeners) == 1:
-                self._passage.find_shortcuts()
+            self.passage.alone = builder.model is None and program.root is self and len(program.listeners) == 1
 
         builder.afterwards.append(finish)
 
-    def begin(self, run: Run) -> Place:
-        place: Place | None = run._slots[self.slot]
+    def _here(self, run: Run) -> State:
+        """The innermost state, once it has been entered."""
+        place: Place | None = run._slots[self._slot]
         if place is None or place.paused:
             run._slots[self.ended] = None
-            place = self._passage.begin(run)
-            self._rolls(run, place.state)
-        return place
-
-    def _rolls(self, run: Run, state: State) -> bool:
-        """Whether it is time to take its chances."""
-        due: float | None = run._slots[self._next_roll]
-        if not state.takes_chances:
-            run._slots[self._next_roll] = None
-            return False
-        if due is None:
-            due = run.time - run._dt * (run._slots[state.since] < run.time) + self._every
-        rolls = run.time + EPSILON >= due
-        if rolls:
-            due += self._every * (math.floor((run.time + EPSILON - due) / self._every) + 1)
-        run._slots[self._next_roll] = due
-        run._host.wake_at(due)
-        return rolls
+            self.passage.begin(run)
+            return self._here(run)
+        return place.state
 
     def tick(self, run: Run) -> Status:
-        state = self.begin(run).state
-        rolls = (state.takes_chances or run._slots[self._next_roll] is not None) and self._rolls(run, state)
+        slots, state, rolls = run._slots, self._here(run), False
+        if state.takes_chances:
+            rolls, state = self._roll(run), slots[self._slot].state
         if state.watched and (move := self._choose(run, state.watched, rolls)):
-            self._passage.take(run, move)
-            state = run._slots[self.slot].state
+            self.passage.take(run, move)
+            state = slots[self._slot].state
             run._host.wake_at(run.time)  # One such transition a tick, so that two guards cannot chase each other.
+        if state.takes_chances:
+            run._host.wake_at(slots[self._next_roll])
+        entering = False
         for each in state.busy:
-            if (event := self._work(run, each, rolls)) is None:
+            for act in each.acts:
+                self._act(run, act, rolls)
+            if each.enter_lasts and slots[each.entering] is not None:
+                entering |= self._enter(run, each)
+            if entering or (event := self._work(run, each)) is None:
                 continue
             if each.final and each.parent is self._chart.top:
                 self.halt(run)
-                run._slots[self.ended] = each.name
+                slots[self.ended] = each.name
                 return SUCCESS
-            owner = each.parent if each.final else each
-            moves = (move for move in state.on.get(event, ()) if move.source in (owner, self._chart.top))
-            if self._answer(run, moves):
+            if event in state.on and self.answer(run, _answers(state.on[event], each, event)):
                 break
         return RUNNING
 
-    def _work(self, run: Run, state: State, rolls: bool) -> str | None:
-        """Tick what a state does. It returns the event of its ending."""
-        slots = run._slots
-        for act in state.acts:
-            self._act(run, act, rolls)
-        status = None
-        if state.enter and slots[state.entering]:
-            if (status := state.enter.tick(run)) is RUNNING:
-                return None
-            slots[state.entering] = False
-        if state.final and not slots[state.phase]:
-            slots[state.phase] = "over"
+    def _roll(self, run: Run) -> bool:
+        """Whether it is time to take its chances. Others that a long tick spans are taken first, at their times."""
+        slots, now, every = run._slots, run.time, self.passage.every
+        due = slots[self._next_roll]
+        slots[self._next_roll] = now + every if due is None else max(due, now - _MOST_ROLLS * every)
+        try:
+            while (due := slots[self._next_roll]) is not None and due <= now + EPSILON:
+                slots[self._next_roll] = due + every
+                if due + every > now + EPSILON:
+                    return True
+                run.time = due
+                if move := self._choose(run, slots[self._slot].state.watched, True):
+                    self.passage.take(run, move)
+                for act in (act for state in slots[self._slot].state.path for act in state.acts):
+                    if act.chance and not slots[act.running]:
+                        self._act(run, act, True)
+        finally:
+            run.time = now
+        return False
+
+    def _enter(self, run: Run, state: State) -> bool:
+        """Go on with an enter that lasts. True while it does."""
+        assert state.enter
+        if run._dt and run._slots[state.entering] == run.time:  # It has had this tick's time.
+            return True
+        began, run._slots[state.entering] = run._slots[state.entering], None
+        if state.enter.tick(run) is RUNNING:
+            run._slots[state.entering] = began
+        return run._slots[state.entering] is not None
+
+    def _work(self, run: Run, state: State) -> str | None:
+        """Tick a state's `do`. It returns the event of its ending."""
+        slots, node = run._slots, state.do
+        if state.final and slots[state.phase] is None:
+            slots[state.phase] = DONE
             return DONE
-        if state.do and slots[state.phase] != "over":
-            was_running, status = slots[state.phase], state.do.tick(run)
-            slots[state.phase] = "running" if status is RUNNING else "" if state.do.repeats else "over"
-            if was_running and status is not RUNNING:
+        phase, failure = slots[state.phase] if state.do_lasts else None, run._failure
+        if node is None or phase not in (None, BUSY):
+            return None
+        status = node.tick(run)
+        event = None if status is RUNNING else FAILED if status is FAILURE else DONE
+        if state.do_lasts:
+            since = f", since {run._failure.reason}" if event == FAILED and run._failure not in (None, failure) else ""
+            slots[state.phase] = BUSY if event is None else None if node.repeats else event + since
+            if phase and event and node.repeats:
                 run._host.again()
-            if isinstance(state.do, Call):
-                slots[state.phase] = ""
-        return None if status is None or status is RUNNING else DONE if status is SUCCESS else FAILED
+        return event
 
     def _act(self, run: Run, act: Act, rolls: bool) -> None:
         running = run._slots[act.running]
@@ -108,21 +138,24 @@ class Running(Node):
             return
         degree = share(act.degree, run) if act.test(run) else 0.0
         if running and not degree and not act.chance:
+            run._slots[act.running] = None
             act.node.halt(run)
-        wanted = (running or run.random() < degree * share(act.chance, run)) if act.chance else degree > 0
-        if wanted and act.tell:
-            act.tell(run, degree)
-        run._slots[act.running] = wanted and act.node.tick(run) is RUNNING
-        if running and not run._slots[act.running]:
-            run._host.again()
+        elif (running or run.random() < degree * share(act.chance, run)) if act.chance else degree > 0:
+            if act.key:  # Unannounced, or two acts with their own degrees would keep a mind awake.
+                dict.__setitem__(run.blackboard, act.key, degree)
+            run._slots[act.running] = act.node.tick(run) is RUNNING or None
+            if running and not run._slots[act.running]:
+                run._host.again()
 
     def _choose(self, run: Run, moves: Iterable[Move], rolls: bool) -> Move | None:
         """The first that is certain, unless a fuzzy one came before it. Chances are shares of one draw."""
-        strongest, strength, draw = None, 0.0, None
+        strongest, strength, draw, held = None, 0.0, None, None
         for move in moves:
-            if (move.chance and not rolls) or (move.kind == "back" and not run._slots[self._passage.stack]):
+            if move.source is held or (move.chance and not rolls):
                 continue
-            if move.timed and not move.is_due(run, run._slots[move.source.since] or 0.0):
+            if move.kind == "back" and not run._slots[self.passage.stack]:
+                continue
+            if move.timed and not move.is_due(run, run._slots[self._slot].state):
                 continue
             if move.test and not move.test(run):
                 continue
@@ -131,41 +164,47 @@ class Running(Node):
                 if draw < 0:
                     return strongest or move
             elif move.degree is None:
-                return strongest or move
-            elif (degree := share(move.degree, run)) >= move.threshold and degree > strength:
-                strongest, strength = move, degree
+                if move.kind != "hold":
+                    return strongest or move
+                held = move.source
+            elif (degree := share(move.degree, run)) >= move.threshold:
+                if move.kind == "hold" and degree >= strength:
+                    strongest, strength = None, degree
+                elif degree > strength:
+                    strongest, strength = move, degree
         return strongest
 
-    def _answer(self, run: Run, moves: Iterable[Move]) -> bool:
+    def answer(self, run: Run, moves: Iterable[Move]) -> bool:
         if move := self._choose(run, moves, True):
-            self._passage.take(run, move)
+            self.passage.take(run, move)
             run._host.again()
         return move is not None
 
     def listens(self, run: Run) -> bool:
-        return run._slots[self.slot] is not None
+        return run._slots[self._slot] is not None
 
     def hear(self, run: Run, event: str, values: dict[str, Any]) -> bool:
-        return self._answer(run, self.begin(run).state.on.get(event, ()))
+        return self.answer(run, self._here(run).on.get(event, ()))
 
     def halt(self, run: Run) -> None:
-        run._slots[self._next_roll] = run._slots[self.ended] = None
-        self._passage.end(run)
+        run._slots[self.ended] = None
+        self.passage.end(run)
 
     def _nodes(self, run: Run) -> list[Node]:
         """What its states are doing, outermost first."""
-        slots = run._slots
+        slots, entering = run._slots, False
         nodes: list[Node] = []
-        for state in slots[self.slot].state.path if slots[self.slot] else ():
+        for state in slots[self._slot].state.path if slots[self._slot] else ():
             nodes += [act.node for act in state.acts if slots[act.running]]
-            if state.enter and slots[state.entering]:
+            if state.enter and state.enter_lasts and slots[state.entering] is not None:
                 nodes.append(state.enter)
-            elif state.do and slots[state.phase] != "over":
+                entering = True
+            elif state.do and not entering and not _outcome(run, state):
                 nodes.append(state.do)
         return nodes
 
     def choices(self, run: Run) -> Iterator[Choice]:
-        place: Place | None = run._slots[self.slot]
+        place: Place | None = run._slots[self._slot]
         path, came = (place.state.path, place.move) if place else ((), None)
         ended = run._slots[self.ended]
         states = {state: number for number, state in enumerate(self._chart.in_order())}
@@ -187,6 +226,9 @@ class Running(Node):
         if place:
             names, since = " > ".join(state.name for state in path[1:]), run._slots[place.state.since] or 0
             words = f"has been in {names} since {since:.1f} s{_how(came)}"
+            for state in path:
+                if state.do and (outcome := _outcome(run, state)).startswith(FAILED):
+                    words += f'; "{state.do.label}" {outcome}'
         chosen = place.state.name if place else ended
         yield Choice("state machine", self.label, chosen, words, "states", options, arrows)
         for node in self._nodes(run):
@@ -196,64 +238,23 @@ class Running(Node):
         return next(filter(None, (node.doing(run) for node in reversed(self._nodes(run)))), None)
 
 
+def _answers(moves: list[Move], ended: State, event: str) -> list[Move]:
+    """A failure is also that of the states round it. One that holds a final state is done only when it gets there."""
+    if event == FAILED:
+        return [move for move in moves if move.source in ended.path]
+    if any(child.final for child in ended.children):
+        return []
+    return [move for move in moves if move.source in (ended.parent if ended.final else ended, ended.path[0])]
+
+
+def _outcome(run: Run, state: State) -> str:
+    """Of a `do` that runs once, and has."""
+    phase: str | None = run._slots[state.phase] if state.do_lasts else None
+    return "" if phase is None or phase == BUSY else phase
+
+
 def _how(came: Move | None) -> str:
     if came is None:
         return ", where it began"
     source = f" from {came.source.name}" if came.source.name else ""
     return f": it came{' back' * (came.kind == 'back')}{source} {came.words}".rstrip()
-
-
-class MachineRun(Run):
-    """The run of a Machine. It also has `state` and `states`. One that has reached a final state stays there."""
-
-    __slots__ = ()
-
-    @property
-    def _machine(self) -> Running:
-        return cast(Running, self._program.root)
-
-    @property
-    def states(self) -> tuple[str, ...]:
-        """The states that it is in, outermost first."""
-        place, ended = self._slots[0], self._slots[self._machine.ended]
-        return tuple(state.name for state in place.state.path[1:]) if place else (ended,) if ended else ()
-
-    @property
-    def state(self) -> str | None:
-        """The innermost. None once it has been halted."""
-        name: str | None = self._slots[0].state.name if self._slots[0] else self._slots[self._machine.ended]
-        return name
-
-    def _begin(self) -> None:
-        self._soon(lambda: self._machine.begin(self))
-
-    def tick(self, dt: float = 1.0) -> Status:
-        if self._slots[0] is None and self._slots[self._machine.ended]:
-            return SUCCESS
-        return Run.tick(self, dt)
-
-    def send(self, event: str, /, **values: Any) -> bool:
-        slots = self._slots
-        try:
-            guard, leave, enter, place, since = slots[0].quick[event]
-        except (AttributeError, KeyError, TypeError):
-            place = None
-        if place is None or values or self._busy:
-            return Run.send(self, event, **values)
-        me, self._busy = self.me, True
-        try:
-            if taken := guard is None or bool(guard(me)):
-                try:
-                    if leave is not None:
-                        leave(me)
-                finally:
-                    slots[0], slots[since] = place, self.time
-                    if enter is not None:
-                        enter(me)
-        except ActionFailed:
-            taken = slots[0] is place
-        finally:
-            self._busy = False
-        if self._later:
-            self._catch_up()
-        return taken

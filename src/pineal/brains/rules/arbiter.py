@@ -38,6 +38,7 @@ class _Built:
         self.test: Callable[[Run], Any] = builder.test(rule.when, f"the condition of {self.label}")
         self.condition = "" if rule.when is True else text_of(rule.when)
         self.uses = -1 if rule.uses is None else sum(1 << parts.index(part) for part in rule.uses)
+        self.sure = isinstance(self.node, Leaf) or not self.node.repeats  # It does not choose whether to start.
         self.hold = rule.hold
         self.held = builder.slot("held until") if rule.hold else 0
         self.paused = builder.slot("paused") if resumes else None
@@ -97,6 +98,10 @@ class Arbiter(Node):
     def is_running(self, run: Run) -> bool:
         return _RUNNING in run._slots[self._slot]
 
+    def has_acted(self, run: Run) -> bool:
+        """Whether an action came to its end in the last tick."""
+        return _DONE in run._slots[self._slot]
+
     def tick(self, run: Run) -> Status:
         slots, taken = run._slots, 0
         fared = list(slots[self._slot])
@@ -125,12 +130,14 @@ class Arbiter(Node):
         """False if it fails, so that the next gets its turn."""
         rule, was_running = self._rules[place], fared[place] == _RUNNING
         if not was_running:
-            # A leaf makes room first, so that it has the last word. A brain may yet find nothing to do.
-            for lower in range(place + 1, len(fared)) if _RUNNING in fared and isinstance(rule.node, Leaf) else ():
-                if fared[lower] == _RUNNING and self._rules[lower].uses & rule.uses:
-                    fared[lower] = _BELOW
-                    self._rules[lower].give_way(run)
+            # Room is made first, so that it has the last word; but not for one that may well find nothing to do.
+            if rule.sure and fared[place] != _FAILED and _RUNNING in fared:
+                for lower in range(place + 1, len(fared)):
+                    if fared[lower] == _RUNNING and self._rules[lower].uses & rule.uses:
+                        fared[lower] = _BELOW
+                        self._rules[lower].give_way(run)
             rule.come_back(run)
+        fared[place] = _RUNNING  # If it crashes, it may have begun something that must be halted.
         status = rule.node.tick(run)
         fared[place] = _RUNNING if status is RUNNING else _DONE if status is SUCCESS else _FAILED
         if was_running and status is SUCCESS:

@@ -1,11 +1,12 @@
 """Three ways to write a reflex agent."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from msgspec import structs
 
+from pineal.brains.core.blackboards import own_copy
 from pineal.brains.core.builder import Builder
 from pineal.brains.core.formulas import checked
 from pineal.brains.core.leaves import behaviour_of
@@ -32,6 +33,8 @@ class _Reflexes(Standing):
     ) -> None:
         self._changing()
         check_seconds(hold, "hold")
+        if name is not None and not (isinstance(name, str) and name.strip()):
+            raise ContractError(f'the name of a part of "{self.name}" is text, not {name!r}')
         what = f'{f"{name!r}" if name else f"rule {len(self._rules) + 1}"} of "{self.name}"'
         rule = Rule(
             checked(when, f"the condition of {what}"), behaviour_of(then, f"the action of {what}"), name, hold, uses
@@ -68,10 +71,10 @@ class Layers(_Reflexes):
         self, name: str, then: Any, *, when: Any = True, uses: str | Sequence[str] | None = None, hold: float = 0.0
     ) -> None:
         """It is active while `when` holds, and `hold` seconds more, unless it fails. With no `uses`, it takes all."""
-        parts = None if uses is None else frozenset(uses.split() if isinstance(uses, str) else uses)
-        if parts is not None and not parts:
-            raise ContractError(f'the layer "{name}" uses nothing; name a part, such as "legs", or leave uses= out')
-        self._add(when, then, name, hold, parts)
+        parts = uses.replace(",", " ").split() if isinstance(uses, str) else uses
+        if parts is not None and not (isinstance(parts, Collection) and parts and all(type(p) is str for p in parts)):
+            raise ContractError(f'the layer "{name}" uses {uses!r}; name its parts, as in "legs arms", or leave it out')
+        self._add(when, then, name, hold, None if parts is None else frozenset(parts))
 
     def _chooser(self, builder: Builder) -> Node:
         return Arbiter(builder, "layers", self._all("layer")[::-1], self._rest, resumes=True)
@@ -93,7 +96,7 @@ class Table(_Reflexes):
         """`percepts` end with the newest, and `...` among them fits any. An empty list always fits."""
         if not isinstance(percepts, list):
             raise ContractError(f'a row of "{self.name}" begins with a list of percepts, as in [{percepts!r}]')
-        if any(rule.when.percepts == percepts for rule in self._rules):
+        if any(same(rule.when.percepts, percepts) for rule in self._rules):
             raise ContractError(f'"{self.name}" already has a row for {percepts!r}')
         self._add(_Row(percepts.copy()), then, None)
 
@@ -123,15 +126,21 @@ class _Row(Formula):
 class _Looking(Arbiter):
     def __init__(self, builder: Builder, rules: list[Rule], rest: float, percept: Reader, slot: int) -> None:
         super().__init__(builder, "table", rules, rest)
-        self._percept, self._history = percept, slot
+        self._percept, self._history, self._joined = percept, slot, builder.slot("perceived at")
         self._longest = max(1, *(len(getattr(rule.when, "percepts", ())) for rule in rules))
 
     def tick(self, run: Run) -> Status:
         history, percept = run._slots[self._history], self._percept(run)
-        percept = None if percept is UNKNOWN else percept
-        if not (history and self.is_running(run) and same(history[-1], percept)):
-            run._slots[self._history] = (*history, percept)[-self._longest :]
+        percept = None if percept is UNKNOWN else own_copy(percept)
+        if not history or not same(history[-1], percept) or self._counts_again(run):
+            run._slots[self._history], run._slots[self._joined] = (*history, percept)[-self._longest :], run.time
         return super().tick(run)
+
+    def _counts_again(self, run: Run) -> bool:
+        """A mind ticks for many causes, so there the same percept counts once after each action."""
+        if run._host.in_mind:
+            return self.has_acted(run) and run._slots[self._joined] != run.time
+        return not self.is_running(run)
 
     def choices(self, run: Run) -> Iterator[Choice]:
         own, *inner = super().choices(run)
