@@ -32,6 +32,7 @@ class _Built:
         self.fallback = not in_rules and act.degree is None
         with builder.within(act.name):
             self.node = builder.node(act.then)
+            self.sure = isinstance(self.node, Leaf) or not self.node.repeats  # It does not choose whether to start.
             self.fared, self.degree = builder.slot("fared", _IDLE), builder.slot("degree", 0.0)
             self.rests = builder.slot("rests until")
 
@@ -79,14 +80,15 @@ class Acting:
             run._host.wake_at(slots[act.rests])
             return False
         slots[act.rests], was_running = None, slots[act.fared] == _RUNNING
-        # A leaf makes room first, so that it has the last word. A brain may yet find nothing to do.
-        if not was_running and not act.beside and isinstance(act.node, Leaf):
+        # Room is made first, so that it has the last word; but not for one that may well find nothing to do.
+        if act.sure and not act.beside and slots[act.fared] not in (_RUNNING, _FAILED):
             for rival in (rival for rival in self._rivals if slots[rival.fared] == _RUNNING):
                 rival.stop(run)
         if self._key:  # Quietly: acts that differ in degree would otherwise keep a mind awake.
             dict.__setitem__(run.blackboard, self._key, slots[act.degree])
         else:
             self._tell(run, slots[act.degree])
+        slots[act.fared] = _RUNNING  # If it crashes, it may have begun something that must be halted.
         status = act.node.tick(run)
         slots[act.fared] = _RUNNING if status is RUNNING else _DONE if status is SUCCESS else _FAILED
         if was_running and status is SUCCESS:
