@@ -116,7 +116,7 @@ def build(states, moves):
         machine.state(s.name, inside=s.inside, history=s.history, final=s.final, do=doing, **hooks)
     for n, m in enumerate(moves):
         terms = {"on": m.on, "after": m.after, "then": calling("note", "then", n) if m.then else None}
-        terms["when"] = True if m.flag is None else calling("allows", m.flag)
+        terms["when"] = True if m.flag is None else calling("allows", m.flag) if n % 2 else f"me.flags[{m.flag}]"
         if m.kind == "back":
             machine.back(m.source, **terms)
         else:

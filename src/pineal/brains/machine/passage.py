@@ -16,8 +16,9 @@ from pineal.contract.values import EPSILON
 _DEEPEST_STACK = 64  # Beyond this, the oldest is forgotten.
 
 Hook = Callable[[Any], Any] | None
-# For an event that needs no more than this: its guard, the exit, the enter, the new place, and the slot of its `since`.
-Shortcut = tuple[Hook, Hook, Hook, "Place", int]
+# For an event that needs no more than this: its guard, whether that takes `me` and not the run, the exit, the enter,
+# the new place, and the slot of its `since`.
+Shortcut = tuple[Hook, bool, Hook, Hook, "Place", int]
 
 
 class Place:
@@ -124,8 +125,8 @@ class Passage:
             self._routes[here, move] = route
             # Not before now, so that a hook which is plainly wrong has been seen by the checks of a leaf.
             if self.alone and move.on and place and _is_plain(here, move):
-                shortcut = move.direct, _direct(here.exit), _direct(target.enter), place, target.since
-                self._quick[here][move.on] = shortcut
+                guard, hooks = move.direct or move.test, (_direct(here.exit), _direct(target.enter))
+                self._quick[here][move.on] = guard, bool(move.direct), *hooks, place, target.since
 
     def _route(self, here: State, move: Move, target: State) -> _Route:
         """A target that the machine is in is left, and entered again."""
@@ -176,7 +177,7 @@ class Passage:
 
 
 def _is_plain(here: State, move: Move) -> bool:
-    """Whether all that there is to it is a guard, an exit and an enter, each a function of `me` alone."""
+    """Whether all that there is to it is a guard, and an exit and an enter that are functions of `me` alone."""
     target = move.target
     return (
         target is not None
@@ -184,7 +185,7 @@ def _is_plain(here: State, move: Move) -> bool:
         and not (target.children or here.marks or here.takes_chances != target.takes_chances)
         and move.kind == "go"
         and here.on[move.on or ""] == [move]
-        and not (move.timed or move.chance or move.degree or move.then or (move.test and not move.direct))
+        and not (move.timed or move.chance or move.degree or move.then)
         and all(node is None or _direct(node) for node in (here.exit, target.enter))
     )
 

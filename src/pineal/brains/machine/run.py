@@ -50,11 +50,11 @@ class MachineRun(Run):
             shortcut = None
         if shortcut is None or values or self._busy or self._later:
             return self._send(event, values)
-        guard, leave, enter, place, since = shortcut
+        guard, direct, leave, enter, place, since = shortcut
         me, taken = self.me, False
         self._busy = True
         try:
-            if guard is None or guard(me):
+            if guard is None or guard(me if direct else self):
                 taken = True
                 try:
                     if leave is not None:
