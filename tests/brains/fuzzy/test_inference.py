@@ -50,6 +50,18 @@ def test_two_equal_humps_balance_however_faint(method, strength):
     assert system.infer(x=strength)["turn"] == pytest.approx(4)
 
 
+def test_a_faint_plateau_keeps_both_its_ends():
+    system = fuzzy.System("faint")
+    system.input("x", (0, 1), "off on")
+    for end in ("smallest", "largest"):
+        system.output(end, (0, 9), {"t": fuzzy.triangle(1, 2, 5)}, defuzzifier=f"{end} of maxima")
+        system.rules(f"if x is on then {end} is t")
+    strengths = np.geomspace(1e-18, 1, 200)
+    found = system.infer(x=strengths)
+    assert found["smallest"] == pytest.approx(1 + strengths)
+    assert found["largest"] == pytest.approx(5 - 3 * strengths)
+
+
 def test_arrays_broadcast_and_inputs_are_held_in_range():
     system = tipping()
     tips = system.infer(quality=np.arange(600).reshape(-1, 1) / 50, service=[0, 9.8, math.inf])["tip"]

@@ -110,7 +110,7 @@ def _aggregate(numbers: Floats, at: int, registers: Floats, i: int, xs: Floats, 
             strength = registers[int(numbers[at]), i]
             if strength > NIL:
                 scale = strength if implication == PRODUCT else 1.0
-                live[firing, 0] = 1.0 if implication == PRODUCT else strength
+                live[firing, 0] = strength  # Where it is clipped. A scaled line never rises above that.
                 live[firing, 1], live[firing, 2] = scale * numbers[at + 1], scale * numbers[at + 2]
                 firing += 1
             at += 3
@@ -128,7 +128,8 @@ def _aggregate(numbers: Floats, at: int, registers: Floats, i: int, xs: Floats, 
             for a in range(firing):
                 degree = live[a, 1] + u * (live[a, 2] - live[a, 1])
                 # At a cut, rounding must not leave a faint rule's plateau a little short of its height.
-                height = combine(aggregation, height, live[a, 0] if degree > live[a, 0] - 1e-15 * degree else degree)
+                clipped = degree > live[a, 0] - 1e-15 * (live[a, 1] + live[a, 2])
+                height = combine(aggregation, height, live[a, 0] if clipped else degree)
             xs[k], ys[k] = left + u * (right - left), height
     return end
 

@@ -18,6 +18,7 @@ IMPLICATIONS = {"min": MIN, "product": PRODUCT}
 AGGREGATIONS = DISJUNCTIONS | {"sum": SUM}
 
 _ERROR = 5e-4  # In the degree of an output's curved term.
+_ERROR_AT_MAXIMA = 2e-5  # Near a curve's flat top, a small error in the degree is a large one in the place.
 _STEPS = 1024  # Over an output's range, where the aggregation bends straight lines.
 
 
@@ -131,14 +132,18 @@ class Compiler(Assembler):
         strengths: dict[Shape, list[int]] = {}
         for claim, strength in about:
             strengths.setdefault(shape_of(output, claim), []).append(strength)
-        if self._knowledge.aggregation == MAX:
-            strengths = {shape: [self.fold(MAX, registers)] for shape, registers in strengths.items()}
+        implication, aggregation = self._knowledge.implication, self._knowledge.aggregation
+        if aggregation == MAX or (implication == PRODUCT and aggregation != PROBABILISTIC_SUM):
+            # The rules for one term then come to the same as a single rule.
+            merge = MAX if aggregation == MAX else SUM
+            strengths = {shape: [self.fold(merge, registers)] for shape, registers in strengths.items()}
         return self._mamdani(output, strengths)
 
     def _mamdani(self, output: Output, strengths: Mapping[Shape, list[int]]) -> int:
         """`defuzzifying` describes these numbers."""
         implication, aggregation = self._knowledge.implication, self._knowledge.aggregation
-        edges, first, last = strips(list(strengths), output.low, output.high, _ERROR)
+        error = _ERROR_AT_MAXIMA if output.method.endswith("maxima") else _ERROR
+        edges, first, last = strips(list(strengths), output.low, output.high, error)
         per_unit = _STEPS / (output.high - output.low) if aggregation in (PROBABILISTIC_SUM, BOUNDED_SUM) else 0
         numbers, room = list[float](), 0
         for left, right, *ends in zip(edges[:-1], edges[1:], first.T.tolist(), last.T.tolist(), strict=True):
