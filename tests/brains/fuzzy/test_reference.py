@@ -148,7 +148,8 @@ def test_the_maxima(seed, implication, aggregation):
         assert abs(near - smallest).min() < 0.001
         assert abs(near - largest).min() < 0.001
         assert smallest - 1e-9 <= mean <= largest + 1e-9
-        if len(flat) > 200 and np.ptp(flat) == pytest.approx(np.ptp(near), abs=0.1):
+        # A sharp peak between two cells may top a plateau by less than the grid can show.
+        if smallest < largest and len(flat) > 200 and np.ptp(flat) == pytest.approx(np.ptp(near), abs=0.1):
             assert (smallest, largest) == pytest.approx((flat[0], flat[-1]), abs=0.1)
             assert mean == pytest.approx(flat.mean(), abs=0.05)
 
