@@ -8,7 +8,7 @@ from support import run
 
 import pineal
 from pineal import ContractError, brains
-from pineal.brains import FAILURE, RUNNING, SUCCESS, fuzzy
+from pineal.brains import FAILURE, RUNNING, SUCCESS, fuzzy, utility
 
 
 @dataclass
@@ -163,6 +163,16 @@ def test_its_formulas_serve_machines_rules_and_trees():
     assert orc.me.log == [7.5]
     with pytest.raises(ContractError, match='"nerve" is in use'):
         system.rules("if gap is near then fear is great")
+
+
+def test_a_degree_is_a_utility_score():
+    system, wants = senses(), utility.Utility("wants")
+    wants.option("flee", "flee", system.degree("health is low and gap is near"))
+    wants.option("fight", "fight", system.degree("health is high"))
+    for health, deed in ((20, "+flee"), (70, "+fight")):
+        orc = wants.start(Orc(health, gap=1))
+        orc.tick()
+        assert orc.me.log == [deed]
 
 
 def test_traits_come_from_the_blackboard_and_one_system_feeds_another():
