@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from pineal.brains.core.blackboards import Port, View
 from pineal.brains.core.nodes import Behaviour, Formula, Reader
+from pineal.brains.core.objects import quick
 from pineal.contract.conditions import UNKNOWN, Expression, Unknown, parse
 from pineal.contract.conditions.expression import tree_of
 from pineal.contract.errors import ContractError
@@ -90,6 +91,8 @@ def from_text(builder: "Builder", text: str, what: str) -> Reader:
         calls = (node.func for node in ast.walk(tree_of(text)) if isinstance(node, ast.Call))
         for name in (call.id for call in calls if isinstance(call, ast.Name) and call.id in _NEED_SENSES):
             raise ContractError(f'{where}, in "{text}": {name}() needs a world; with none, write a function')
+        if direct := quick(expression, dict(readers)):
+            return direct
     memo = builder.slot(f"held {expression.text}") if expression.remembers else None
 
     def value(run: "Run") -> Any:

@@ -4,40 +4,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from pineal.contract.conditions import Expression, Memo, Unknown
-from pineal.contract.conditions.scope import Objects
-from pineal.contract.errors import suggest
-from pineal.contract.time_words import TimeWords
-from pineal.contract.values import a_or_an, to_point
+from pineal.brains.core.objects import ObjectScope
+from pineal.contract.conditions import Expression, Memo
 
 if TYPE_CHECKING:
     from pineal.brains.core.run import Run
 
 _MASK = 2**64 - 1
-
-
-class _Scope(Objects):
-    words = TimeWords()
-
-    def __init__(self, now: float) -> None:
-        self.now = now
-
-    def read(self, owner: Any, name: str) -> Any:
-        if owner is None:
-            raise Unknown(name)
-        try:
-            value = owner[name] if isinstance(owner, dict) else getattr(owner, name)
-        except AttributeError:
-            if hasattr(type(owner), name):  # The mistake is inside a property.
-                raise
-            hint = suggest(name, [each for each in dir(owner) if not each.startswith("_")])
-            raise AttributeError(
-                f"a condition reads {name!r}, which {a_or_an(type(owner).__name__)} lacks; {hint}"
-            ) from None
-        return to_point(value) or value if name == "pos" else value
-
-    def since(self, owner: Any, name: str) -> float:
-        return self.now
 
 
 class Host:
@@ -51,7 +24,7 @@ class Host:
 
     def scope(self, run: "Run") -> Any:
         """What its conditions read from."""
-        return _Scope(run.time)
+        return ObjectScope(run.time)
 
     def board(self, values: dict[str, Any]) -> dict[str, Any]:
         return values

@@ -184,6 +184,9 @@ class Builder:
     def _compare(self, node: ast.Compare) -> Code:
         first = self.build(node.left)
         rest = [(_COMPARISONS[type(op)], self.build(n)) for op, n in zip(node.ops, node.comparators, strict=True)]
+        if not rest[1:] and isinstance(limit := node.comparators[0], ast.Constant):  # The commonest of all.
+            only, constant = rest[0][0], limit.value
+            return lambda c: bool(only(first(c), constant))
 
         def compare(c: Context) -> bool:
             left = first(c)
