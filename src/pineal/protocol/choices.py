@@ -52,11 +52,12 @@ class Choice(Struct, frozen=True):
     def picture(self) -> str:
         """A line for each option: `>` is chosen, `+` succeeded or held, and `x` failed."""
         labels = [f"{_SIGNS[each.mark]} {'  ' * each.depth}{each.label}" for each in self.options]
-        width = max((len(label) for label, each in zip(labels, self.options, strict=True) if _more(each)), default=0)
+        rows = list(zip(labels, self.options, strict=True))
+        widths = {False: 0, True: 0}  # Fuzzy variables are lined up apart from their rules, which are far longer.
+        for label, each in rows:
+            widths[bool(each.curve)] = max(widths[bool(each.curve)], len(label) if _more(each) else 0)
         top = max((each.value or 0.0 for each in self.options), default=0.0) if self.form == "scores" else 0.0
-        lines = [
-            f"{label:{width}}  {_more(each, top)}".rstrip() for label, each in zip(labels, self.options, strict=True)
-        ]
+        lines = [f"{label:{widths[bool(each.curve)]}}  {_more(each, top)}".rstrip() for label, each in rows]
         return "\n".join([*lines, *map(self._arrow, self.arrows)])
 
     def _arrow(self, arrow: Arrow) -> str:
