@@ -76,6 +76,10 @@ class Builder:
 
     def build(self, behaviour: Any) -> Program:
         self.program.root = self.node(behaviour)
+        return self.finish()
+
+    def finish(self) -> Program:
+        """Once its root is built."""
         for finish in self.afterwards:
             finish()
         tick, chores = self.program.root.tick, tuple(self.program.upkeep.values())
