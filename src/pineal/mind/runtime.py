@@ -78,6 +78,7 @@ class Runtime:
         "link",
         "memory",
         "mind",
+        "overdue",
         "period",
         "player",
         "scheduler",
@@ -101,6 +102,7 @@ class Runtime:
         self.last_turn: float | None = None
         self.since_last_turn = 0.0  # Seconds, during a turn.
         self.arrivals: tuple[Callable[[], object], ...] = ()  # Results of thinking, to be taken at the next waking.
+        self.overdue: tuple[Timer, ...] = ()  # Of re-entered plans, and due in the first step after the load.
         self.scheduler = Scheduler(commons.now)
         self.memory = Memory(commons.model, id, commons.now, commons.pool, mind._history, self)
         self.link = Link(id, self._posted)
@@ -265,6 +267,8 @@ class Runtime:
         for message in messages:
             self.talk.dispatch(message)
             self._settle()
+        if self.overdue:
+            timers, self.overdue = [*timers, *self.overdue], ()
         for timer in timers:
             if timer.callback:
                 timer.callback()

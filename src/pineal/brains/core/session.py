@@ -21,7 +21,7 @@ from pineal.mind.agent import Agent
 from pineal.mind.goals import Goal
 from pineal.mind.memory import Belief, Reads
 from pineal.mind.pursuit import Pursuit
-from pineal.mind.tasks import Cancelled, Future, ready
+from pineal.mind.tasks import Cancelled, Future, Timer, ready
 from pineal.protocol.acl import Message
 from pineal.protocol.codec import label
 
@@ -268,7 +268,9 @@ class Session(Host):
             return False
         self.wants, self._roused = Wants.restore(place["wants"]), False
         self.pursuit.choices = tuple(run._choices())
-        return self.wants.until > self.memory.now + EPSILON
+        if self.wants.until <= self.memory.now + EPSILON:  # After the step's orders and messages, as any timer is.
+            self.runtime.overdue += (Timer(self.wants.until, self.rouse),)
+        return True
 
 
 def by_id(value: Any) -> Any:
