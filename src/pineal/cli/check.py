@@ -19,19 +19,20 @@ def check(
         list[str],
         typer.Argument(
             metavar="FILE...",
-            help="Games, minds, organisations, contracts, levels, scenarios, ACL messages, saves or recordings.",
+            help="Games, minds, organisations, contracts, trees, levels, scenarios, ACL messages, saves or recordings.",
         ),
     ],
     as_json: AsJson = False,
 ) -> None:
     """Find faults before anything runs.
 
-    An organisation is held to the contract and the minds that are given with it. Python files are imported, and a game
-    is set up. The exit status is 2 if anything is wrong.
+    An organisation is held to the contract and the minds that are given with it, and a tree to the contract and the
+    leaves. Python files are imported, and a game is set up. The exit status is 2 if anything is wrong.
     """
     with contextlib.redirect_stdout(sys.stderr):
         inspection = Inspection(names)
         inspection.check_stories()
+        inspection.check_trees()
     problems, notes = inspection.problems, list(dict.fromkeys(inspection.notes))
     if as_json:
         listed = [{"file": each.file, "line": each.line or None, "message": each.cause} for each in problems]

@@ -1,6 +1,7 @@
 """What Python code tells a check: contracts, minds, organisations, and whom a game casts."""
 
 from dataclasses import dataclass, field
+from types import ModuleType
 from typing import NamedTuple
 
 from pineal import Contract, Game, Mind, Organisation, World
@@ -21,10 +22,12 @@ class Company:
     minds: dict[str, Mind] = field(default_factory=dict)
     organisations: list[Organisation] = field(default_factory=list)
     game: type[Game] | None = None
+    contract: Contract | None = None
+    module: ModuleType | None = None
 
     @classmethod
-    def of(cls, source: str) -> "Company":
-        """It is imported, and a game in it is set up. Nothing is played."""
+    def of(cls, source: str, *, for_trees: bool = False) -> "Company":
+        """It is imported, and a game in it is set up. Nothing is played. With `for_trees`, it may have only leaves."""
         module, game = find_game(source)
         found = vars(module)
         minds = {name: each for name, each in found.items() if isinstance(each, Mind)}
@@ -35,11 +38,12 @@ class Company:
             made = game(1)
             _set_up(made, None).close()
             contracts, organisations = [made.contract], [made.organisation] if made.organisation else []
-        if not (contracts or organisations):
+        if not (contracts or organisations or for_trees or _has_a_brain(module)):
             raise UserError("it defines no Game, Contract, Mind or Organisation")
         for contract in contracts:
             model_of(contract).check()
-        return cls(model_of(contracts[0]) if contracts else None, minds, organisations, game)
+        first = next(iter(contracts), None)
+        return cls(model_of(first) if first else None, minds, organisations, game, first, module)
 
     def join(self, other: "Company") -> "Company":
         """What the two have for an organisation. The first game's contract and cast come first."""
@@ -68,6 +72,12 @@ class Company:
                 for role, ids in world.story.cast.items()
                 if ids
             }
+
+
+def _has_a_brain(module: ModuleType) -> bool:
+    from pineal.brains import Brain  # Here, so that other commands start without them.
+
+    return any(isinstance(each, Brain) for each in vars(module).values())
 
 
 def _set_up(game: Game, organisation: Organisation | None) -> World:

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import os
 import re
 from pathlib import Path
 from typing import Literal
@@ -17,12 +18,20 @@ from pineal.record import saves
 from pineal.story.reading import top_fields
 from pineal.story.sketch import Sketch
 
-FileKind = Literal["code", "organisation", "contract", "messages", "recording", "save", "scenarios", "level"]
+FileKind = Literal["code", "organisation", "contract", "messages", "recording", "save", "scenarios", "level", "trees"]
 
-_BY_SUFFIX: dict[str, FileKind] = {".py": "code", ".acl": "messages", ".scen": "scenarios", ".save": "save"}
+_BY_SUFFIX: dict[str, FileKind] = {
+    ".py": "code",
+    ".acl": "messages",
+    ".scen": "scenarios",
+    ".save": "save",
+    ".btproj": "trees",
+}
 _ORGANISATION = re.compile(r"""(^|[{,])\s*["']?(organi[sz]ation|roles|scenes)["']?\s*:""", re.MULTILINE)
 _CONTRACT = re.compile(r"""(^|[{,])\s*["']?contract["']?\s*:\s*["']?\d+["']?\s*($|[,#}])""", re.MULTILINE)
 _LEVEL = re.compile(r'"(layers|tilesets?|levels|jsonVersion|tilewidth|layerInstances)"\s*:|<(map|tileset)\s')
+_TREES = re.compile(rb"<(BehaviorTree|TreeNodesModel)[\s/>]|<root\s[^<>]*(BTCPP_format|main_tree_to_execute)")
+_NOT_THE_GAMES = ("node_modules", "site-packages", "__pycache__")  # Folders.
 _LOOKED_AT = 1_000_000  # Bytes.
 
 
@@ -46,12 +55,29 @@ def kind_of(name: str) -> FileKind:
         return "recording"
     if saves.SIGNATURE[1:12] in data[:32] or suffix in _BY_SUFFIX:
         return _BY_SUFFIX.get(suffix, "save")
+    if suffix not in (".yaml", ".yml", ".json", ".jsonc") and _TREES.search(data.replace(b"\0", b"")):
+        return "trees"
     if suffix not in (".yaml", ".yml", ".json", ".jsonc", ".xml"):
         return "level"
     text = data.replace(b"\0", b"").decode("ascii", "ignore").replace("\r", "\n")
     if suffix[1] != "y" and _LEVEL.search(text) and not re.search(r'"(contract|organisation)"\s*:\s*\d', text):
         return "level"
     return "organisation" if _ORGANISATION.search(text) and not _CONTRACT.search(text) else "contract"
+
+
+def holds_trees(name: str) -> bool:
+    with contextlib.suppress(FileError):
+        return Path(name).is_file() and kind_of(name) == "trees"
+    return False
+
+
+def trees_in(folder: str) -> list[str]:
+    """At any depth, but not in hidden folders."""
+    found = []
+    for inner, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name[0] != "." and name not in _NOT_THE_GAMES]
+        found += [str(Path(inner, name)) for name in names if name.lower().endswith((".xml", ".btproj"))]
+    return sorted(filter(holds_trees, found))
 
 
 def named_contract(organisation: Organisation) -> Path | None:

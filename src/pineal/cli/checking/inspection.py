@@ -32,6 +32,7 @@ class Inspection:
         self.notes: list[str] = []  # What could not be checked.
         self.stories: list[tuple[str, Organisation, Company | None]] = []  # Each with the code that it is part of.
         self._given: list[tuple[Path, Company]] = []  # Code and contracts, each with its folder.
+        self._trees = dict.fromkeys(filter(files.holds_trees, names), True)  # With whether each was named itself.
         for name in dict.fromkeys(names):
             with self._catching(name):
                 self._read(name)
@@ -65,13 +66,17 @@ class Inspection:
     def _read(self, name: str) -> None:
         match files.kind_of(name):
             case "code":
-                self._given.append((_folder(name), company := Company.of(name)))
+                inside = files.trees_in(name) if Path(name).is_dir() else []
+                self._trees = dict.fromkeys(inside, False) | self._trees
+                if inside and not any(Path(name, file).is_file() for file in ("game.py", "__init__.py")):
+                    return
+                self._given.append((_folder(name), company := Company.of(name, for_trees=bool(self._trees))))
                 self.stories += [(name, each, company) for each in company.organisations]
             case "organisation":
                 self.stories.append((name, Organisation.load(name), None))
             case "contract":
-                (model := model_of(Contract.load(name))).check()
-                self._given.append((_folder(name), Company(model)))
+                (model := model_of(contract := Contract.load(name))).check()
+                self._given.append((_folder(name), Company(model, contract=contract)))
             case "messages":
                 read_file(name)
             case "recording":
@@ -102,6 +107,21 @@ class Inspection:
                 continue
             with self._catching(name):
                 self._check(organisation, self.company(organisation, own))
+
+    def check_trees(self) -> None:
+        """One that was only found in a folder may be for other code, so it need not fit what is given."""
+        if not self._trees:
+            return
+        from pineal.cli.checking import trees
+
+        for name in trees.outermost(list(self._trees)):
+            near = sorted(self._given, key=lambda each: not _folder(name).is_relative_to(each[0]))
+            sources = [source for _, each in near if each.module for source in trees.sources_of(each.module)]
+            contract = next((each.contract for _, each in near if each.contract), None)
+            with self._catching(name):
+                strict = self._trees[name] and bool(near) and self._all_read
+                for found in trees.check(name, sources, contract, strict=strict):
+                    self.notes.append(found) if isinstance(found, str) else self._report(found)
 
     def _check(self, organisation: Organisation, company: Company) -> None:
         model = company.model

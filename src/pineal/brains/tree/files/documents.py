@@ -98,12 +98,16 @@ class Document:
                 raise port.error(f"<{port.tag}> is no kind of port; {suggest(port.tag, _PORTS)}")
         (self.subtree_models if element.tag == "SubTree" else self.models).setdefault(element.need("ID"), model)
 
+    @property
+    def named_main(self) -> str:
+        return _main_of(next(iter(self.roots.values())))
+
     def main(self, wanted: str | None) -> str:
         """The one that is asked for, or that the file names, or else the only one that is no other's subtree."""
         first, *included = self.roots.values()
         if not self.trees:
             raise FileError(self.file, 0, "it has no <BehaviorTree>")
-        if (id := _main_of(first) if wanted is None else wanted) or wanted is not None:
+        if (id := self.named_main if wanted is None else wanted) or wanted is not None:
             if id not in self.trees:
                 line = first.origin("main_tree_to_execute")[1] if wanted is None else 0
                 raise FileError(self.file, line, f"it has no tree {id!r}; {suggest(id, self.trees)}")

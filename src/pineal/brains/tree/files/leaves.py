@@ -48,9 +48,10 @@ class Leaf(Behaviour):
         cause = f"<{self.name}> is not built in, nor in the code that was given, nor {kind}"
         return FileError(*self.origin, f"{cause}; {suggest(self.name, [*options, *self._others])}")
 
-    def action_in(self, model: Model) -> str:
-        if not (names := spellings(self.name, [*model.actions, *MOVES])):
-            raise self._unknown("an action of the contract", [*model.actions, *MOVES])
+    def action_in(self, model: Model | None) -> str:
+        actions = [*model.actions, *MOVES] if model else []
+        if not (names := spellings(self.name, actions)):
+            raise self._unknown("an action of the contract" if model else "a method of one of its classes", actions)
         return names[0]
 
     def method_of(self, me: Any) -> str:

@@ -11,6 +11,7 @@ from enum import Enum
 from typing import Any
 
 from pineal.contract.types import ANY, BOOL, NUMBER, TEXT, ValueType, type_of
+from pineal.contract.values import to_point
 
 JSON, PYTHON = "json:", "python:"
 
@@ -106,6 +107,8 @@ class PortType:
         wanted = self.type
         if type(value) is (wanted.container or _CLASSES.get(wanted.form)) and not wanted.choices:
             return value
+        if wanted.form == "point" and (point := to_point(value)) and type(value) is tuple:
+            return point
         text = spell(value) if type(value) in (bool, int, float, str, tuple) else None
         if self.cls:
             return self.read(text) if text and ";" in text else value
@@ -113,9 +116,8 @@ class PortType:
             return value
         if type(value) is str:
             return self.read(value)
-        if wanted.form != "point":
-            with contextlib.suppress(ValueError):
-                return _read(wanted, text)
+        with contextlib.suppress(ValueError):
+            return _read(wanted, text)
         return value
 
 

@@ -162,7 +162,7 @@ class Reader:
 
     def _custom(self, ports: Ports, children: tuple[Behaviour, ...], model: NodeModel | None) -> Behaviour:
         """The game's own control or decorator is a function that takes the children, and returns a node."""
-        what = ports.element.meant = self.scope.supply.leaf(ports.id)
+        what = ports.element.meant = self.scope.supply.control(ports.id)
         if what is None:
             hint = near_miss(ports.id, self._others) or "supply a function that takes its children and returns a node"
             raise ports.element.error(f"<{ports.id}> is no control or decorator that Pineal has; {hint}")

@@ -70,11 +70,21 @@ def translate(expression: str, is_member: Callable[[str], bool]) -> tuple[str, d
     A member of an enum becomes its name in quotes, which conditions take to equal it.
     """
     aliases: dict[str, str] = {}
+    after_or = [False]  # For each bracket that is open.
 
     def spell(found: re.Match[str]) -> str:
         token = found[0]
         if token in _UNSUPPORTED and not (token in "{}" and re.search(r"\bin\s*\{", expression)):
             raise ContractError(f'in "{expression}": {_UNSUPPORTED[token]}')
+        if token == "&&" and after_or[-1]:
+            cause = "BehaviorTree.CPP may take a || b && c as (a || b) && c; say which is meant with brackets"
+            raise ContractError(f'in "{expression}": {cause}')
+        if token == "(":
+            after_or.append(False)
+        elif token == ")" and after_or[1:]:
+            after_or.pop()
+        elif token in ("||", "?", ":", ","):
+            after_or[-1] = token == "||"
         if token[1:] and (token[0] == "@" or (keyword.iskeyword(token) and token not in _OWN_WORDS)):
             aliases[alias := f"{token.replace('@', 'global_')}_"] = token
             return alias

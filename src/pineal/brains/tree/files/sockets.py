@@ -42,6 +42,7 @@ class Socket:
     type: PortType = field(default_factory=PortType)
     default: Any = _EMPTY
     is_output: bool = False
+    by_name: bool = False  # It has no place.
 
     @property
     def required(self) -> bool:
@@ -64,7 +65,9 @@ class Sockets:
         parameters = after_me(function) if has_me else list(inspect.signature(function).parameters.values())
         namespace = getattr(inspect.unwrap(getattr(function, "func", function)), "__globals__", {})
         named = {
-            p.name: Socket(p.name, PortType.annotated(p.annotation, namespace), p.default, is_port(p))
+            p.name: Socket(
+                p.name, PortType.annotated(p.annotation, namespace), p.default, is_port(p), p.kind is p.KEYWORD_ONLY
+            )
             for p in parameters
             if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
         }
@@ -73,9 +76,8 @@ class Sockets:
     def find(self, port: str) -> Socket | None:
         if names := spellings(name_behind(port), self.named):
             return self.named[names[0]]
-        if (place := PLACE.fullmatch(port)) and int(place[1]) <= len(self.named):
-            return list(self.named.values())[int(place[1]) - 1]
-        return None
+        placed = [socket for socket in self.named.values() if not socket.by_name]
+        return placed[int(place[1]) - 1] if (place := PLACE.fullmatch(port)) and int(place[1]) <= len(placed) else None
 
 
 @dataclass(frozen=True)

@@ -75,6 +75,9 @@ class Supply:
                     return found
         return None
 
+    def control(self, id: str) -> Any:
+        return self.leaf(id)
+
     def leaves(self) -> list[str]:
         return [name for name, each in self.items() if can_be_leaf(each) and not name.startswith("_")]
 
