@@ -1,5 +1,6 @@
-"""One agent's goals and beliefs, as the page lists them."""
+"""One agent's goals, brains and beliefs, as the page lists them."""
 
+import math
 from typing import Any
 
 from pineal.contract.actions import show_call
@@ -7,6 +8,7 @@ from pineal.contract.values import EntityId, show
 from pineal.inspector.maps import status_of
 from pineal.inspector.words import ref, worded
 from pineal.mind.memory import Memory
+from pineal.protocol.choices import Choice, Weighed
 from pineal.protocol.explanation import Explanation, Reason, is_only_its_part, recent_refusal
 from pineal.record.reading.moments import Moment
 
@@ -28,11 +30,38 @@ def _goal(reason: Reason, *, top: bool) -> dict[str, Any]:
     }
 
 
+def _option(option: Weighed) -> dict[str, Any]:
+    """JSON has no infinity, so a value goes as text too."""
+    value = None if option.value is None else float(option.value)
+    return {
+        "label": option.label,
+        "mark": option.mark,
+        "depth": option.depth,
+        "value": value if value is not None and math.isfinite(value) else None,
+        "figure": "" if value is None else f"{value:.2g}" if 0 < abs(value) < 0.1 else show(value),
+        "note": option.note,
+        "curve": list(map(float, option.curve)) if all(map(math.isfinite, option.curve)) else [],
+    }
+
+
+def _brain(choice: Choice) -> dict[str, Any]:
+    return {
+        "kind": choice.brain,
+        "name": choice.name,
+        "words": str(choice),
+        "form": choice.form,
+        "serves": choice.serves,
+        "options": list(map(_option, choice.options)),
+        "arrows": [[arrow.source, arrow.target, arrow.label, arrow.taken] for arrow in choice.arrows],
+    }
+
+
 def account(why: Explanation) -> dict[str, Any]:
     recent = recent_refusal(why)
     return {
         "summary": why.summary,
         "chain": [_goal(reason, top=reason is why.chain[0]) for reason in why.chain],
+        "brains": list(map(_brain, why.choices)),
         "action": show_call(why.action, why.args) if why.action else why.waiting,
         "aside": [_goal(reason, top=True) for reason in why.put_aside],
         "background": why.background,

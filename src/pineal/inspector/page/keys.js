@@ -9,7 +9,8 @@ const KEYS = [
   ["↑ ↓", "The agent before, or the next"],
   ["/", "Find an agent"],
   ["1 to 6", "The panels"],
-  ["W A S D", "Move the map"],
+  ["B", "Enlarge the agent's brain, or return to the map"],
+  ["W A S D", "Move the map, or the brain"],
   ["+  −  0", "Zoom in, zoom out, fit"],
   ["F, C", "Follow the agent; show everyone's sight"],
 ];
@@ -23,13 +24,15 @@ export function openDialog(title, body, button, then = () => {}) {
 }
 
 export function bindKeys(app) {
-  const { timeline, roster, stage: { camera } } = app;
+  const { timeline, roster, lens, stage: { camera } } = app;
   const press = (id) => () => byId(id).hidden || byId(id).click();
   byId("help").onclick = () => openDialog("Keys", table(KEYS), "Close");
+  const pan = (x, y) => () => (lens.isOpen ? lens : camera).pan(x, y);
+  const zoom = (id) => () => byId(lens.isOpen ? `lens-${id}` : id).click();
   const anywhere = {
     "[": () => timeline.shift(-1), "]": () => timeline.shift(1), "/": () => byId("filter").focus(), "?": press("help"),
-    w: () => camera.pan(0, -60), a: () => camera.pan(-60, 0), s: () => camera.pan(0, 60), d: () => camera.pan(60, 0),
-    "+": press("in"), "=": press("in"), "-": press("out"), 0: press("fit"), f: press("follow"), c: press("all"),
+    w: pan(0, -60), a: pan(-60, 0), s: pan(0, 60), d: pan(60, 0), b: () => (lens.isOpen ? lens.close() : lens.open()),
+    "+": zoom("in"), "=": zoom("in"), "-": zoom("out"), 0: zoom("fit"), f: press("follow"), c: press("all"),
   };
   const sideways = (by) => (event) =>
     event.target.closest("#tabs") ? app.moveTab(by) : timeline.step(by * (event.shiftKey && !app.about.player ? 20 : 1));
@@ -40,9 +43,10 @@ export function bindKeys(app) {
   document.addEventListener("keydown", (event) => {
     const target = /** @type {HTMLElement} */ (event.target);
     if (event.ctrlKey || event.metaKey || event.altKey || target.closest('dialog, select, input[type="text"], input[type="search"]')) return;
-    const scrolls = target.closest("#panel") && ["ArrowUp", "ArrowDown"].includes(event.key);
+    const scrolls = target.closest("#panel, #lens-view") && ["ArrowUp", "ArrowDown"].includes(event.key);
     const pressable = target.closest('button, input[type="checkbox"]') && !target.closest("#agents, #tabs");
     let action = anywhere[event.key.toLowerCase()] ?? (scrolls ? null : moving[event.key]);
+    if (event.key === "Escape" && lens.isOpen) action = () => lens.close();
     if (event.key === " " && !pressable) action = () => timeline.toggle();
     if (/^[1-9]$/.test(event.key)) action = () => byId("tabs").children[Number(event.key) - 1]?.click();
     if (!action) return;

@@ -3,6 +3,7 @@ import { costsPanel } from "./costs.js";
 import { byId, h, nameOf, refill, setText } from "./dom.js";
 import { Ground } from "./ground.js";
 import { bindKeys, openDialog } from "./keys.js";
+import { Lens } from "./lens.js";
 import { beliefsPanel, whyPanel } from "./minds.js";
 import { resultPanel } from "./result.js";
 import { Roster } from "./roster.js";
@@ -38,6 +39,7 @@ class App {
   constructor(source) {
     this.source = source;
     this.stage = new Stage(this);
+    this.lens = new Lens();
     this.roster = new Roster(this);
     this.timeline = new Timeline(this);
     byId("export").onclick = () => h("a", { href: "debrief.html", download: "" }).click();
@@ -164,6 +166,7 @@ class App {
     this.roster.show(view);
     this.timeline.show(view);
     this.panels[this.panel].update(view);
+    this.lens.show(view);
   }
 
   async run() {

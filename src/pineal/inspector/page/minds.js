@@ -1,5 +1,6 @@
 // The panels on one agent: why it acts, why it does not, and what it believes.
-import { h, nameOf, refill, seconds, setOptions, setText } from "./dom.js";
+import { brainCard } from "./brains.js";
+import { h, nameOf, patch, refill, seconds, setOptions, setText } from "./dom.js";
 
 const STATUS = { perceived: "in view", remembered: "remembered", told: "told", briefed: "briefed", missing: "missing", elsewhere: "elsewhere" };
 
@@ -16,14 +17,15 @@ function factList(facts) {
 
 const goalLine = (goal) => h("div.goal", h("b", goal.goal), goal.priority !== null && h("span.chip", `priority ${goal.priority}`));
 
-function pursued(goal) {
+function pursued(goal, brains) {
   const origin = [goal.since !== null && `since ${seconds(goal.since)}`, goal.origin, goal.grounds && `because ${goal.grounds}`];
-  return h("li", goalLine(goal),
+  const grounds = h(brains.length ? "div.steady" : "div",
     origin.some(Boolean) && h("p", origin.filter(Boolean).join(", ")),
     goal.evidence.map((each) => h("p", `It believed that ${each}`)),
     goal.failure && h("p.bad", `An earlier try failed, since ${goal.failure}`),
     goal.plan && h("p", "Plan: ", goal.plan),
     goal.notes.map((note) => h("p", `Note: ${note}`)));
+  return h("li", { "data-key": goal.goal }, goalLine(goal), grounds, brains.map(brainCard));
 }
 
 function putAside(goal) {
@@ -32,14 +34,16 @@ function putAside(goal) {
 }
 
 export function whyPanel(app) {
-  const [top, rest, verdict] = [h("div"), h("div"), h("p.verdict", { id: "verdict" })];
+  const enlarge = ({ target }) => target.closest(".enlarges") && app.lens.open(target.closest(".brain").dataset.key);
+  const [top, rest, verdict] = [h("div"), h("div", { onclick: enlarge }), h("p.verdict", { id: "verdict" })];
   const goals = h("select", { id: "why-not", "aria-label": "Why not", onchange: () => app.askWhyNot(goals.value) });
   const whyNot = h("div", h("h3", "Why not…"), h("div.row", goals), verdict);
   const update = (view) => {
     const { why, chosen } = view;
-    refill(top, [chosen, view.roles, why?.summary ?? [view.thing, view.doing]], () => {
+    const steady = why?.brains.length ? ".steady" : "";
+    patch(top, [chosen, view.roles, steady, why?.summary ?? [view.thing, view.doing]], () => {
       if (!chosen) return h("p.dim", "Choose an agent, from the list or the map, to ask it why.");
-      if (why) return [heading(view), h("p.summary", { id: "summary" }, why.summary)];
+      if (why) return [heading(view), h(`p.summary${steady}`, { id: "summary", "data-key": chosen }, why.summary)];
       const mindless = view.thing || app.about.player ? "It has no mind to ask." : "Nothing is known of it at this moment.";
       return [heading(view), h("p.dim", mindless), view.doing && h("p", `Doing: ${view.doing}`), view.thing && [h("h3", "As it is"), factList(view.thing.facts)]];
     });
@@ -47,12 +51,13 @@ export function whyPanel(app) {
     setOptions(goals, [["", "Choose a goal"], ...(view.goals ?? [])]);
     if (why && goals.value !== app.goal && document.activeElement !== goals) goals.value = view.goals.some(([name]) => name === app.goal) ? app.goal : "";
     setText(verdict, (goals.value && view.whyNot) || "");
-    refill(rest, why, () => why && [
-      why.chain.length > 0 && [h("h3", "Goals and plans"), h("ol.chain", why.chain.map(pursued), why.action && h("li.act", why.action))],
+    const chain = () => why.chain.map((goal, place) => pursued(goal, why.brains.filter((brain) => brain.serves === place)));
+    patch(rest, [chosen, why], () => why && h("div.steady", { "data-key": chosen },
+      why.chain.length > 0 && [h("h3", "Goals and plans"), h("ol.chain", chain(), why.action && h("li.act", why.action))],
       why.background.length > 0 && [h("h3", "Meanwhile"), h("ul", why.background.map((goal) => h("li", goal)))],
       why.aside.length > 0 && [h("h3", "Put aside"), h("ul.aside", why.aside.map(putAside))],
       why.remarks.length > 0 && [h("h3", "Also"), why.remarks.map((remark) => h("p.dim", remark))],
-    ]);
+    ));
   };
   return { element: h("div", top, whyNot, rest), update };
 }
