@@ -33,6 +33,13 @@ def test_it_never_loses_at_noughts_and_crosses_in_200_games_against_perfect_play
     assert losses(BoundedCrosses(), 200, 3000) == 0
 
 
+@pytest.mark.parametrize(("seed", "board"), [(117, "...x....."), (185, ".x......."), (189, ".......x.")])
+def test_a_proven_draw_is_not_given_up_for_a_slight_lead_that_has_been_little_searched(seed, board):
+    result = Search(BoundedCrosses(), board, seed=seed).run(3000)
+    assert (result.move, result.value, result.proven) == (4, 0, True)
+    assert result.options[1].value > 0
+
+
 def test_with_a_weak_budget_it_does_lose():
     assert losses(BoundedCrosses(), 200, 12) > 20
 

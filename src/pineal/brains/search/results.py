@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from pineal.brains.search.tree import Move, Position
+from pineal.brains.search.tree import Move, Tree
 from pineal.contract.values import show
 from pineal.protocol.choices import Choice, Weighed
 
@@ -41,18 +41,19 @@ class Result(Option):
         return choice_of(self, "").picture
 
 
-def result_of(root: Position) -> Result:
+def result_of(tree: Tree) -> Result:
+    root = tree.root
     options = tuple(
-        Option(move.move, root.worth(move), move.visits, move.settled and not move.cut, _line(move))
-        for move in root.ranked()
+        Option(move.move, root.worth(move), move.visits, move.settled and not move.cut, _line(tree, move))
+        for move in tree.ranked(root)
     )
     return Result(**vars(options[0]), options=options, iterations=sum(option.visits for option in options))
 
 
-def _line(move: Move) -> tuple[Any, ...]:
+def _line(tree: Tree, move: Move) -> tuple[Any, ...]:
     line = [move.move]
     while len(line) < _LONGEST_LINE and (after := max(move.outcomes, key=lambda each: each.weight)).moves:
-        move = after.ranked()[0]
+        move = tree.ranked(after)[0]
         if move.visits < 2 and not move.settled:  # It was only tried, and not chosen.
             break
         line.append(move.move)

@@ -88,7 +88,7 @@ class Search:
     def best(self) -> Result | None:
         """What it has found so far, even during a run on another thread. None before any move has been tried."""
         with self._turn():
-            return result_of(self._tree.root) if self._tree.root.moves else None
+            return result_of(self._tree) if self._tree.root.moves else None
 
     def run(self, iterations: int | None = None, *, seconds: float | None = None) -> Result:
         """Search on, for 1,000 iterations if neither limit is given. `seconds` are on the wall clock, so do not repeat.
@@ -113,7 +113,7 @@ class Search:
                 if not left or tree.root.settled or stops != self._stops or called_off() or time.monotonic() > deadline:
                     tree.check_players()
                     self._likeness = likeness(self.state)  # The model may have filled a cache in it.
-                    return result_of(tree.root)
+                    return result_of(tree)
 
     def _check_state(self) -> None:
         if likeness(self.state) != self._likeness:

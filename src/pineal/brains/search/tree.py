@@ -43,15 +43,6 @@ class Position(Valued):
         self.moves: list[Move] = []
         self.untried: list[Any] | None = None  # None until they are listed.
 
-    def ranked(self) -> "list[Move]":
-        """Best first. An unsettled move is trusted for its visits, and a settled one for its value."""
-        unsettled = sorted((m for m in self.moves if not m.settled), key=lambda m: (-m.visits, -self.worth(m)))
-        settled = sorted((m for m in self.moves if m.settled), key=self.merit, reverse=True)
-        ranked = []
-        while unsettled and settled:
-            ranked.append((settled if self.worth(settled[0]) >= self.worth(unsettled[0]) else unsettled).pop(0))
-        return [*ranked, *unsettled, *settled]
-
     def worth(self, move: "Move") -> float:
         return move.value.get(self.player, 0.0)
 
@@ -136,13 +127,32 @@ class Tree:
             least = min(position.moves, key=lambda move: move.visits)
             if least.visits**2 * len(position.moves) < 2 * position.visits:
                 return least
-        bonus = self._exploration * (self._high - self._low or 1.0) * math.sqrt(math.log(position.visits))
-        player = position.player
+        bonus, player = self._doubt(position), position.player
         best, most = position.moves[0], -math.inf
         for move in position.moves:
             if not move.settled and (hope := move.value.get(player, 0.0) + bonus * move.visits**-0.5) > most:
                 best, most = move, hope
         return best
+
+    def _doubt(self, position: Position) -> float:
+        """How far the value of one of its moves may be out, times the square root of that move's visits."""
+        return self._exploration * (self._high - self._low or 1.0) * math.sqrt(math.log(position.visits))
+
+    def ranked(self, position: Position) -> list[Move]:
+        """Best first. An unsettled move is trusted for its visits, and a settled one for its value.
+
+        A move stops being visited once it is settled. So a rival that has had fewer visits has been the worse for most
+        of the search, and must now lead by more than it may be out.
+        """
+        moves, worth = position.moves, position.worth
+        unsettled = sorted((move for move in moves if not move.settled), key=lambda move: (-move.visits, -worth(move)))
+        settled = sorted((move for move in moves if move.settled), key=position.merit, reverse=True)
+        ranked = []
+        while unsettled and settled:
+            sure, unsure = settled[0], unsettled[0]
+            margin = self._doubt(position) * unsure.visits**-0.5 if unsure.visits < sure.visits else 0.0
+            ranked.append((settled if worth(sure) >= worth(unsure) - margin else unsettled).pop(0))
+        return [*ranked, *unsettled, *settled]
 
     def _position(self, before: Position, move: Move, state: Any, weight: float) -> Position:
         return Position(state, self.model.outcome(state), weight, self.model.reward(before.state, move.move, state))
