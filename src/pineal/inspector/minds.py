@@ -1,6 +1,7 @@
 """One agent's goals, brains and beliefs, as the page lists them."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from pineal.contract.actions import show_call
@@ -44,8 +45,11 @@ def _option(option: Weighed) -> dict[str, Any]:
     }
 
 
-def _brain(choice: Choice) -> dict[str, Any]:
+def _brain(choice: Choice, outer: Sequence[Choice]) -> dict[str, Any]:
+    """Its `key` tells it from the agent's other brains, from one moment to the next."""
+    namesakes = sum((each.brain, each.name) == (choice.brain, choice.name) for each in outer)
     return {
+        "key": f"{choice.brain}: {choice.name}" + f" ({namesakes + 1})" * bool(namesakes),
         "kind": choice.brain,
         "name": choice.name,
         "words": str(choice),
@@ -61,7 +65,7 @@ def account(why: Explanation) -> dict[str, Any]:
     return {
         "summary": why.summary,
         "chain": [_goal(reason, top=reason is why.chain[0]) for reason in why.chain],
-        "brains": list(map(_brain, why.choices)),
+        "brains": [_brain(choice, why.choices[:place]) for place, choice in enumerate(why.choices)],
         "action": show_call(why.action, why.args) if why.action else why.waiting,
         "aside": [_goal(reason, top=True) for reason in why.put_aside],
         "background": why.background,

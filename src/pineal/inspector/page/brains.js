@@ -8,13 +8,10 @@ import { drawOutline, drawTree } from "./trees.js";
 const LARGE = { tree: drawTree, states: drawStates, scores: drawScores, steps: drawSteps, sets: drawSets };
 const SMALL = { ...LARGE, tree: drawOutline, states: drawSmallStates };
 
-/** What tells it from the agent's other brains, from one moment to the next. */
-export const brainKey = (brain) => `${brain.kind}: ${brain.name}`;
-
 export const drawBrain = (brain, large) => brain.options.length > 0 && ((large ? LARGE : SMALL)[brain.form] ?? drawList)(brain);
 
 export function brainCard(brain) {
-  return h("section.brain", { "data-key": brainKey(brain), "aria-label": brainKey(brain) },
+  return h("section.brain", { "data-key": brain.key, "aria-label": brain.key },
     h("div.goal", h("span", h("b", brain.name), h("span.dim", ` ${brain.kind}`)), h("button.enlarges", { "aria-label": `Enlarge ${brain.name}` }, "Enlarge")),
     h("p.steady", brain.words),
     h("div", drawBrain(brain, false)));

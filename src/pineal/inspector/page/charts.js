@@ -1,46 +1,53 @@
 // Where a state machine's boxes, arrows and labels go. Each state that holds others is laid out by itself, from the
 // inside out, and an arrow that crosses its edge does so at a port in its top or its bottom.
-import { arrange, rowsOf } from "./layering.js";
-import { shortened, textWidth, wrapped } from "./lettering.js";
+import { arrange, rowsOf, straighten } from "./layering.js";
+import { shortened, textWidth, inLines } from "./lettering.js";
 import { nested } from "./options.js";
 
-const ROOMY = { gap: 10, between: 17, name: 170 }; // Pixels: across, down, and for a state's name.
-const BRIEF = { gap: 6, between: 10, name: 100 };
-const [PADDING, TITLE, LABEL_WIDTH, LINE] = [8, 20, 120, 13];
+const ROOMY = { gap: 10, between: 14, name: 170, socket: 20 }; // Pixels: across, down, for a state's name, for each arrow at it.
+const BRIEF = { gap: 6, between: 10, name: 100, socket: 11 };
+const [PADDING, TITLE, LABEL_WIDTH] = [8, 20, 124];
+const [SLOPE, TALLEST] = [0.16, 60]; // Rows part further for an arrow that crosses far, so that it can be followed.
+export const LEADING = 13;
 
 const lineage = (state) => (state.parent ? [...lineage(state.parent), state] : [state]);
 
-/** Any state, back, and an arrow from a state to itself or its own inside, each get a small box near the other end. */
+/** Arrows with the same two ends share a link.
+ * Any state, back, and an arrow from a state to itself or its own inside, each get a small box near the other end. */
 function linksOf(arrows, states, top) {
   const stub = (label, beside, leads) => {
     const box = { label, note: "", children: [], parent: beside?.parent ?? top, stub: true, leads };
     box.parent.children.push(box);
     return box;
   };
-  return arrows.map(([from, to, label], place) => {
+  const bundles = new Map();
+  arrows.forEach(([from, to, label], place) => bundles.set(`${from} ${to}`, [...(bundles.get(`${from} ${to}`) ?? []), { from, to, label, place }]));
+  return [...bundles.values()].map((bundle) => {
+    const [{ from, to }] = bundle;
     let [source, target] = [states[from], states[to]];
     if (!target) target = stub("back", source);
     else if (source && lineage(source).includes(target)) target = stub(`${target.label} anew`, source);
     if (!source || lineage(target).includes(source)) source = stub(source ? `in ${source.label}` : "any", target, target);
     const [ours, theirs] = [lineage(source), lineage(target)];
     const fork = ours.findIndex((state, depth) => state !== theirs[depth]);
-    return { place, label, holder: ours[fork - 1], ends: [ours.slice(fork), theirs.slice(fork)], route: [] };
+    return { bundle, holder: ours[fork - 1], ends: [ours.slice(fork), theirs.slice(fork)], route: [] };
   });
 }
 
 function sizeLeaf(state, links, brief) {
-  const most = (brief ? BRIEF : ROOMY).name;
+  const { name: most, socket } = brief ? BRIEF : ROOMY;
   state.label = shortened(state.label, most);
   state.note = brief ? "" : shortened(state.note, most, 11);
   const count = links.filter((link) => link.ends.some((end) => end.at(-1) === state)).length;
-  state.width = state.stub ? textWidth(state.label, 11) + 14 : Math.max(textWidth(state.label) + 36, textWidth(state.note, 11) + 14, 8 * count);
+  state.width = state.stub ? textWidth(state.label, 11) + 14 : Math.max(textWidth(state.label) + 36, textWidth(state.note, 11) + 14, socket * count);
   state.height = state.stub ? 17 : state.note ? 38 : 24;
 }
 
 function labelCell(link, brief) {
-  const lines = brief ? [String(link.place + 1)] : wrapped(link.label, LABEL_WIDTH, 11, 4);
-  const width = lines.length ? Math.max(8, ...lines.map((line) => textWidth(line, 11))) + 8 : 2;
-  return (link.tag = { lines, width, height: lines.length && lines.length * LINE + 3 });
+  const spelt = ({ label, place }, index) => inLines(index ? `or ${label || "at once"}` : label, LABEL_WIDTH, 11, 4).map((text) => ({ text, place }));
+  const lines = brief ? link.bundle.map(({ place }) => ({ text: String(place + 1), place })) : link.bundle.flatMap(spelt);
+  const width = lines.length ? Math.max(8, ...lines.map(({ text }) => textWidth(text, 11))) + 8 : 2;
+  return (link.tag = { lines, width, height: lines.length && lines.length * LEADING + 3 });
 }
 
 /** `visitors` are the links that come in from outside, each with the states that it goes down through. */
@@ -63,19 +70,24 @@ function layOut(holder, visitors, links, brief) {
   }
 
   const rows = Array.from({ length: last + 1 }, (_, row) => holder.children.filter((state) => state.row === row));
-  const strands = [];
+  const [strands, ways] = [[], []];
   const thread = (link, upper, lower, labelled) => {
     const [from, to] = [upper ? upper.row + 1 : 0, lower ? lower.row - 1 : last];
     const way = Array.from({ length: to - from + 1 }, (_, index) => ({ width: 2, height: 0, pull: 2, row: from + index }));
-    const middle = 2 * Math.floor((way.length - 1) / 4); // A row that has no states.
-    if (labelled) way[middle] = Object.assign(labelCell(link, brief), { row: from + middle, pull: 2 });
+    const taken = (cell) => rows[cell.row].reduce((sum, each) => sum + each.width, 0);
+    if (labelled) { // In the emptiest of the rows that have no states.
+      const [{ row }] = way.filter((_, index) => index % 2 === 0).sort((a, b) => taken(a) - taken(b));
+      way[row - from] = Object.assign(labelCell(link, brief), { row, pull: 2 });
+    }
+    ways.push(way);
     way.forEach((cell) => rows[cell.row].push(cell));
     const cells = [upper, ...way, lower].filter(Boolean);
     const offset = (cell) => cell.ports?.get(link) ?? 0;
     cells.slice(1).forEach((cell, index) => strands.push({ upper: cells[index], lower: cell, from: offset(cells[index]), to: offset(cell) }));
     return way;
   };
-  for (const link of own) link.route = thread(link, link.ends[0][0], link.ends[1][0], true);
+  const length = ({ ends }) => ends[1][0].row - ends[0][0].row;
+  for (const link of own.sort((a, b) => length(a) - length(b))) link.route = thread(link, link.ends[0][0], link.ends[1][0], true);
   const ports = visitors.map(({ link, path, enters }) => {
     const way = thread(link, enters ? null : path[0], enters ? path[0] : null, false);
     (link.inside ??= []).push({ way, enters });
@@ -83,6 +95,7 @@ function layOut(holder, visitors, links, brief) {
   });
   const { gap, between, name } = brief ? BRIEF : ROOMY;
   arrange(rows, strands, gap);
+  straighten(rows, ways, gap);
 
   // No arrow may come in through its title.
   const cells = rows.flat();
@@ -95,10 +108,14 @@ function layOut(holder, visitors, links, brief) {
   for (const row of rows.filter((each) => each.length)) {
     const band = Math.max(...row.map((cell) => cell.height));
     row.forEach((cell) => Object.assign(cell, { x: cell.x - left, y: y + band / 2, band }));
-    y += band + between;
+    const crosses = strands.filter(({ upper }) => row.includes(upper)).map(({ upper, lower, from, to }) => Math.abs(upper.x + left + from - lower.x - to));
+    y += band + Math.round(Math.min(between + SLOPE * Math.max(0, ...crosses), TALLEST));
   }
   Object.assign(holder, { height: y - between + PADDING, cells });
-  ports.forEach(({ link, cell }) => holder.ports.set(link, cell.x - holder.width / 2));
+  for (const { link, cell, enters } of ports) {
+    holder.ports.set(link, cell.x - holder.width / 2);
+    Object.assign(cell, enters ? { entersAt: holder } : { leavesAt: holder });
+  }
 }
 
 /** Until now, each cell's place has been within its own holder. */
@@ -109,8 +126,14 @@ function settleCells(holder, left, top) {
   }
 }
 
+/** At a port, a line stays upright until it is clear of the holder's whole row. */
+function upright(cell) {
+  const [top, bottom] = [cell.entersAt ?? cell, cell.leavesAt ?? cell];
+  return [[cell.x, top.y - top.band / 2], [cell.x, bottom.y + bottom.band / 2]];
+}
+
 /** Gives each link its `points`, in pairs: the two ends of each upright stretch, from its source to its target. */
-function trace(links) {
+function traceLinks(links) {
   const sides = [new Map(), new Map()];
   for (const link of links) {
     const within = (enters) => (link.inside ?? []).filter((each) => each.enters === enters).map((each) => each.way);
@@ -121,11 +144,14 @@ function trace(links) {
     const [upper, lower] = link.ends.map((path, end) => {
       const [state, outward] = [path.at(-1), end ? -1 : 1];
       const sharing = sides[end].get(state).sort((a, b) => a.route.at(-end).x - b.route.at(-end).x);
-      const x = state.x + state.width * ((sharing.indexOf(link) + 1) / (sharing.length + 1) - 0.5);
+      const share = (state.width - PADDING) / sharing.length; // It may meet the box anywhere in its own share of the side.
+      const middle = state.x + share * (sharing.indexOf(link) - (sharing.length - 1) / 2);
+      const play = Math.max(share / 2 - 5, 0);
+      const x = Math.min(Math.max(link.route.at(-end).x, middle - play), middle + play);
       const [edge, clear] = [state.height / 2, state.band / 2 + 3].map((reach) => [x, state.y + outward * reach]);
       return end ? [clear, edge] : [edge, clear];
     });
-    link.points = [...upper, ...link.route.flatMap(({ x, y, band }) => [[x, y - band / 2], [x, y + band / 2]]), ...lower];
+    link.points = [...upper, ...link.route.flatMap(upright), ...lower];
     if (link.rises) link.points.reverse();
   }
 }
@@ -138,7 +164,7 @@ export function planChart(options, arrows, brief) {
   const links = linksOf(arrows, all, top);
   layOut(top, [], links, brief);
   settleCells(top, 0, 0);
-  trace(links);
+  traceLinks(links);
   const boxes = (holder) => holder.children.flatMap((state) => [state, ...boxes(state)]);
   return { boxes: boxes(top), links, states: all, width: Math.ceil(top.width), height: Math.ceil(top.height) };
 }

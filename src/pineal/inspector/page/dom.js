@@ -76,7 +76,7 @@ function morph(old, fresh) {
 export function patch(element, data, build) {
   if (!isNew(element, data)) return false;
   morph(element, h("div", build()));
-  const steady = [...element.querySelectorAll(".steady")].map((each) => [each, each.offsetHeight]);
+  const steady = [...element.querySelectorAll(".steady")].map((each) => [each, each.getBoundingClientRect().height]);
   for (const [each, height] of steady) each.style.minHeight = `${height}px`;
   return true;
 }

@@ -49,6 +49,29 @@ function crossings(levels) {
   return count;
 }
 
+/** Each of `ways` is the cells of one long line. As many of them as there is room for are put one above the other. */
+export function straighten(rows, ways, gap) {
+  const room = (cell) => {
+    const row = rows[cell.row];
+    const [before, after] = [-1, 1].map((side) => row[row.indexOf(cell) + side]);
+    const clear = (other) => (other.width + cell.width) / 2 + gap;
+    return [before ? before.x + clear(before) : -Infinity, after ? after.x - clear(after) : Infinity];
+  };
+  for (const way of [...ways, ...ways]) {
+    for (let start = 0, end = 0; start < way.length; start = end) {
+      let [low, high] = room(way[end++]);
+      for (; end < way.length; end++) {
+        const [least, most] = room(way[end]);
+        if (least > high + 0.5 || most < low - 0.5) break;
+        [low, high] = [Math.max(low, least), Math.min(high, most)];
+      }
+      const run = way.slice(start, end);
+      const x = Math.min(Math.max(run.reduce((sum, cell) => sum + cell.x, 0) / run.length, low), high);
+      run.forEach((cell) => (cell.x = x));
+    }
+  }
+}
+
 /** Orders each row so that few strands cross, and gives each cell the `x` of its middle. */
 export function arrange(rows, strands, gap) {
   const ties = new Map(rows.flat().map((cell) => [cell, { above: [], below: [] }]));

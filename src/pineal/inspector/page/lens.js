@@ -1,9 +1,9 @@
 // One of the chosen agent's brains, drawn large in place of the maps. Time and the panels go on working beside it.
-import { brainKey, drawBrain } from "./brains.js";
+import { drawBrain } from "./brains.js";
 import { byId, h, nameOf, patch } from "./dom.js";
 import { MEANINGS, SIGNS } from "./options.js";
 
-const ZOOM = { step: 1.25, least: 0.1, legible: 0.8, natural: 1.25, most: 3, margin: 26 };
+const ZOOM = { step: 1.25, least: 0.1, legible: 0.9, natural: 1.25, most: 3, margin: 26 };
 
 export class Lens {
   view = null;
@@ -78,20 +78,20 @@ export class Lens {
     if (!this.isOpen || !view) return;
     const [brains, before] = [view.why?.brains ?? [], this.shown];
     const stays = before?.agent === view.chosen;
-    const brain = brains.find((each) => brainKey(each) === this.wanted) ?? (stays ? null : brains[0]);
+    const brain = brains.find((each) => each.key === this.wanted) ?? (stays ? null : brains[0]);
     this.shown = brain ? { brain, agent: view.chosen, goal: view.why.chain[brain.serves]?.goal } : stays ? before : null;
-    if (brain) this.wanted = brainKey(brain);
+    if (brain) this.wanted = brain.key;
     const drawn = this.shown?.brain;
 
-    const tab = (each) => h("button", { "data-key": brainKey(each), "aria-pressed": each === brain }, h("b", each.name), ` ${each.kind}`);
-    patch(byId("lens-brains"), [view.chosen, brains.map(brainKey), brains.indexOf(brain)], () => [
+    const tab = (each) => h("button", { "data-key": each.key, "aria-pressed": each === brain }, h("b", each.name), ` ${each.kind}`);
+    patch(byId("lens-brains"), [view.chosen, brains.map((each) => each.key), brains.indexOf(brain)], () => [
       h("b", view.chosen && nameOf(view.chosen)), brains.map((each) => [h("span.dim", "›"), tab(each)]),
     ]);
     patch(byId("lens-words"), [view.chosen, drawn?.words, this.shown?.goal, !brain], () => drawn && this.caption(brain));
     const flows = ["tree", "states"].includes(drawn?.form) ? "" : "flows";
     patch(this.port, [drawn, !brain, view.chosen], () => h(`div.${flows}.${drawn && !brain ? "past" : ""}`, { "data-key": this.wanted },
       drawn ? drawBrain(drawn, true) : h("p.dim", view.chosen ? `${nameOf(view.chosen)} is following no brain at this moment.` : "Choose an agent.")));
-    if (drawn && (!before || brainKey(before.brain) !== brainKey(drawn))) this.begin();
+    if (drawn && (!before || before.brain.key !== drawn.key)) this.begin();
     else this.resize();
   }
 

@@ -18,7 +18,7 @@ export function shortened(text, most, size = 12) {
 }
 
 /** At most `count` lines, the last of which may be cut short. */
-export function wrapped(text, most, size, count) {
+export function inLines(text, most, size, count) {
   const lines = [];
   for (const word of text.split(/\s+/).filter(Boolean)) {
     const joins = lines.length === count || (lines.length && textWidth(`${lines.at(-1)} ${word}`, size) <= most);

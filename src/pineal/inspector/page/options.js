@@ -42,19 +42,20 @@ export function optionRow(option, form, { tag = "li", span = null, minor = false
   const meaning = MEANINGS[form]?.[option.mark];
   return h(`${tag}.option.${markOf(option)}.${minor ? "minor" : ""}`, { style: { "--depth": depth } },
     h("span.sign", meaning && { role: "img", "aria-label": meaning, title: meaning }, sign),
-    h("span.words", h("span.label", option.label), option.note && h("small", ` ${option.note}`)),
+    h("span.words", h("span.label", option.label), option.note && h("small", ` · ${option.note}`)),
     span && scoreBar(option, span),
     (span || option.figure) && h("span.figure", option.figure));
 }
 
 export const drawList = ({ options, form }) => h("ul.options", options.map((option) => optionRow(option, form)));
 
-/** An option's considerations have a scale of their own, since they are seldom in its units. */
+/** Considerations have a scale of their own, since they are seldom in their option's units. */
 export function drawScores({ options }) {
   const top = options.filter((option) => !option.depth);
   const { all } = nested(options);
   const scale = spanOf(top, top.every((option) => option.value <= 1 && option.value >= 0) ? 1 : 0);
-  const row = (option) => optionRow(option, "scores", { span: option.parent ? spanOf(option.parent.children, 1) : scale, minor: Boolean(option.parent) });
+  const lesser = spanOf(options.filter((option) => option.depth), 1);
+  const row = (option) => optionRow(option, "scores", { span: option.parent ? lesser : scale, minor: Boolean(option.parent) });
   return h("ul.options", all.map(row));
 }
 

@@ -1,5 +1,5 @@
 // A state machine as a diagram, with the state that it is in and the arrow that it came by.
-import { planChart } from "./charts.js";
+import { LEADING, planChart } from "./charts.js";
 import { h, svg } from "./dom.js";
 import { diagram, laidOut, tooltip } from "./lettering.js";
 import { MEANINGS, SIGNS, markOf, optionRow } from "./options.js";
@@ -30,17 +30,18 @@ function stateBox(box, option) {
   return svg(`g.box.${markOf(option)}.${box.children.length ? "holder" : ""}`, tooltip(option.label, option.note, MEANINGS.states[option.mark]), frame, words);
 }
 
-function transition(brain, { place, points, tag, rises }) {
-  const arrow = brain.arrows[place];
+function transition(brain, { bundle, points, tag, rises }) {
+  const arrows = bundle.map(({ place }) => brain.arrows[place]);
+  const arrow = arrows.find((each) => each[3]) ?? arrows[0];
   const [[x, y], back, wing] = [points.at(-1), rises ? 7 : -7, arrow[3] ? 5.5 : 3.5];
   const stops = [...points.slice(0, -2), [x, y + back], [x, y + back / 2]];
   const stretch = ([x, y], index) => {
     const [[lastX, lastY], at] = [stops[index - 1] ?? [], `${x.toFixed(1)} ${y}`];
     return !index ? `M${at}` : index % 2 ? `L${at}` : `C${lastX.toFixed(1)} ${(lastY + y) / 2} ${x.toFixed(1)} ${(lastY + y) / 2} ${at}`;
   };
-  const line = (text, index) => svg("text", { x: tag.x, y: tag.y + 13 * (index - (tag.lines.length - 1) / 2) }, text);
+  const line = ({ text, place }, index) => svg(arrow[3] && arrows.length > 1 ? `text.${brain.arrows[place][3] ? "used" : "unused"}` : "text", { x: tag.x, y: tag.y + LEADING * (index - (tag.lines.length - 1) / 2) }, text);
   return svg(`g.wire.${arrow[3] ? "taken" : ""}.${isOpen(brain, arrow) ? "open" : ""}`,
-    tooltip(endsOf(brain, arrow), arrow[2], arrow[3] && "it came this way"),
+    tooltip(endsOf(brain, arrow), ...arrows.map(([, , label, taken]) => (taken ? `${label} (it came this way)` : label))),
     svg("path", { d: stops.map(stretch).join("") }),
     svg("polygon", { points: `${x},${y} ${x - wing},${y + back} ${x + wing},${y + back}` }),
     tag.lines.length > 0 && svg("rect", { x: tag.x - tag.width / 2, y: tag.y - tag.height / 2, width: tag.width, height: tag.height, rx: 7 }),
