@@ -1,61 +1,14 @@
 """In a world: beliefs, claims, saves and workers."""
 
 import math
-from dataclasses import dataclass, field
 
 import pytest
+from brains.utility.flat import Boss, Person, Thing, declare, home
 from support import happenings, run
 
 import pineal
 from pineal.brains import Tree, do, each, sequence, wait
 from pineal.brains.utility import Utility, levels, linear
-
-
-@dataclass
-class Person:
-    id: str
-    pos: tuple
-    alarm: bool = False
-    tired: float = 0.0
-    used: list = field(default_factory=list)
-
-
-@dataclass
-class Thing:
-    id: str
-    pos: tuple
-    offers: dict
-    broken: bool = False
-    spent: bool = False
-
-
-@dataclass
-class Boss:
-    id: str
-
-
-def declare(claims=True):
-    contract = pineal.Contract()
-    contract.expose(Person, "alarm", "tired", sight=30, speed=2)
-    contract.expose(Thing, "offers", hidden="broken", claims=claims)
-    contract.expose(Boss, placeless=True, commands="True")
-
-    @contract.action(needs="not thing.broken", reach=1, takes=2)
-    def use(me: Person, thing: Thing):
-        me.used.append(thing.id)
-        if thing.spent:
-            thing.offers = {}
-
-    return contract
-
-
-def home(then=None, decay=0.001, start=0.1, **settings):
-    brain = Utility("home", **settings)
-    brain.need("energy", decay=decay, start=start)
-    then = then or do("use", "thing")
-    brain.option("use", then, targets={"thing": Thing}, satisfies="thing.offers", falloff=50, reserve=True)
-    brain.option("idle", wait(1000), weight=0.1)
-    return brain
 
 
 def furnish(world, mind, names=("ann", "bob"), **options):
