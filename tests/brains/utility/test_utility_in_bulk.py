@@ -161,6 +161,7 @@ def test_the_previous_scores_give_the_same_inertia_as_a_run_has(inertia):
         ({"helth": [1], "pos": [(0, 0)]}, {"foe": []}, "no column 'health'; did you mean 'helth'"),
         ({"health": [1, 2], "pos": [(0, 0)]}, {"foe": []}, "health has 2, pos has 1"),
         ({"health": [1]}, {}, "targets called foe"),
+        ({"health": [1]}, {"foe": None}, "foe must be columns by property"),
         ({"health": [1]}, {"fo": []}, "did you mean 'foe'"),
         ({"health": np.array([1, 2, np.nan])}, {"foe": []}, '"me.health" of the option "flee".*nan, in row 2'),
     ],

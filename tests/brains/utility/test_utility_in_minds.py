@@ -7,7 +7,7 @@ from brains.utility.flat import Boss, Person, Thing, declare, home
 from support import happenings, run
 
 import pineal
-from pineal.brains import Tree, do, each, sequence, wait
+from pineal.brains import Layers, Tree, do, each, sequence, wait
 from pineal.brains.utility import Utility, levels, linear
 
 
@@ -157,6 +157,14 @@ def test_a_load_at_any_moment_goes_on_as_if_there_had_been_none(tmp_path):
         assert story(tmp_path, step) == expected, step
 
 
+def test_a_success_that_comes_just_in_time_counts_in_the_step_after_a_load_too(tmp_path):
+    brain = home(decay=0.04, start=0.3)
+    brain.option("faint", wait(100), when="energy < 0.115", weight=9)
+    expected = story(tmp_path, brain=brain)
+    assert [energy[0] for *_, energy in expected[18:20]] == pytest.approx([0.12, 1.0])
+    assert story(tmp_path, 19, brain) == expected
+
+
 def test_it_does_the_same_in_a_worker_process(tmp_path):
     assert story(tmp_path, host="process", lockstep=True) == story(tmp_path)
 
@@ -200,6 +208,19 @@ def test_a_rate_that_changes_counts_from_that_moment():
         ann.alarm = True
         run(world, 8, dt=1)
         assert levels(world.why("ann"))["energy"] == pytest.approx(0.5 - 12 * 0.002 + 7 * 0.001)
+
+
+def test_a_layer_that_comes_back_does_not_bring_back_an_old_rate():
+    contract, brain, layers = declare(), Utility("b"), Layers("layers")
+    brain.need("energy", decay="0 if me.alarm else 0.01")
+    brain.option("idle", wait(1000))
+    layers.layer("live", brain)
+    layers.layer("hide", wait(1000), when="me.tired > 0")
+    with pineal.World(contract, strict=True) as world:
+        ann = world.add(Person("ann", (0.5, 0.5)), layers.mind(contract))
+        for ann.tired, ann.alarm in [(0, False), (1, False), (1, True), (0, True), (0, False)]:
+            run(world, 10, dt=1)
+        assert levels(world.why("ann"))["energy"] == pytest.approx(1 - 0.01 * (20 + 9))
 
 
 def test_the_bodies_of_one_commander_do_not_share_a_bed():

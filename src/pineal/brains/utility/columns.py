@@ -7,7 +7,7 @@ on the side that was not taken does not count. Whatever is not covered raises Un
 import ast
 import functools
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -49,6 +49,8 @@ class Table:
         self._given: Mapping[str, Any] = {}
         self._columns: dict[str, Any] = {}
         self._lists: dict[str, list[Any]] = {}
+        if given is None or isinstance(given, str | Iterator) or is_number(given):
+            raise ContractError(f"{name} must be columns by property, an array or a list of objects, not {given!r}")
         if isinstance(given, np.ndarray) and given.dtype.names:
             given = {field: given[field] for field in given.dtype.names}
         if isinstance(given, Mapping):
@@ -59,7 +61,9 @@ class Table:
                 raise ContractError(f"the columns of {name} must be equally long, but {told}")
             self.count = next(iter(lengths.values()), 1)
         else:
-            self._objects = given if isinstance(given, list | tuple | np.ndarray) else [given]
+            self._objects = (
+                given if isinstance(given, np.ndarray) else [*given] if isinstance(given, Collection) else [given]
+            )
             self.count = len(self._objects)
 
     def _field(self, field: str) -> Any:
@@ -179,7 +183,7 @@ class Columns:
         found = self._names[node.id]
         if isinstance(found, Table):
             return found
-        if found is None or isinstance(found, list | tuple | Mapping):
+        if found is None or is_number(found) or isinstance(found, str | list | tuple | Mapping | Iterator):
             raise Unfit
         return Table(found, node.id, 0)
 

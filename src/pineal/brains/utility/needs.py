@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from pineal.brains.core.builder import Builder
 from pineal.brains.core.formulas import text_of
@@ -22,6 +23,19 @@ _SWERVE = 0.1  # or when the rate has changed by this fraction.
 Course = tuple[float, float, float]  # A time, the level then, and by how much it rises each second.
 
 
+class _Latest:
+    """A slot that is kept up while its brain is set aside. Putting the brain back must not bring an older value."""
+
+    def __init__(self, builder: Builder, name: str) -> None:
+        self.slot = builder.slot(name, None, self)
+
+    def encode(self, run: Run, value: Any) -> Any:
+        return value
+
+    def decode(self, run: Run, data: Any, halted: bool) -> Any:
+        return data if run._slots[self.slot] is None else run._slots[self.slot]
+
+
 class Meter:
     """Keeps one need's level on the blackboard. It is called before each tick of the whole run.
 
@@ -33,8 +47,8 @@ class Meter:
         self._low, self._high = sorted((need.empty, need.full))
         self._toward_empty = math.copysign(1.0, need.empty - need.full)
         self._decay = builder.number(need.decay, f"the decay of the need {need.name}")
-        self._rise = builder.slot(f"need {need.name} rises", 0.0)
-        self._course = builder.slot(f"need {need.name} course")
+        self._rise = _Latest(builder, f"need {need.name} rises").slot
+        self._course = _Latest(builder, f"need {need.name} course").slot
 
     def _level(self, run: Run) -> float:
         level = run.blackboard.get(self._key)
@@ -45,7 +59,7 @@ class Meter:
     def __call__(self, run: Run) -> None:
         slots, host = run._slots, run._host
         # A mind is woken when a rate changes, so the time that has passed went at the old one.
-        level = self._move(run, (slots[self._rise] if host.in_mind else self._rate(run)) * run._dt)
+        level = self._move(run, ((slots[self._rise] or 0.0) if host.in_mind else self._rate(run)) * run._dt)
         rise = self._rate(run) if host.in_mind else slots[self._rise]
         span, course = self._high - self._low, slots[self._course]
         if (
@@ -80,7 +94,7 @@ class Meter:
 
     def mark(self, run: Run) -> None:
         """Have explanations give its level as of now."""
-        run._slots[self._course] = run.time, self._level(run), run._slots[self._rise]
+        run._slots[self._course] = run.time, self._level(run), run._slots[self._rise] or 0.0
 
     def weighed(self, run: Run) -> Iterator[Weighed]:
         """Its curve is its course: a time and a level, and another for when it will reach a bound."""
