@@ -222,7 +222,7 @@ MEASURE = """(chart) => {
     });
     const { width, height } = chart.viewBox.baseVal;
     const whole = { left: 0, top: 0, right: width, bottom: height };
-    return [whole, ...[".box:not(.stub) > rect", ".stub > rect, .wire > rect", ".wire > polygon", ".wire > path"].map(of)];
+    return [whole, ...[".box:not(.stub) > rect", ".stub > rect, .wire > rect", ".wire polygon", ".wire path"].map(of)];
 }"""
 
 

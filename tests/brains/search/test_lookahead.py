@@ -133,6 +133,15 @@ def test_an_unknown_state_and_bad_terms_are_named():
         walker(do("step", "mvoe")).start(Pawn())
 
 
+def test_an_outcome_of_false_is_not_taken_for_the_end():
+    class Muddled(Walk):
+        def outcome(self, place):
+            return place == 5
+
+    with pytest.raises(pineal.ContractError, match="it is None until the end"):
+        Lookahead("walk", Muddled(), "me.place", do("step", "move")).start(Pawn()).tick()
+
+
 def column(me):
     return round(me.body.pos[0] - 0.5)
 

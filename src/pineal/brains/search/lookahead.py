@@ -59,9 +59,7 @@ class Lookahead(Standing):
         check_terms(depth, discount, exploration)
         check_seconds(rest, "rest")
         self._makes_model = callable(model) and not isinstance(model, type) and not hasattr(model, "moves")
-        if not self._makes_model:
-            Model(model)
-        self._model = model
+        self._model, self._checked = model, None if self._makes_model else Model(model)
         self._state, self._when = checked(state, f'the state of "{name}"'), checked(when, f'the when of "{name}"')
         self._then, self._into = behaviour_of(then, f'the move of "{name}"'), check_name(into, "into=")
         self._iterations, self._per_tick, self._rest = iterations, per_tick or iterations, rest
@@ -120,9 +118,7 @@ class _Looking(Node):
         state = self._state(run)
         if state is UNKNOWN or state is None or (model := self._model(run)) is UNKNOWN:
             return self._end(run, _LOST, FAILURE)
-        if brain._makes_model:
-            Model(model)
-        if model.outcome(state) is not None:
+        if (brain._checked or Model(model)).outcome(state) is not None:
             return self._end(run, _OVER, SUCCESS)
         if not self._when(run):
             return self._end(run, _WAITING, FAILURE)
