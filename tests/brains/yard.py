@@ -35,7 +35,7 @@ contract.expose(Log, "cut")
 contract.expose(Wolf)
 
 
-@contract.action(needs="not log.cut", gives="log.cut", reach=1, takes=1)
+@contract.action(needs="not log.cut", gives="log.cut and me.carried == old(me.carried) + 1", reach=1, takes=1)
 def saw(me: Worker, log: Log):
     log.cut, me.carried = True, me.carried + 1
 

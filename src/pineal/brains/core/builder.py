@@ -45,8 +45,10 @@ class Program:
             if name not in self.known:
                 options = [key for key in self.known if "/" not in key]
                 raise ContractError(f'"{self.name}" has no {name!r} on its blackboard; {suggest(name, options)}')
-        if check:
+        if check and self.read:
             self.check(given)
+        if not (given or self.defaults):
+            return {}
         return {name: v if name == TEAM else own_copy(v) for name, v in {**self.defaults, **given}.items()}
 
     def check(self, given: Iterable[str]) -> None:

@@ -137,7 +137,8 @@ class Process(Lasting):
         live = self._live(run)
         try:
             if live and live.work:
-                live.work.send(run._dt)
+                # `yield from range(3)` cannot be sent anything.
+                live.work.send(run._dt if _takes_values(live.work) else None)
             else:
                 args = self._arguments.data(run) if live is None or live.args is None else live.args
                 work = self._function(run.me, **args, **self._arguments.tools(run))
@@ -171,6 +172,12 @@ class Process(Lasting):
     def fire(self, run: Run) -> None:
         if self.tick(run) is RUNNING:
             self.halt(run)
+
+
+def _takes_values(work: Any) -> bool:
+    while (inner := getattr(work, "gi_yieldfrom", None)) is not None:
+        work = inner
+    return hasattr(work, "send")
 
 
 class Branching(Lasting):

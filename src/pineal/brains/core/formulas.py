@@ -41,6 +41,8 @@ def name_of(function: Any) -> str:
 
 
 def free_names(text: str) -> list[str]:
+    if is_shared(text):
+        return [text]
     nodes = list(ast.walk(tree_of(text)))
     called = {node.func for node in nodes if isinstance(node, ast.Call)}
     names = [node for node in nodes if isinstance(node, ast.Name) and node not in called]
@@ -57,10 +59,15 @@ def loosely(text: str, what: str, *, allow_old: bool = False) -> Expression:
     return parse(text, dict.fromkeys(["me", *names], ANY), lambda *_: ANY, what, allow_old=allow_old)
 
 
+def is_shared(text: str) -> bool:
+    """`@foe` by itself is the team's `foe`."""
+    return text.startswith("@") and text[1:].isidentifier()
+
+
 def checked(source: Any, what: str) -> Any:
     """Itself, unless it is plainly no condition or formula. Its names are checked when the brain is first used."""
     if isinstance(source, str):
-        loosely(source, what)
+        loosely(source.removeprefix("@") if is_shared(source) else source, what)
     elif isinstance(source, Behaviour):
         raise ContractError(f"{what} must be a condition or a formula, but this is something to do")
     elif isinstance(source, float) and source != source:
@@ -71,6 +78,8 @@ def checked(source: Any, what: str) -> Any:
 
 
 def from_text(builder: "Builder", text: str, what: str) -> Reader:
+    if is_shared(text):
+        return builder.reader(text)
     where, model = builder.where(what), builder.model
     expression = loosely(text, where)
     builder.program.texts.append(expression.text)
@@ -161,7 +170,7 @@ class Arguments:
                 if not isinstance(key := given.get(name, name), str) or not key.removeprefix("@").isidentifier():
                     raise ContractError(f"{builder.where(what)} sets its {name}, so give that a name on the blackboard")
                 builder.writer(key)
-                self._tools.append((name, functools.partial(lambda key, run: Port(view(run), key), key)))
+                self._tools.append((name, functools.partial(lambda key, run: Port(View(run, names), key), key)))
             elif name in given or parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
                 continue
             elif name in ("blackboard", "run", "team", "dt") and (required or name != "team"):

@@ -42,35 +42,38 @@ def trace(situation: Situation, test: Test, possible: Possible, schemas: list[Sc
     while True:
         givers = [row.operator for row in situation.domain.rows if helps(row.operator, test)]
         if not givers:
-            return [*chain, (str(test), _ungiven(situation, test, schemas))]
+            why = _unfit(situation, test, schemas) or f"is given by no action{_values(situation, test)}"
+            return [*chain, (str(test), why)]
         named = {str(test), *(fact for fact, _ in chain)}
         lacks = {operator: [need for need in operator.needs if not possible(need)] for operator in givers}
         onward = {operator: [need for need in needs if str(need) not in named] for operator, needs in lacks.items()}
         giver = min(givers, key=lambda op: (op not in situation.shut, not onward[op], len(lacks[op])))
-        if giver in situation.shut or not onward[giver]:
-            return [*chain, (str(test), _dead_end(situation, test, giver, lacks[giver]))]
+        if giver in situation.shut:
+            return [*chain, (str(test), f'takes "{giver.label}", but {situation.shut[giver]}')]
+        if not onward[giver]:
+            why = _unfit(situation, test, schemas) or _dead_end(situation, test, giver, lacks[giver])
+            return [*chain, (str(test), why)]
         chain.append((str(test), f'takes "{giver.label}"'))
         test = onward[giver][0]
 
 
 def _dead_end(situation: Situation, test: Test, giver: Operator, lacks: list[Test]) -> str:
-    if giver in situation.shut:
-        return f'takes "{giver.label}", but {situation.shut[giver]}'
     if lacks:
-        return f'takes "{giver.label}", which itself needs {lacks[0]}'
+        return f'is changed only by "{giver.label}", which itself needs {lacks[0]}'
     if any(fact.constants is None for fact in test.facts):
         return f'is more than "{giver.label}" can bring about{_values(situation, test)}'
     return f'takes "{giver.label}", whose needs never hold together'
 
 
-def _ungiven(situation: Situation, test: Test, schemas: list[Schema]) -> str:
+def _unfit(situation: Situation, test: Test, schemas: list[Schema]) -> str:
+    """Why an action that might have given it cannot be planned with, if there is one."""
     for schema, lack in situation.domain.lacking.items():
         if schema.gives_any([test.term]):
             return f'takes "{schema.name}", but {lack}'
     for schema in schemas:
         for part in (part for effects in schema.gives for part in effects.vague if part.props & test.term.props):
             return f'might take "{schema.name}", but `{part.text}` does not say what that sets'
-    return f"is given by no action{_values(situation, test)}"
+    return ""
 
 
 def _values(situation: Situation, test: Test) -> str:

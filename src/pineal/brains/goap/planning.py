@@ -19,8 +19,6 @@ from pineal.contract.values import NOTHING
 
 Planning = Generator[None, None, Plan]
 
-_FIRST_LOOK = 50  # States. Most plans take fewer, and are spared the check that the goal is within reach at all.
-
 
 @dataclass(frozen=True)
 class Limits:
@@ -62,20 +60,18 @@ class Kit:
 
     def plan(self, aim: Aim, situation: Situation) -> Planning:
         """Half of the budget goes on the cheapest plan, and the rest on any."""
-        budget, goal = self.limits.budget, situation.domain.goal
+        budget = self.limits.budget
         half, pace = (budget + 1) // 2, self.limits.pace or budget + 1
-        path, whole, reached = yield from search.cheapest(situation, min(half, _FIRST_LOOK), pace)
-        if path is None and not whole:
-            possible = blame.loosely_possible(situation)
-            if not all(map(possible, goal)):
-                return self._none(aim, situation, possible, "")
-            path, whole, reached = yield from search.cheapest(situation, half, pace)
-        if path is None and not whole:
-            path, whole, more = yield from search.any_plan(situation, budget - half, pace)
-            reached |= more
+        path, sure, _ = yield from search.cheapest(situation, half, pace, _is_hopeless)
         if path is not None:
-            return Plan(aim.label, path, whole)
-        preface = "" if whole else f"its budget of {budget:,} states ran out"
+            return Plan(aim.label, path, True)
+        if _is_hopeless(situation):
+            return self._none(aim, situation, blame.loosely_possible(situation), "")
+        # Even if there is surely no plan, this shows what can be reached, since it leaves no order out.
+        path, whole, reached = yield from search.any_plan(situation, budget - half, pace)
+        if path is not None:
+            return Plan(aim.label, path, False)
+        preface = "" if sure or whole else f"its budget of {budget:,} states ran out"
         return self._none(aim, situation, blame.ever_true(situation, reached), preface)
 
     def _none(self, aim: Aim, situation: Situation, possible: blame.Possible, preface: str) -> Plan:
@@ -83,6 +79,10 @@ class Kit:
         chains = [blame.trace(situation, test, possible, self._all) for test in goal if not possible(test)]
         whole = " and ".join(map(str, goal))
         return Plan(aim.label, None, False, tuple(chains or [[(whole, "never hold together")]]), preface)
+
+
+def _is_hopeless(situation: Situation) -> bool:
+    return not all(map(blame.loosely_possible(situation), situation.domain.goal))
 
 
 def finish(planning: Planning) -> Plan:

@@ -1,10 +1,11 @@
 """Two searches through states. Each is a generator that pauses now and then, and counts states so that it repeats."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from heapq import heappop, heappush
 from math import inf
 
 from pineal.brains.goap.grounding import Operator
+from pineal.brains.goap.pruning import pruner
 from pineal.brains.goap.situation import Situation
 
 # For each state that has been reached: its cost, and the state and the operator that led to it.
@@ -14,6 +15,7 @@ Path = list[tuple[Operator, float]]
 Search = Generator[None, None, tuple[Path | None, bool, Reached]]
 
 _UNREACHED = (inf, 0, None)
+_FIRST_LOOK = 50  # States. Most plans take fewer, and are spared the check that the goal is within reach at all.
 
 
 def _path(reached: Reached, state: int) -> Path:
@@ -26,9 +28,10 @@ def _path(reached: Reached, state: int) -> Path:
     return path[::-1]
 
 
-def cheapest(situation: Situation, budget: int, pace: int) -> Search:
+def cheapest(situation: Situation, budget: int, pace: int, hopeless: Callable[[Situation], bool]) -> Search:
     """A*. Among equally promising states it takes the one that is furthest on."""
-    moves, estimate, goal_mask = situation.moves, situation.estimate, situation.goal_mask
+    estimate, goal_mask = situation.estimate, situation.goal_mask
+    worth_trying = estimate.pruner = estimate.pruner or pruner(situation)
     reached: Reached = {situation.start: (0.0, 0, None)}
     heap, get, count = [(0.0, -0.0, situation.start)], reached.get, 0
     while heap:
@@ -37,11 +40,11 @@ def cheapest(situation: Situation, budget: int, pace: int) -> Search:
             continue
         if estimate[state & goal_mask] < 0:
             return _path(reached, state), True, reached
-        if (count := count + 1) > budget:
+        if (count := count + 1) > budget or (count == _FIRST_LOOK and hopeless(situation)):
             return None, False, reached
         if not count % pace:
             yield
-        for barred, keep, sets, cost, rest, operator in moves:
+        for barred, keep, sets, cost, rest, operator in worth_trying(state):
             if state & barred:
                 continue
             after = state & keep | sets

@@ -43,6 +43,7 @@ class Estimate(dict[int, float]):
 
     def __init__(self, parts: list[tuple[Callable[[int], Any], float]]) -> None:
         self.parts = parts
+        self.pruner: Callable[[int], list[Move]] | None = None  # It is good for as long as the estimate is.
 
     def __missing__(self, state: int) -> float:
         unmet = [least for passes, least in self.parts if not passes(state)]
@@ -60,12 +61,10 @@ class Situation:
         self._memos: dict[Any, dict[int, Any]] = {}
         self._others: dict[int, Any] = {}  # The first value of each fact that starts as none of its constants.
         self._barred: dict[Test, int] = {}
-        start, me = 0, scope.me
+        start, me, present = 0, scope.me, scope.present
         for fact in domain.facts:
             owner, name = fact.key
-            value = (
-                scope.named(name) if owner is BOARD else scope.present(me if fact.owner is None else fact.owner, name)
-            )
+            value = scope.named(name) if owner is BOARD else present(me if fact.owner is None else fact.owner, name)
             start |= (type(value) is bool and fact.bits.get(value)) or self._first(fact, value)
         self.start = start
         if domain.simple and not (failed or self._others):

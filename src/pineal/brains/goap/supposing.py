@@ -1,9 +1,11 @@
 """The scope in which a planner evaluates conditions: things as they stand, but for what it supposes."""
 
 from collections.abc import Hashable, Mapping
+from functools import cached_property
 from typing import Any
 
 from pineal.brains.core.nodes import Reader
+from pineal.brains.core.objects import read
 from pineal.brains.core.run import Run
 from pineal.brains.core.session import by_id
 from pineal.contract.conditions import UNKNOWN, Expression, Unknown
@@ -26,11 +28,15 @@ class Supposing:
     """For a mind, where entities are ids."""
 
     def __init__(self, run: Run, readers: Mapping[str, Reader]) -> None:
-        self.run, self.real, self._readers = run, run._host.scope(run), readers
-        self.me = self.plain(run._host.body(run))
+        self.run, self._readers = run, readers
+        self.me = by_id(run._host.body(run)) if run._host.in_mind else run.me
         self.facts: dict[Key, Any] = {}
         self.doubt = False  # A belief that it lacks has been read.
         self._names: dict[str, Any] = {}
+
+    @cached_property
+    def real(self) -> Any:
+        return self.run._host.scope(self.run)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.real, name)
@@ -99,7 +105,7 @@ class SupposingAlone(Supposing, Objects):
 
     def present(self, owner: Any, name: str) -> Any:
         try:
-            return self.real.read(_unboxed(owner), name)
+            return read(owner.held if type(owner) is _Box else owner, name)
         except (Unknown, KeyError):
             return UNKNOWN
 

@@ -155,7 +155,7 @@ class Root(Decorator):
         if grounds := list(filter(None, grounds))[-_MOST_GROUNDS:]:
             words += f", as {listed(grounds)}"
         yield Choice("behaviour tree", self.label, foremost[-1].label if foremost else None, words, "tree", options)
-        for node in foremost:
+        for node in [node for node, came in reached if came is FAILURE and node not in foremost] + foremost:
             yield from node.choices(run)
 
     def doing(self, run: Run) -> str | None:
