@@ -57,7 +57,8 @@ class Plain:
         return S if self.me.fate(self.number) is S else F
 
     def sequence(self, go_on=S):
-        for self.place in range(0 if self.setting else self.place, len(self.children)):
+        for place in range(0 if self.setting else self.place, len(self.children)):
+            self.place = place
             if (status := self.children[self.place].tick()) is not go_on:
                 for later in self.children[self.place + 1 :]:
                     later.halt()

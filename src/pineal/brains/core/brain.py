@@ -5,11 +5,11 @@ from collections.abc import Callable, Coroutine, Mapping
 from typing import Any
 
 from pineal.brains.core import saving
+from pineal.brains.core.awaiting import follow
 from pineal.brains.core.blackboards import RESERVED
 from pineal.brains.core.builder import Builder, Program
 from pineal.brains.core.nodes import Behaviour, Node
 from pineal.brains.core.run import Run
-from pineal.brains.core.session import follow
 from pineal.contract.contract import Contract, model_of
 from pineal.contract.errors import ContractError
 from pineal.contract.model import Model

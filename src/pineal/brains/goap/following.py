@@ -1,13 +1,12 @@
 """A planner as it runs: it picks a goal, plans, does each step, and plans again when things go otherwise."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from pineal.brains.core.blackboards import Namespace
 from pineal.brains.core.builder import Builder
-from pineal.brains.core.nodes import FAILURE, RUNNING, SUCCESS, Behaviour, Node, Status
+from pineal.brains.core.nodes import FAILURE, RUNNING, SUCCESS, Behaviour, Status
 from pineal.brains.core.run import Run
-from pineal.brains.core.standing import listed
+from pineal.brains.goap.course import ACHIEVED, BETWEEN, CALLING, DOING, Course
 from pineal.brains.goap.grounding import Operator, Test
 from pineal.brains.goap.planning import Kit, Planning
 from pineal.brains.goap.plans import Plan
@@ -18,51 +17,21 @@ from pineal.brains.goap.supposing import BOARD, supposing
 from pineal.contract.conditions import UNKNOWN
 from pineal.contract.errors import ActionFailed
 from pineal.contract.types import same
-from pineal.contract.values import EPSILON, show
-from pineal.protocol.choices import Choice, Mark, Weighed
+from pineal.contract.values import EPSILON
 
-# Its phases. These words, and the shapes in its slots, are part of the save format.
-_CALLING, _BETWEEN, _DOING, _RESUMED, _ACHIEVED = "calling", "between", "doing", "resumed", "achieved"
-_MOST_NAMED = 6
+_DATA = (str, int, float, tuple)  # These are told apart by their text, and other arguments by who they are.
 
 
-class _Phases:
-    def encode(self, run: Run, value: str) -> str:
-        return value
-
-    def decode(self, run: Run, data: str, halted: bool) -> str:
-        return _RESUMED if halted and data == _DOING else data
-
-
-class _Unsaved:
-    """A search that is under way begins again."""
-
-    def encode(self, run: Run, value: Any) -> None: ...
-
-    def decode(self, run: Run, data: None, halted: bool) -> None: ...
-
-
-class Following(Node):
+class Following(Course):
     def __init__(self, builder: Builder, kit: Kit, on_plan: Behaviour | None, rest: float) -> None:
-        self.kit, self._rest = kit, rest
-        self._goal = builder.slot("goal")  # Its place, and the entities that it is about.
-        self._steps = builder.slot("steps", ())  # Each has its action, arguments, cost and text.
-        self._at = builder.slot("at", 0)
-        self._phase = builder.slot("phase", "", _Phases())
-        self._owed = builder.slot("owed", ())  # What the running step will put on the blackboard.
-        self._doubted = builder.slot("doubted")  # Since when the running step has seemed doomed.
-        self._cause = builder.slot("cause", "")  # Of its planning again.
-        self._failed = builder.slot("failed", ())  # Each step that is left out, with why.
-        self._blocked = builder.slot("blocked", ())  # Each target, with what blocked the way to it.
-        self._stuck = builder.slot("stuck", ())  # Each goal with no plan: place, about, next try, reason, facts.
-        self._search = builder.slot("search", None, _Unsaved())
+        super().__init__(builder, kit)
+        self._rest = rest
         self._writers = {
             effect.name: builder.names.writer(effect.name)
             for schema in kit.schemas.values()
             for _, effect, _ in schema.effects
             if not effect.owner
         }
-        self._call: Node | None = None
         if on_plan:
             names = Namespace(builder.names, builder.private("on plan"), own=frozenset({"plan", "goal"}), shares=True)
             with builder.within("on plan", names):
@@ -79,13 +48,13 @@ class Following(Node):
             mine = slots[self._goal] is not None and slots[self._goal][0] == place
             if aim.holds(run):
                 met = True
-                if mine and slots[self._phase] != _ACHIEVED:
+                if mine and slots[self._phase] != ACHIEVED:
                     self._achieve(run)
                 continue
             wanting, goal = True, (place, aim.about(run))
             if not self._is_resting(run, goal) and self._pursue(run, aim, goal):
-                return self._verdict(run) if slots[self._phase] == _ACHIEVED else RUNNING
-        if slots[self._phase] != _ACHIEVED:
+                return self._verdict(run) if slots[self._phase] == ACHIEVED else RUNNING
+        if slots[self._phase] != ACHIEVED:
             self.halt(run)
         if not wanting:
             slots[self._stuck] = ()
@@ -110,7 +79,7 @@ class Following(Node):
         if (node := self._running(run)) and slots[self._at] == len(slots[self._steps]) - 1:
             self._pay(run)  # Its last step has had its effect, though its ending may not have come yet.
             slots[self._at] += 1
-        slots[self._phase], slots[self._search] = _ACHIEVED, None
+        slots[self._phase], slots[self._search] = ACHIEVED, None
         slots[self._failed] = slots[self._blocked] = ()
         if node:
             node.halt(run)
@@ -161,11 +130,11 @@ class Following(Node):
 
     def _adopt(self, run: Run, goal: tuple[int, Any], plan: Plan) -> None:
         slots = run._slots
-        if slots[self._goal] is not None and (slots[self._goal] != goal or slots[self._phase] == _ACHIEVED):
+        if slots[self._goal] is not None and (slots[self._goal] != goal or slots[self._phase] == ACHIEVED):
             slots[self._cause] = ""
         self._drop(run)
         slots[self._goal], slots[self._steps] = goal, tuple(map(tuple, plan.steps))
-        slots[self._phase] = _CALLING if self._call else _BETWEEN
+        slots[self._phase] = CALLING if self._call else BETWEEN
         if self._call:
             self._tell[0](run, [step.text for step in plan.steps])
             self._tell[1](run, plan.goal)
@@ -174,19 +143,21 @@ class Following(Node):
         """Whether the rest of its plan is still good. That is checked before each step, and after a pre-emption."""
         slots = run._slots
         phase, rest = slots[self._phase], slots[self._steps][slots[self._at] :]
-        if phase in (_CALLING, _DOING) or not rest or phase == _ACHIEVED:
-            return phase == _CALLING or (phase == _DOING and not self._is_doomed(run))
+        if phase in (CALLING, DOING) or not rest or phase == ACHIEVED:
+            return phase == CALLING or (phase == DOING and not self._is_doomed(run))
         with run._host.weighing():
             situation = self._situation(run, aim)
-            open_ = {
-                (move[5].schema.name, move[5].label, *map(situation.scope.owner, move[5].args.values())): move[5]
-                for move in situation.moves
-            }
-            plain = situation.scope.plain
-            found = [
-                open_.get((name, text, *(situation.scope.owner(plain(v)) for v in args.values())))
-                for name, args, _, text in rest
-            ]
+            scope = situation.scope
+
+            def key(name: str, text: str, args: dict[str, Any]) -> tuple[Any, ...]:
+                return (
+                    name,
+                    text,
+                    *(scope.owner(scope.plain(each)) for each in args.values() if not isinstance(each, _DATA)),
+                )
+
+            known = {key(op.schema.name, op.label, op.given): op for *_, op in situation.moves}
+            found = [known.get(key(name, text, args)) for name, args, _, text in rest]
             if all(found) and replay(situation, [operator for operator in found if operator]) is not None:
                 return True
         slots[self._cause] = "things had changed"
@@ -221,21 +192,21 @@ class Following(Node):
 
     def _advance(self, run: Run, aim: Aim) -> None:
         slots = run._slots
-        if slots[self._phase] == _CALLING:
+        if slots[self._phase] == CALLING:
             if self._call and self._call.tick(run) is RUNNING:
                 return
-            slots[self._phase] = _BETWEEN
+            slots[self._phase] = BETWEEN
         operator, scope = self._operator(run)
         schema = operator.schema
-        if slots[self._phase] == _BETWEEN:
+        if slots[self._phase] == BETWEEN:
             owed = [(c.key[1], c.value(scope)) for c in operator.changes if c.key[0] == BOARD]
             slots[self._owed] = tuple((name, value) for name, value in owed if value is not UNKNOWN)
             run.blackboard.update({schema.keys[name]: value for name, value in operator.given.items()})
-        slots[self._phase], run._failure = _DOING, None
+        slots[self._phase], run._failure = DOING, None
         if (status := schema.node.tick(run)) is RUNNING:
             self._is_doomed(run)  # So that it is woken if a need changes.
             return
-        slots[self._phase], slots[self._doubted] = _BETWEEN, None
+        slots[self._phase], slots[self._doubted] = BETWEEN, None
         run._host.again()
         scope = supposing(run, self.kit.readers)
         if status is SUCCESS and not (lack := _not_given(operator, scope)):
@@ -270,65 +241,6 @@ class Following(Node):
             slots[self._blocked] += ((target, blocker),)
         elif all(need.passes(scope) for need in operator.needs):
             slots[self._failed] += ((operator.label, reason),)
-
-    def _running(self, run: Run) -> Node | None:
-        slots = run._slots
-        if slots[self._phase] in (_DOING, _RESUMED):
-            return self.kit.schemas[slots[self._steps][slots[self._at]][0]].node
-        return self._call if slots[self._phase] == _CALLING else None
-
-    def _drop(self, run: Run) -> None:
-        slots, node = run._slots, self._running(run)
-        slots[self._goal], slots[self._steps], slots[self._at], slots[self._phase] = None, (), 0, ""
-        slots[self._owed], slots[self._doubted], slots[self._search] = (), None, None
-        if node:
-            node.halt(run)
-
-    def halt(self, run: Run) -> None:
-        run._slots[self._cause], run._slots[self._failed], run._slots[self._blocked] = "", (), ()
-        self._drop(run)
-
-    def idle(self, run: Run) -> bool:
-        return not run._slots[self._stuck]
-
-    # Accounting for itself.
-
-    def choices(self, run: Run) -> Iterator[Choice]:
-        slots, node = run._slots, self._running(run)
-        steps, at, phase = slots[self._steps], slots[self._at], slots[self._phase]
-        marks: list[Mark] = [
-            "passed" if n < at else "chosen" if n == at and phase != _ACHIEVED else "" for n in range(len(steps))
-        ]
-        options = [Weighed(text, mark, value=cost) for (_, _, cost, text), mark in zip(steps, marks, strict=True)]
-        texts = [f'"{text}"' for *_, text in steps]
-        route = listed(
-            [*texts[: _MOST_NAMED - 1], f"{len(texts) - _MOST_NAMED + 1} more steps"] if texts[_MOST_NAMED:] else texts
-        )
-        words = ["is still searching"] if slots[self._search] else []
-        if slots[self._goal]:
-            goal, cost = self.kit.aims[slots[self._goal][0]].label, show(float(sum(step[2] for step in steps)))
-            if phase == _ACHIEVED:
-                words.append(f'has achieved "{goal}"' + (f" by {route}" if route and at == len(steps) else ""))
-            elif steps:
-                words.append(
-                    f'plans for "{goal}" by {route}, at a cost of {cost}, and is at step {min(at + 1, len(steps))}'
-                )
-            if slots[self._cause] and phase != _ACHIEVED:
-                words.append(f"{'planned' if steps else 'must plan'} again because {slots[self._cause]}")
-        for place, _, _, reason, facts in slots[self._stuck]:
-            words.append(f'has no plan for "{self.kit.aims[place].label}": {reason}')
-            options += [Weighed(fact, "failed", depth, note=why) for fact, depth, why in facts]
-        chosen = next((option.label for option in options if option.mark == "chosen"), None)
-        yield Choice(
-            "planner", self.label, chosen, "; it ".join(words) or "has no goal to plan for", "steps", tuple(options)
-        )
-        if node:
-            yield from node.choices(run)
-
-    def doing(self, run: Run) -> str | None:
-        slots = run._slots
-        place = slots[self._at] - (slots[self._phase] not in (_DOING, _RESUMED))
-        return str(slots[self._steps][place][3]) if 0 <= place < len(slots[self._steps]) else None
 
 
 def _not_given(operator: Operator, scope: Any) -> str:

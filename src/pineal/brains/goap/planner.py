@@ -4,13 +4,14 @@ import copy
 from collections.abc import Iterable, Mapping
 from typing import Any, cast
 
+from pineal.brains.core.awaiting import given_to
 from pineal.brains.core.brain import Brain, check_name
 from pineal.brains.core.builder import Builder
 from pineal.brains.core.formulas import checked, loosely, text_of
 from pineal.brains.core.leaves import Do, behaviour_of
 from pineal.brains.core.nodes import Node
 from pineal.brains.core.run import Run
-from pineal.brains.core.session import Session, given_to
+from pineal.brains.core.session import Session
 from pineal.brains.core.standing import fingerprint, name_for
 from pineal.brains.goap.following import Following
 from pineal.brains.goap.planning import Kit, Limits, finish
