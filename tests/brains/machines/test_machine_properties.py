@@ -38,11 +38,13 @@ class Move:
 
 
 @st.composite
-def charts(draw, flat=False):
+def charts(draw, flat=False, deep=False):
     rarely = st.sampled_from([False] * (12 if flat else 4) + [True])
     parents = [None]
     for n in range(1, draw(st.integers(2, 3 if flat else 8))):
         parents.append(draw(st.sampled_from([None] * (6 if flat else 1) + [f"s{k}" for k in range(n)])))
+    if deep:
+        parents = [None, "s0", "s1", "s1", None, "s0", "s5", "s5"]
     states = []
     for n, parent in enumerate(parents):
         holds = f"s{n}" in parents
@@ -51,6 +53,9 @@ def charts(draw, flat=False):
         sends = draw(st.sampled_from(EVENTS)) if draw(rarely) else None
         states.append(State(f"s{n}", parent, history, final, not final and draw(st.booleans()), sends))
     moves = []
+    if deep:  # Ways in, out and back, which chance alone seldom joins up.
+        ways = [("s1", draw(st.sampled_from(["s3", "s7"])), "a"), ("s0", "s4", "b"), ("*", "s0", "b")]
+        moves = [Move(source, "go", target, on, None, None, False) for source, target, on in ways]
     for _ in range(draw(st.integers(3, 6 if flat else 14))):
         on = draw(st.sampled_from([*EVENTS * (8 if flat else 3), None, None, "done", "failed"]))
         kind = draw(st.sampled_from(["push", "back", "stay" if on else "back"])) if draw(rarely) else "go"
@@ -296,7 +301,7 @@ more = settings(max_examples=3 * settings().max_examples)
 
 
 @more
-@given(charts(), st.lists(steps, min_size=15, max_size=40))
+@given(charts() | charts(deep=True), st.lists(steps, min_size=15, max_size=40))
 def test_a_machine_does_what_the_reference_does(chart, script):
     ours, theirs = Player(build(*chart)), Player(None, Reference(*chart, Puppet()))
     for step in [*script, ("halt", None)]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from pineal import ActionFailed, ContractError
-from pineal.brains import RUNNING, SUCCESS, Machine, Rules, Tree, do, remember, sequence, wait
+from pineal.brains import RUNNING, SUCCESS, Machine, Rules, Tree, do, parallel, remember, sequence, wait
 
 
 @dataclass
@@ -256,6 +256,19 @@ def test_a_machine_holds_other_brains_and_sits_in_them():
     assert run.send("ring")
     assert [run.tick() for _ in range(3)] == [RUNNING] * 3
     assert run.me.log == ["-wind", "rule"]
+
+
+def test_machines_hear_an_event_from_the_inside_out_and_otherwise_in_order():
+    def listener(name, doing=None):
+        m = Machine(name)
+        m.state("a", do=doing)
+        m.go("a", None, on="e", then=say(name))
+        return m
+
+    run = listener("outer", parallel(listener("first"), listener("second"))).start(Thing())
+    run.tick()
+    run.send("e")
+    assert run.me.log == ["first", "second", "outer"]
 
 
 def weather():

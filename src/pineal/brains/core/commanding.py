@@ -55,10 +55,8 @@ class Commanding(Node):
             """Only now is it known which names the commander finds, whose change must start a leaf afresh."""
             found = builder.program.found
             program.found |= {name: found[key] for name, key in keys.items() if key in found}
-            for step in inner.afterwards:
-                step()
+            inner.finish()
 
-        program.tick = program.root.tick
         builder.afterwards.append(finish)
         builder.program.known |= program.known & set(MESSAGE)
         builder.program.events |= program.events

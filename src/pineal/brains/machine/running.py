@@ -34,7 +34,6 @@ class Running(Node):
         self, builder: Builder, states: list[StateTerms], moves: list[MoveTerms], acts: list[ActTerms], every: float
     ) -> None:
         program = builder.program
-        program.listeners.insert(0, self)  # An inner machine hears first.
         program.lasting.append(self)
         program.events.update(move.on for move in moves if move.on)
         if builder.model and any(move.on for move in moves):
@@ -43,6 +42,7 @@ class Running(Node):
         self._slot, self._next_roll = self.passage.slot, self.passage.next_roll
         self._chart = self.passage.chart = Chart(builder, states, moves, acts)
         self.ended = builder.slot("ended in")
+        program.listeners.append(self)  # Only now, so that a machine inside it hears first.
 
         def finish() -> None:
             self.passage.alone = builder.model is None and program.root is self and len(program.listeners) == 1
