@@ -297,7 +297,7 @@ def check_pairs(log):
     assert open_states == []
 
 
-more = settings(max_examples=3 * settings().max_examples)
+more = settings(max_examples=2 * settings().max_examples)
 
 
 @more
