@@ -1,7 +1,6 @@
 """Random nests of machines, rules and layers in a mind, with orders, stuns and saves."""
 
-import copy
-
+from brains.machines.reloading import reloaded
 from brains.yard import Log, Worker, contract, fill, saw, wave
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
@@ -70,14 +69,9 @@ def play(shape, script, *, saving):
             world.step(0.1)
         seen.append((round(ann.pos[0], 6), round(ann.pos[1], 6), ann.waves, ann.carried, world.why(ann).choices))
         if saving:
-            data, (ann, boss, logs), before = world.save(), copy.deepcopy((ann, boss, logs)), len(log)
-            world.close()
-            del log[before:]
-            world = pineal.World(contract, strict=True)
-            for thing in (*logs, boss):
-                world.add(thing)
-            world.add(ann, mind)
-            world.load(data)
+            before = len(log)
+            world = reloaded(world, contract, ann, mind, [*logs, boss])
+            del log[before:]  # The exits of the world that was closed.
     world.step(0.1)
     world.close()
     return seen, log

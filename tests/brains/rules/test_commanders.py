@@ -1,10 +1,10 @@
 """`each`: one brain, many bodies."""
 
-import copy
 import json
 from dataclasses import dataclass, field
 
 import pytest
+from brains.machines.reloading import reloaded
 from support import run
 
 import pineal
@@ -242,13 +242,7 @@ def history(every=0, turns=False, **options):
         world.turn(rome) if turns else world.step(0.1)
         seen.append([*(round(x, 6) for unit in units for x in unit.pos), *(fort.walls for fort in forts)])
         if every and step % every == 0:
-            data, (rome, units, forts) = world.save(), copy.deepcopy((rome, units, forts))
-            world.close()
-            world = pineal.World(contract, strict=True, **options)
-            for thing in (*units, *forts):
-                world.add(thing)
-            world.add(rome, general().mind(contract))
-            world.load(data)
+            world = reloaded(world, contract, rome, general().mind(contract), [*units, *forts])
     world.close()
     return seen
 

@@ -1,6 +1,5 @@
-import copy
-
 import pytest
+from brains.machines.reloading import reloaded
 from brains.yard import Log, Wolf, Worker, contract, fill, saw, wave
 from support import happenings, run
 
@@ -47,13 +46,7 @@ def history(make, every=0, **options):
         world.step(0.1)
         seen.append((round(ann.pos[0], 6), round(ann.pos[1], 6), ann.carried, ann.waves))
         if every and step % every == 0:
-            data, ann, logs = world.save(), copy.copy(ann), copy.deepcopy(logs)
-            world.close()
-            world = pineal.World(contract, strict=True, **options)
-            for log in logs:
-                world.add(log)
-            world.add(ann, mind)
-            world.load(data)
+            world = reloaded(world, contract, ann, mind, logs)
     world.close()
     return seen
 
