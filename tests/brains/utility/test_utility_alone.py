@@ -397,12 +397,10 @@ def test_needs_and_reservations_are_right_after_a_load(team_was):
     assert (chosen(ann), chosen(bob)) == ("use sofa", "use bed")
 
 
-def test_the_bodies_of_one_commander_share_by_their_team():
+def test_the_bodies_of_one_commander_grow_tired_and_share_by_their_team():
     things = [Thing("bed", offers={"energy": 0.9}), Thing("sofa", offers={"energy": 0.3})]
     boss = Sim("boss", things=[Sim(name, things=things) for name in ("ann", "bob")])
-    Tree("boss", each(Tree("tired", household(), blackboard={"energy": 0.1}), among="me.things")).start(
-        boss, team={}
-    ).tick(0)
+    Tree("boss", each(household(), among="me.things")).start(boss, team={}).tick(50)
     assert [body.log for body in boss.things] == [["bed"], ["sofa"]]
 
 
