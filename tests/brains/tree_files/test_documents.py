@@ -93,6 +93,7 @@ def test_it_reads_all_that_the_library_itself_lets_pass(tmp_path, encoding):
         (xml('<Parallel success_count="3"><Yes/></Parallel>'), "cannot be 3"),
         (xml('<Precondition if="true" else="FAIL"><Yes/></Precondition>'), "did you mean 'FAILURE'"),
         (xml('<Switch2 variable="v" case_1="a" case_2="b"><Yes/><Yes/><Yes/></Switch2>'), "write {v}"),
+        (xml('<ScriptCondition code="{code}"/>'), "from the blackboard is not supported"),
         (xml('<Script code="{code}"/>'), "from the blackboard is not supported"),
         (xml('<Say what="python:nobody"/>'), ":3: the code that was given has no 'nobody'"),
         (xml('<Say what="python:open(1)"/>'), ":3: .*not plain data"),

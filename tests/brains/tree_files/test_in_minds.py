@@ -78,15 +78,40 @@ def test_a_tree_for_a_mind_reads_back(code):
     assert ([log.cut for log in logs], ann.waves) == ([False, False, True], 1)
 
 
-@pytest.mark.parametrize("cleanup", ["<Wave/>", "<Sequence><Wave/></Sequence>"])
-def test_clearing_up_is_done_when_a_branch_is_halted(cleanup):
-    body = f'<Finally _while="!me.alarm"><GoTo target="90;0"/>{cleanup}</Finally>'
-    world, ann, _ = settle(Tree.from_xml(xml(body)))
+@pytest.mark.parametrize("pre_empted", [False, True])
+@pytest.mark.parametrize(
+    ("cleanup", "waves", "notes"),
+    [("<Wave/>", 1, 0), ("<Sequence><Note/><Wave/></Sequence>", 0, 1), ("<Nap/>", 0, 0)],
+)
+def test_clearing_up_at_a_halt_does_what_takes_no_waiting(cleanup, waves, notes, pre_empted):
+    async def nap(me):
+        await me.sleep(99)
+
+    noted = []
+    body = f'<Finally _while="{pre_empted} || !me.alarm"><GoTo target="9;0"/>{cleanup}</Finally>'
+    mind = Tree.from_xml(xml(body), nap, {"Note": lambda me: noted.append(1)}).mind(yard.contract)
+    if pre_empted:
+        mind.goal("hide", when="me.alarm", done="not me.alarm", priority=1)(nap)
+    world, ann, _ = settle(mind)
     run(world, 1)
     ann.alarm = True
     run(world, 2)
-    assert ann.waves == (cleanup == "<Wave/>")
-    assert ann.pos[0] < 4
+    assert (ann.waves, len(noted), ann.pos[0] < 4) == (waves, notes, True)
+    ann.alarm = False
+    run(world, 9, until=lambda: ann.pos[0] > 8)
+    assert ann.pos[0] > 8
+
+
+def test_a_leaf_gets_the_same_from_a_file_as_from_python():
+    seen = []
+
+    def note(me, log):
+        seen.append(repr(log))
+
+    tree = Tree("look", sequence(find("log", yard.Log), note, do(note, "log")))
+    for each in (tree, Tree.from_xml(tree.to_xml(), note)):
+        settle(each)[0].step(0.1)
+    assert seen[:2] == seen[-2:]
 
 
 def test_a_pre_empted_tree_resumes_where_it_stood():

@@ -42,6 +42,7 @@ BAD = '<Slow tag="X" ok="false"/>'
         (f"<KeepRunningUntilFailure>{A}</KeepRunningUntilFailure>", "startA RUNNING|endA RUNNING|startA RUNNING"),
         (f"<KeepRunningUntilFailure>{N}</KeepRunningUntilFailure>", "no FAILURE"),
         ('<Timeout msec="1500"><Slow ticks="9"/></Timeout>', "start RUNNING|RUNNING|halt FAILURE"),
+        ('<Timeout msec="0"><Slow ticks="2"/></Timeout>', "start RUNNING|RUNNING|end SUCCESS"),
         (f'<Delay delay_msec="2000">{Y}</Delay>', "RUNNING|RUNNING|yes SUCCESS"),
         (f'<Cooldown msec="2000">{Y}</Cooldown>', "yes SUCCESS|FAILURE|yes SUCCESS"),
         ('<Sleep msec="1000"/>', "RUNNING|SUCCESS"),

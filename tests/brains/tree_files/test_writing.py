@@ -44,7 +44,7 @@ VALUES = st.one_of(
     st.text(max_size=4).map(repr),
     st.sampled_from(["n", "n + 1", "me", "n in {1, 2}", "(n, 'a;b')", "n # why\n", {"a": 1}, lambda me, n: -n]),
 )
-AMOUNTS = st.sampled_from([0, 1, 2, 0.1, 1.5, 0.0004, "n", "n + 1", "n / 3", lambda me, n: n % 3])
+AMOUNTS = st.sampled_from([0, 1, 2, 0.1, 1.5, 0.0004, float("inf"), "n", "n + 1", "n / 3", lambda me, n: n % 3])
 CONDITIONS = st.sampled_from(["n > 1", "not n % 2 or me.mood", "held(n < 3, 1)", is_odd, yes, True, lambda me: False])
 PYTHON_LEAVES = st.one_of(
     st.sampled_from(
@@ -106,7 +106,14 @@ def test_a_tree_from_python_reads_back_as_one_that_behaves_the_same(root):
 CONTROLS = "Sequence Fallback ReactiveSequence ReactiveFallback AsyncSequence AsyncFallback SequenceWithMemory Parallel"
 TAGS = {
     1: [
-        *("Inverter", "KeepRunningUntilFailure", "RunOnce", 'Repeat num_cycles="2"', 'Timeout msec="1500"'),
+        *(
+            "Inverter",
+            "KeepRunningUntilFailure",
+            "RunOnce",
+            'Repeat num_cycles="2"',
+            'Timeout msec="1500"',
+            'Timeout msec="0"',
+        ),
         *('Precondition if="n != 2"', 'LoopInt queue="1;2" value="{n}"', 'WaitValueUpdate entry="n"'),
     ],
     2: [*CONTROLS.split(), "ParallelAll", "IfThenElse", "WhileDoElse", "Finally", 'TryCatch catch_on_halt="true"'],
@@ -168,6 +175,11 @@ def test_named_functions_need_only_their_module(tmp_path):
         assert part in text
     assert '<input_port name="ticks" type="int" default="1"/>' in text
     assert story(Tree.from_file(tmp_path / "guard.xml", kit)) == story(tree)
+
+
+def test_enums_need_only_their_class():
+    tree = Tree("guard", do(say, "(gait, best)"), blackboard={"gait": Gait.WALK, "best": float("inf")})
+    assert story(Tree.from_xml(tree.to_xml(), say, Gait)) == story(tree)
 
 
 def test_the_code_names_lambdas_and_fills_the_palette():

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pineal.brains.core.builder import Builder
+from pineal.brains.core.calls import Act
 from pineal.brains.core.formulas import text_of
 from pineal.brains.core.nodes import FAILURE, RUNNING, SKIPPED, SUCCESS, Status
 from pineal.brains.core.run import Run
@@ -183,10 +184,8 @@ class _Cleaning(Control):
         try:
             for place in range(last):
                 self._drop(run, place)
-            if (fire := getattr(self.children[last], "fire", None)) and self._came(run, last) is None:
-                fire(run)
-            elif run._host.in_mind:  # Its plan may be being cancelled, when nothing can be begun.
-                self._drop(run, last)
+            if isinstance(child := self.children[last], Act) and self._came(run, last) is None:
+                child.fire(run)  # It would be cancelled before the world saw it.
             else:
                 self._tick(run, last)
         finally:

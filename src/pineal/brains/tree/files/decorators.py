@@ -206,13 +206,13 @@ class Always(TreeNode):
 class Assign(TreeNode):
     def __init__(self, builder: Builder, shape: Shape) -> None:
         super().__init__(builder, shape)
-        self.fire = shape.settings["script"].runner(builder)
+        self._run_it = shape.settings["script"].runner(builder)
 
     def _words(self, shape: Shape) -> str:
         return str(shape.settings["script"].text)
 
     def tick(self, run: Run) -> Status:
-        return SUCCESS if self.fire(run) else FAILURE
+        return SUCCESS if self._run_it(run) else FAILURE
 
 
 class Unset(TreeNode):
@@ -236,5 +236,3 @@ class Unset(TreeNode):
         if board.pop(self._key.removeprefix("@"), UNKNOWN) is not UNKNOWN:
             run._host.poll()  # A condition that was looked at earlier in the tick may now be true.
         return SUCCESS
-
-    fire = tick

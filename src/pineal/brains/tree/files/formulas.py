@@ -96,12 +96,13 @@ class Placed(Formula):
 class Seconds(Formula):
     """Of a formula in milliseconds."""
 
-    def __init__(self, source: Any, text: str) -> None:
+    def __init__(self, source: Any, text: str, zero: float) -> None:
+        self._zero = zero
         self._source, self.text = source, f"{text} / 1000" if text.isidentifier() else f"({text}) / 1000"
 
     def _reader(self, builder: Builder) -> Reader:
         read = builder.value(self._source, "a time")
-        return lambda run: found / 1000 if is_number(found := read(run)) else found
+        return lambda run: (found / 1000 or self._zero) if is_number(found := read(run)) else found
 
 
 class Script:

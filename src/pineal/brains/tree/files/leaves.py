@@ -1,6 +1,7 @@
 """A leaf in a file: what the game supplied under its ID, or else an action, or with no world a method."""
 
 import inspect
+import re
 from collections.abc import Callable, Generator, MutableMapping
 from dataclasses import replace
 from typing import Any
@@ -107,7 +108,8 @@ class Leaf(Behaviour):
         sources = {port: plug.formula for port, plug in plugs.items() if plug.formula is not None}
         arguments = Arguments(builder, [_BLACKBOARD], {"known": _Known(sources)}, self.name)
         _note_keys(builder, arguments, sources.values())
-        do = Do(self.name if self.name.isidentifier() else "act", (), {}, None)
+        do = Do("act", (), {}, None)
+        do.name = re.sub(r"[\W_]+|(?<=[a-z0-9])(?=[A-Z])", " ", self.name).strip().lower()
         shown = (f"{port}={text_of(sources[port]) if port in sources else plug.text}" for port, plug in plugs.items())
         do.label = f"{do.name} {', '.join(shown)}".strip()
         return calls.Process(builder, do, arguments, _Method(self))

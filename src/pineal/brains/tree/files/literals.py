@@ -4,6 +4,7 @@ import ast
 import contextlib
 import inspect
 import json
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -47,6 +48,8 @@ def spell(value: Any) -> str | None:
         return ";".join(map(str, parts)) if len(parts) == len(value) and None not in parts else None
     if isinstance(value, Enum):
         return value.name
+    if type(value) is float and math.isinf(value):
+        return "1e999" if value > 0 else "-1e999"
     return str(value).lower() if type(value) is bool else str(value) if type(value) in (int, float, str) else None
 
 

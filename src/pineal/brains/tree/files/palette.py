@@ -5,6 +5,7 @@ import contextlib
 import inspect
 import re
 from collections.abc import Iterable, Mapping
+from enum import Enum
 from typing import Any
 
 from pineal.brains.core.brain import Brain
@@ -80,11 +81,13 @@ class Palette:
             return source.strip() if source.isprintable() and not re.search("[#{]", source) else _tidy(source)
         if isinstance(source, Formula) or callable(source):
             return PYTHON + self.name(source)
-        if type(source) in (bool, int, float) and abs(source) < float("inf"):
-            return repr(source)
+        if type(source) in (bool, int, float) and source == source:
+            return repr(source).replace("inf", "1e999")
         return self._data(source)
 
     def _data(self, value: Any) -> str:
+        if isinstance(value, Enum) and value.name in type(value).__members__ and value.name.isidentifier():
+            return f"{PYTHON}{self.name(type(value))}.{value.name}"
         with contextlib.suppress(ValueError):
             if _same_data(literals.data(text := f"{PYTHON}{value!r}"), value):
                 return text

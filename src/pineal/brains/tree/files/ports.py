@@ -18,7 +18,7 @@ from pineal.brains.tree.files.supply import Supply
 from pineal.contract.errors import ContractError, Origin, blamed, suggest
 from pineal.contract.types import BOOL, NUMBER, ValueType
 
-REFERENCE = re.compile(rf"{PYTHON}\s*(?!(?:None|True|False)\b)([^\W\d]\w*+)(?![('\"])")  # To the game's code.
+REFERENCE = re.compile(rf"{PYTHON}\s*(?!(?:None|True|False)\b)([^\W\d]\w*+)(?![('\"])(\.\w+)?")  # To the game's code.
 IN_SECONDS = " * 1000"
 
 _ANYTHING, _WHOLE, _FRACTION = PortType(), PortType(ValueType("int")), PortType(NUMBER)
@@ -31,9 +31,14 @@ class Scope:
     supply: Supply
     taken: dict[str, Any]
 
-    def take(self, name: str) -> Any:
-        self.taken[name] = self.supply.value(name)
-        return self.taken[name]
+    def take(self, name: str, member: str | None = None) -> Any:
+        """`member` is one of an enum's, with its dot."""
+        found = self.taken[name] = self.supply.value(name)
+        if member is None or not self.supply.has(name):
+            return found
+        if member[1:] not in (members := getattr(found, "__members__", {})):
+            raise ContractError(f"{name} is no enum with a member {member[1:]!r}; {suggest(member[1:], members)}")
+        return members[member[1:]]
 
     def is_member(self, name: str) -> bool:
         if enum := self.supply.members.get(name):
@@ -80,9 +85,11 @@ class Ports:
 
     def literal(self, port: str, text: str, wanted: PortType = _ANYTHING) -> Any:
         with self.at(port):
-            return self.scope.take(found[1]) if (found := REFERENCE.fullmatch(text.strip())) else wanted.read(text)
+            return (
+                self.scope.take(*found.groups()) if (found := REFERENCE.fullmatch(text.strip())) else wanted.read(text)
+            )
 
-    def formula(self, port: str, text: str, wanted: PortType | None = None) -> Any:
+    def formula(self, port: str, text: str) -> Any:
         """A Formula, or a function from the game's code."""
         text, what = text.strip(), self.what(port)
         with self.at(port) as origin:
@@ -90,33 +97,43 @@ class Ports:
                 value = self.literal(port, text)
                 return Constant(value) if isinstance(value, str) else checked(value, what)
             if scripts.is_entry(text) and not self.scope.is_member(text):
-                return Entry(text, what, origin, wanted)
+                return Entry(text, what, origin)
             return Translated(text, *scripts.translate(text, self.scope.is_member), what, origin)
+
+    def braced(self, port: str, inner: str, wanted: PortType | None = None) -> Any:
+        """Here a lone word is an entry, even if an enum has such a member."""
+        if scripts.is_entry(inner):
+            return Entry(inner, self.what(port), self.element.origin(port), wanted)
+        return self.formula(port, inner)
 
     def source(self, port: str, wanted: PortType = _ANYTHING, default: str | None = None) -> Any:
         """A formula if it has braces, and otherwise a Constant."""
         text = self.text(port, default)
         inner = pointer(text, port)
-        return Constant(self.literal(port, text, wanted)) if inner is None else self.formula(port, inner, wanted)
+        return Constant(self.literal(port, text, wanted)) if inner is None else self.braced(port, inner, wanted)
 
     def expression(self, port: str) -> Any:
         """For a port that always holds a formula, with braces or with none."""
         return self.formula(port, pointer(text := self.text(port), port) or text)
 
+    def condition(self, port: str) -> Any:
+        """For one of BehaviorTree.CPP's own, where braces would mean that an entry holds the script."""
+        return self.formula(port, self._fixed(port))
+
     def count(self, port: str, default: str | None = None) -> Any:
         source = self.source(port, _WHOLE, default)
         return source.value if isinstance(source, Constant) else source
 
-    def seconds(self, port: str, default: str | None = None) -> Any:
-        """Of a port in milliseconds."""
-        if (inner := pointer(self.text(port, default), port)) and (seconds := _in_seconds(inner)):
+    def seconds(self, port: str, zero: float = 0.0) -> Any:
+        """Of a port in milliseconds. `zero` is what 0 stands for."""
+        if (inner := pointer(self.text(port), port)) and (seconds := _in_seconds(inner)):
             return self.formula(port, seconds)
-        source = self.source(port, _FRACTION, default)
+        source = self.source(port, _FRACTION)
         if not isinstance(source, Constant):
-            return Seconds(source, text_of(source))
+            return Seconds(source, text_of(source), zero)
         if not (isinstance(source.value, int | float) and source.value >= 0):
             raise self.element.error(f"{self.what(port)} must be milliseconds, 0 or more, not {source.text}", port)
-        return source.value / 1000
+        return source.value / 1000 or zero
 
     def flag(self, port: str, default: str) -> bool:
         return bool(self.literal(port, self._fixed(port, default), PortType(BOOL)))

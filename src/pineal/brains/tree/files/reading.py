@@ -212,7 +212,7 @@ class Reader:
             name, inner = _entry_for(ports, port), pointer(text, port)
             if inner is None:
                 own[name] = ports.literal(port, text, PortType.modelled(model.says(port, "type") if model else ""))
-            elif isinstance(source := ports.formula(port, inner), Entry):
+            elif isinstance(source := ports.braced(port, inner), Entry):
                 names[name] = source.text
             else:
                 values[name] = source

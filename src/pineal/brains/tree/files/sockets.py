@@ -96,7 +96,7 @@ class Plug:
     def read(cls, ports: Ports, port: str, text: str, model: NodeModel | None) -> "Plug":
         inner, modelled = pointer(text, port), PortType.modelled(model.says(port, "type") if model else "")
         if inner is not None:
-            formula = ports.formula(port, inner)
+            formula = ports.braced(port, inner)
         else:
             formula = Constant(ports.literal(port, text)) if REFERENCE.fullmatch(text.strip()) else None
         direction = model.ports[port].tag if model and port in model.ports else None

@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
+from functools import cached_property
 from typing import Any
 
 from pineal.brains.core.brain import Brain
@@ -43,10 +44,11 @@ def _contents(source: Any) -> Mapping[str, Any]:
         return NOTHING
     if callable(source) and hasattr(source, "__name__") and (not inspect.isclass(source) or issubclass(source, Enum)):
         return {source.__name__: source}
-    names = (name for name in dir(source) if not name.startswith("__"))
-    found = {
-        n: getattr(source, n, None) for n in names if not isinstance(inspect.getattr_static(source, n, 0), property)
+    names = [name for name in (vars(source) if inspect.ismodule(source) else dir(source)) if name[:2] != "__"]
+    worked_out = {
+        name for name in names if isinstance(inspect.getattr_static(source, name, None), property | cached_property)
     }
+    found = {name: getattr(source, name, None) for name in names if name not in worked_out}
     if inspect.isclass(source):
         found.setdefault(source.__name__, source)
     return {each.name: each for each in found.values() if isinstance(each, Brain)} | found

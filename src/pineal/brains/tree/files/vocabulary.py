@@ -83,8 +83,8 @@ def _looping(function: Callable[..., Behaviour], port: str) -> Word:
     return Word(make, _ONE, (port,))
 
 
-def _timed(function: Callable[..., Behaviour], port: str, children: tuple[int, int] = _ONE) -> Word:
-    return Word(lambda ports, children: function(*children, ports.seconds(port)), children, (port,))
+def _timed(function: Callable[..., Behaviour], port: str, children: tuple[int, int] = _ONE, zero: float = 0.0) -> Word:
+    return Word(lambda ports, children: function(*children, ports.seconds(port, zero)), children, (port,))
 
 
 def _once(ports: Ports, children: Children) -> Behaviour:
@@ -92,7 +92,7 @@ def _once(ports: Ports, children: Children) -> Behaviour:
 
 
 def _precondition(ports: Ports, children: Children) -> Behaviour:
-    settings = {"condition": ports.expression("if"), "otherwise": ports.status("else", "FAILURE")}
+    settings = {"condition": ports.condition("if"), "otherwise": ports.status("else", "FAILURE")}
     return Shape("precondition", decorators.Precondition, children, settings)
 
 
@@ -124,10 +124,6 @@ def _set(ports: Ports, _: Children) -> Behaviour:
 
 def _unset(ports: Ports, _: Children) -> Behaviour:
     return Shape("unset", decorators.Unset, (), {"key": ports.key("key"), "origin": ports.element.origin()})
-
-
-def _check(port: str) -> Word:
-    return Word(lambda ports, _: declaring.check(ports.expression(port)), _LEAF, (port,))
 
 
 def _random(function: Callable[..., Behaviour]) -> Word:
@@ -183,7 +179,7 @@ STANDARD: dict[str, Word] = {
     "Repeat": _looping(declaring.repeat, "num_cycles"),
     "RetryUntilSuccessful": _looping(declaring.retry, "num_attempts"),
     "KeepRunningUntilFailure": Word(_built("until it fails", decorators.UntilFailure), _ONE),
-    "Timeout": _timed(declaring.timeout, "msec"),
+    "Timeout": _timed(declaring.timeout, "msec", zero=math.inf),
     "Delay": _timed(declaring.delay, "delay_msec"),
     "RunOnce": Word(_once, _ONE, ("then_skip",)),
     "Precondition": Word(_precondition, _ONE, ("if", "else")),
@@ -198,7 +194,7 @@ STANDARD: dict[str, Word] = {
     "AlwaysFailure": Word(_built("fail", decorators.Always, status=FAILURE), _LEAF),
     "Sleep": _timed(declaring.wait, "msec", _LEAF),
     "Script": Word(lambda ports, _: _assign(ports.script("code")), _LEAF, ("code",)),
-    "ScriptCondition": _check("code"),
+    "ScriptCondition": Word(lambda ports, _: declaring.check(ports.condition("code")), _LEAF, ("code",)),
     "SetBlackboard": Word(_set, _LEAF, ("value", "output_key")),
     "UnsetBlackboard": Word(_unset, _LEAF, ("key",)),
 }
@@ -207,7 +203,7 @@ OWN: dict[str, Word] = {
     "RandomSequence": _random(declaring.sequence),
     "RandomFallback": _random(declaring.selector),
     "Cooldown": _timed(declaring.cooldown, "msec"),
-    "Check": _check("if"),
+    "Check": Word(lambda ports, _: declaring.check(ports.expression("if")), _LEAF, ("if",)),
     "Find": Word(_find, _LEAF, ("among", "key", "where", "best")),
     "Remember": Word(_remember, _LEAF, ("values",)),
 }

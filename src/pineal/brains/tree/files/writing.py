@@ -108,7 +108,9 @@ class Writer:
 
     def _copy(self, element: Element, tree: FileTree) -> Element:
         def renamed(found: re.Match[str]) -> str:
-            return PYTHON + self.palette.name(tree._taken[found[1]], found[1]) if found[1] in tree._taken else found[0]
+            if found[1] not in tree._taken:
+                return found[0]
+            return PYTHON + self.palette.name(tree._taken[found[1]], found[1]) + (found[2] or "")
 
         attributes = {key: REFERENCE.sub(renamed, text) for key, text in element.attributes.items()}
         children = [self._copy(child, tree) for child in element.children]
@@ -183,16 +185,17 @@ class Writer:
             ports[port] = str(times) if type(times) is int else f"{{{palette.formula(times)}}}"
         elif kind in _TIMERS:
             tag, port = _TIMERS[kind]
-            ports[port] = self._milliseconds(settings["seconds"])
+            ports[port] = self._milliseconds(settings["seconds"], least=int(kind == "timeout"))
         elif kind == "once":
             tag, ports = "RunOnce", {"then_skip": "false"}
         else:
             return None
         return Element(tag, attributes=ports, children=[self._node(child) for child in shape.children])
 
-    def _milliseconds(self, seconds: Any) -> str:
-        """BehaviorTree.CPP takes only whole ones, up to 32 bits."""
-        if isinstance(seconds, int | float) and seconds * 1000 < 2**32 and round(seconds * 1000) / 1000 == seconds:
+    def _milliseconds(self, seconds: Any, least: int) -> str:
+        """BehaviorTree.CPP takes only whole ones, up to 32 bits, and a timeout of 0 for none."""
+        fits = isinstance(seconds, int | float) and least <= seconds * 1000 < 2**32
+        if fits and round(seconds * 1000) / 1000 == seconds:
             return str(round(seconds * 1000))
         text = self.palette.formula(seconds)
         text = text if re.fullmatch(rf"({PYTHON})?[\w.]+", text) else f"({text})"
