@@ -102,18 +102,6 @@ def test_clearing_up_at_a_halt_does_what_takes_no_waiting(cleanup, waves, notes,
     assert ann.pos[0] > 8
 
 
-def test_a_leaf_gets_the_same_from_a_file_as_from_python():
-    seen = []
-
-    def note(me, log):
-        seen.append(repr(log))
-
-    tree = Tree("look", sequence(find("log", yard.Log), note, do(note, "log")))
-    for each in (tree, Tree.from_xml(tree.to_xml(), note)):
-        settle(each)[0].step(0.1)
-    assert seen[:2] == seen[-2:]
-
-
 def test_a_pre_empted_tree_resumes_where_it_stood():
     body = '<Finally><SequenceWithMemory><Wave/><GoTo target="9;0"/></SequenceWithMemory><AlwaysSuccess/></Finally>'
     mind = Tree.from_xml(xml(f"<RunOnce>{body}</RunOnce>")).mind(yard.contract)

@@ -42,7 +42,7 @@ VALUES = st.one_of(
     ),
     st.sampled_from(["", " ", "3", "true", "{n}", "=", "1;2", "json:1", "python:x", "a<b&\"'\n"]).map(repr),
     st.text(max_size=4).map(repr),
-    st.sampled_from(["n", "n + 1", "me", "n in {1, 2}", "(n, 'a;b')", "n # why\n", {"a": 1}, lambda me, n: -n]),
+    st.sampled_from(["n", "@n", "n + 1", "me", "n in {1, 2}", "(n, 'a;b')", "n # why\n", {"a": 1}, lambda me, n: -n]),
 )
 AMOUNTS = st.sampled_from([0, 1, 2, 0.1, 1.5, 0.0004, float("inf"), "n", "n + 1", "n / 3", lambda me, n: n % 3])
 CONDITIONS = st.sampled_from(["n > 1", "not n % 2 or me.mood", "held(n < 3, 1)", is_odd, yes, True, lambda me: False])

@@ -9,7 +9,7 @@ from enum import Enum
 from typing import Any
 
 from pineal.brains.core.brain import Brain
-from pineal.brains.core.formulas import name_of
+from pineal.brains.core.formulas import is_shared, name_of
 from pineal.brains.core.nodes import Behaviour, Formula
 from pineal.brains.tree.files import literals, vocabulary
 from pineal.brains.tree.files.documents import INOUT, INPUT, KINDS, NodeModel
@@ -95,7 +95,7 @@ class Palette:
 
     def argument(self, source: Any, wanted: PortType | None = None) -> str:
         """For a port that holds a constant, or else a formula in braces."""
-        if isinstance(source, str) and isinstance(tree := tree_of(source), ast.Constant):
+        if isinstance(source, str) and not is_shared(source) and isinstance(tree := tree_of(source), ast.Constant):
             return self.literal(tree.value, wanted)
         if isinstance(source, str | Formula) or (callable(source) and not isinstance(source, type)):
             return f"{{{self.formula(source)}}}"
