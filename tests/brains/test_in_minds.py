@@ -114,6 +114,16 @@ def test_why_a_nested_brain_failed_is_told_beside_the_fallback():
         )
 
 
+def test_a_name_given_as_an_argument_is_still_a_belief_and_a_repeated_choice_cites_todays_beliefs():
+    seen = []
+    note = do(lambda me, thing: seen.append(thing.cut), "log")
+    with pineal.World(contract, strict=True) as world:
+        ann, _ = fill(world, Tree("t", sequence(find("log", Log), note, "me.waves < 9", wave)).mind(contract))
+        run(world, 5, until=lambda: ann.waves == 2)
+        world.step(0.1)
+        assert (seen[0], "waves was 2" in str(world.why(ann))) == (False, True)
+
+
 def test_a_python_condition_is_polled():
     switch = []
     with pineal.World(contract, strict=True) as world:

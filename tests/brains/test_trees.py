@@ -15,6 +15,7 @@ from pineal.brains import (
     Port,
     Tree,
     check,
+    cooldown,
     do,
     find,
     parallel,
@@ -23,6 +24,7 @@ from pineal.brains import (
     selector,
     sequence,
     subtree,
+    timeout,
     wait,
 )
 
@@ -130,6 +132,16 @@ def test_random_order_follows_the_weights_and_the_seed():
 def test_an_endless_repeat_of_an_instant_leaf_does_not_hang():
     run = Tree("t", repeat(do("shout", "'ho'"))).start(Orc())
     assert ([run.tick(), run.tick()], run.me.log) == ([RUNNING, RUNNING], ["ho", "ho"])
+
+
+def test_a_timeout_and_a_cooldown_are_named_as_causes():
+    run = Tree("t", selector(cooldown(do("shout", "'ho'"), 9), timeout(patrol, 1), do("shout", "'hm'"))).start(Orc())
+    assert [run.tick() for _ in range(3)] == [SUCCESS, RUNNING, SUCCESS]
+    assert 'as "cooldown 9 s" was not over and "timeout 1 s" ran out' in str(run.why())
+
+
+def test_a_repeat_whose_count_is_unknown_fails():
+    assert Tree("t", repeat(patrol, "me.foes[0]")).start(Orc()).tick() is FAILURE
 
 
 def test_held_counts_game_time():

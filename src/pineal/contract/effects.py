@@ -24,12 +24,6 @@ class Effect:
     constant: Any  # Its value, or UNKNOWN if that must be worked out.
     _code: Code = field(compare=False, repr=False)
 
-    def value(self, context: Context) -> Any:
-        try:
-            return self._code(context)
-        except UNDEFINED:
-            return UNKNOWN
-
 
 @dataclass(frozen=True)
 class Effects:
@@ -39,12 +33,15 @@ class Effects:
 
     def values(self, scope: Scope, bound: Mapping[str, Any]) -> dict[tuple[EntityId, str], Any]:
         """The new value of each property, worked out before any is set. It may be UNKNOWN."""
-        context = self.context(scope, bound)
-        owners: Any = ((bound.get(effect.owner), effect) for effect in self.assignments)
-        return {(id, effect.name): effect.value(context) for id, effect in owners if is_id(id)}
-
-    def context(self, scope: Scope, bound: Mapping[str, Any]) -> Context:
-        return Context(scope, bound, before=self.gives.snapshot(scope, bound))
+        context = Context(scope, bound, before=self.gives.snapshot(scope, bound))
+        found: dict[Any, Any] = {}
+        for effect in self.assignments:
+            if is_id(id := bound.get(effect.owner)):
+                try:
+                    found[id, effect.name] = effect._code(context)
+                except UNDEFINED:
+                    found[id, effect.name] = UNKNOWN
+        return found
 
 
 def effects_of(gives: Expression, variables: Collection[str] = ()) -> Effects:

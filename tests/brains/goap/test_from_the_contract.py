@@ -5,10 +5,10 @@ import math
 from dataclasses import dataclass
 
 import pytest
-from support import happenings, run, script
+from support import attempt, happenings, run, script
 
 import pineal
-from pineal.brains import Planner
+from pineal.brains import Planner, find
 
 
 @dataclass
@@ -181,6 +181,78 @@ def test_a_plan_can_ask_without_doing_and_costs_can_be_set():
 
     _, done, _ = play(script(contract, ponder), house(jammed=False), 1)
     assert (done, [str(step) for step in plans[0].steps], plans[0].cost) == ([], ["take axes", "chop door"], 2.5)
+
+
+def test_it_looks_further_when_the_nearest_are_too_few():
+    logs = [Log(f"log{n}", (1 + n % 5, 1 + n // 5)) for n in range(20)]
+    ann, _, _ = play(Planner("woodwork", "me.wood >= 9", nearest=4, budget=2000).mind(contract), logs)
+    assert ann.wood == 9
+
+
+def test_a_walk_for_a_need_ends_when_the_need_holds():
+    planner = Planner("p", "seen")
+    planner.action(lambda me: None, name="peer", among={"log": Log}, needs="distance(me, log) < 6", gives="seen")
+    ann, done, why = play(planner.mind(contract), [Log("log", (11.5, 1.5))], 10)
+    assert (done, "has achieved" in why, 5.5 < ann.pos[0] < 7) == (["goto log"], True, True)
+
+
+@pytest.mark.parametrize("vanishes", [False, True])
+def test_it_succeeds_once_the_last_that_it_finds_is_dealt_with(vanishes):
+    results, planner = [], Planner("p")
+    planner.goal("log.cut", when=find("log", Log, "not log.cut"))
+
+    async def work(me):
+        results.append(await attempt(planner(me)))
+
+    with pineal.World(contract, strict=True) as world:
+        logs = [world.add(Log(f"log{n}", (2 * n, 1))) for n in range(3)]
+        ann = world.add(Hand("ann", (0, 0)), script(contract, work))
+        for _ in range(100):
+            world.step(0.1)
+            for log in [log for log in logs if log.cut and vanishes]:
+                world.remove(log)
+                logs.remove(log)
+    assert (results, ann.wood) == ([None], 3)
+
+
+@dataclass
+class Room:
+    id: str
+    exits: tuple
+
+
+@dataclass
+class Guest:
+    id: str
+    room: str
+    fed: bool = False
+
+
+@dataclass
+class Pie:
+    id: str
+    room: str
+
+
+def test_among_rooms_it_counts_exits_and_walks_to_a_room_as_a_goal():
+    inn = pineal.Contract()
+    inn.expose(Room, exits="exits")
+    inn.expose(Guest, "fed", inside="room", speed=1)
+    inn.expose(Pie, inside="room")
+
+    @inn.action(gives="me.fed", reach=1, handler=False)
+    def eat(me: Guest, pie: Pie): ...
+
+    names = "abcde"
+    with pineal.World(inn, strict=True) as world:
+        requests = happenings(world, "requested")
+        things = [Room(name, tuple(names[max(n - 1, 0) : n + 2].replace(name, ""))) for n, name in enumerate(names)]
+        things += [Pie("apple", "e"), Pie("plum", "a")]
+        for thing in things:
+            world.add(thing)
+        ann = world.add(Guest("ann", "b"), Planner("p", "me.fed and me.inside == 'c'").mind(inn), knows=things)
+        run(world, 10)
+    assert ([str(each) for each in requests], ann.room) == (["ann requested eat plum", "ann requested goto c"], "c")
 
 
 @pytest.mark.parametrize("tenths", range(2, 130, 9))

@@ -1,10 +1,12 @@
 """Plans over the game's own objects, with no world."""
 
 import enum
+import functools
 import heapq
 import itertools
 import json
 import pickle
+import re
 from dataclasses import dataclass
 from types import SimpleNamespace
 
@@ -258,10 +260,119 @@ def test_a_bad_action_is_an_error_that_names_the_cause(terms, words):
         planner.plan(Miner())
 
 
+def test_inventories_are_planned_with_and_those_on_the_blackboard_are_kept():
+    planner = Planner("craft", "'pick' in tools", blackboard={"tools": set(), "stock": {"log": 0, "plank": 0}})
+    planner.action(nothing, name="fell", gives="stock['log'] == old(stock['log']) + 1")
+    planner.action(
+        nothing,
+        name="saw",
+        needs="stock['log'] > 0 and 'saw' in tools",
+        gives="stock['log'] == old(stock['log']) - 1 and stock['plank'] == old(stock['plank']) + 2",
+    )
+    planner.action(nothing, name="borrow", among={"tool": ["awl", "saw"]}, gives="tool in tools")
+    planner.action(nothing, name="carve", needs="stock['plank'] >= 3", gives="'pick' in tools and 'saw' not in tools")
+    assert sorted(steps(planner.plan(None))) == ["borrow saw", "carve", "fell", "fell", "saw", "saw"]
+    run = planner.start(None)
+    assert [run.tick() for _ in range(6)][-2:] == [RUNNING, SUCCESS]
+    assert run.blackboard == {"tools": {"pick"}, "stock": {"log": 0, "plank": 4}}
+
+
+def test_a_fact_may_lie_in_an_object_of_the_characters():
+    planner = Planner("p", "me.pack.tool")
+    planner.action(nothing, name="mine", gives="me.pack.ore == old(me.pack.ore) + 1")
+    planner.action(nothing, name="buy", needs="me.pack.ore == 2", gives="me.pack.tool")
+    assert steps(planner.plan(SimpleNamespace(pack=Miner()))) == ["mine", "mine", "buy"]
+
+
+def test_a_method_gets_its_parameters_and_a_list_or_an_enum_is_never_cut_short():
+    class Actor:
+        mood, line = Mood.CALM, 0
+
+        def feel(self, mood):
+            self.mood = mood
+
+        def say(self, line):
+            self.line = line
+
+    planner = Planner("p", "me.mood == 'GLAD' and me.line > 0")
+    planner.action("feel", among={"mood": Mood}, gives="me.mood == mood")
+    planner.action("say", among={"line": list(range(30))}, gives="me.line == line", cost="abs(line - 25)")
+    run = planner.start(actor := Actor())
+    assert ([run.tick(), run.tick()], actor.mood, actor.line) == ([RUNNING, SUCCESS], Mood.GLAD, 25)
+
+
+def test_a_goal_about_all_of_many_is_reached():
+    me = thief(*[Door(f"d{n}", key=["tin", "iron"][n % 2]) for n in range(30)])
+    assert len(burglary("not any(not d.open for d in me.doors)").plan(me).steps) == 32
+
+
+def test_a_step_that_does_not_change_a_number_is_left_out():
+    planner = mining("me.ore > 0")
+    planner.action(nothing, name="pray", gives="me.ore == old(me.ore) + 1", cost=0.1)
+    run = planner.start(Miner())
+    assert run.tick() is RUNNING
+    assert "it did not change me.ore" in str(run.why())
+    assert run.tick() is SUCCESS
+
+
+@pytest.mark.parametrize("pace", [None, 5])
+def test_a_higher_goal_that_cannot_be_had_lets_a_lower_be_finished(pace):
+    def sleep(me):
+        yield from range(8)
+        me.tool = True
+
+    planner = Planner("p", "me.ore < 0", pace=pace, budget=30)
+    planner.goal("me.tool")
+    planner.action("mine", gives="me.ore == old(me.ore) + 1")
+    planner.action(lambda me: False, name="wish", gives="me.ore == -1")
+    planner.action(sleep, gives="me.tool")
+    run = planner.start(miner := Miner())
+    for _ in range(20):
+        run.tick()
+    assert (miner.tool, "has no plan" in str(run.why())) == (True, True)
+    miner.ore = -1
+    assert (run.tick(), "has no plan" in str(run.why())) == (SUCCESS, False)
+
+
+@pytest.mark.parametrize("terms", [{"needs": "me.ore == 0"}, {"when": lambda me: me.ore == 0}])
+def test_a_running_step_stops_when_what_it_rests_on_is_false(terms):
+    def dig(me):
+        yield from range(9)
+
+    planner = Planner("p", "me.tool")
+    planner.action(dig, gives="me.tool", **terms)
+    run = planner.start(miner := Miner())
+    assert run.tick() is RUNNING
+    miner.ore = 1
+    assert run.tick() is FAILURE
+
+
 FLAGS = st.dictionaries(st.sampled_from("abcde"), st.booleans(), max_size=3)
-NUMBERS = st.sampled_from([None, None, "me.n >= 2", "me.n == 0", "me.n < 2 or me.a", "me.a != me.b", "me.s != 'x'"])
-SETS = st.sampled_from([None, None, ("n", "min(old(me.n) + 1, 3)"), ("n", "0"), ("s", "'x'"), ("s", "'y'")])
+PARTS = ["'k' in me.bag", "'j' not in me.bag", "len(me.bag) == 1", "me.inv['p'] >= 1", "me.inv.p < me.inv.q"]
+NUMBERS = st.sampled_from(
+    [None, None, "me.n >= 2", "me.n == 0", "me.n < 2 or me.a", "me.a != me.b", "me.s != 'x'", *PARTS]
+)
+SETS = {  # Each with what it does to a state.
+    "me.n == min(old(me.n) + 1, 3)": lambda s: {"n": min(s["n"] + 1, 3)},
+    "me.n == 0": lambda s: {"n": 0},
+    "me.s == 'x'": lambda s: {"s": "x"},
+    "me.s == 'y'": lambda s: {"s": "y"},
+    "'k' in me.bag": lambda s: {"bag": tuple(sorted({*s["bag"], "k"}))},
+    "'j' in me.bag and 'k' not in me.bag": lambda s: {"bag": tuple(sorted({*s["bag"], "j"} - {"k"}))},
+    "me.bag == ()": lambda s: {"bag": ()},
+    "me.inv['p'] == min(old(me.inv['p']) + 1, 2)": lambda s: {"inv": (min(s["inv"][0] + 1, 2), s["inv"][1])},
+    "me.inv.q == old(me.inv.p) and me.inv.p == 0": lambda s: {"inv": (0, s["inv"][0])},
+}
 COSTS = st.sampled_from([0, 0.5, 1, 1, 2, 5, "1 + me.n", "3 if me.c else 1"])
+
+
+@functools.cache
+def code(text):
+    return compile(re.sub(r"inv\.(\w)", r"inv['\1']", text), "condition", "eval")
+
+
+def character(state):
+    return SimpleNamespace(**state | {"bag": set(state["bag"]), "inv": dict(zip("pq", state["inv"], strict=True))})
 
 
 def condition(flags, other):
@@ -269,15 +380,20 @@ def condition(flags, other):
     return " and ".join(parts + [f"({other})"] * bool(other)) or "True"
 
 
-@given(st.lists(st.tuples(FLAGS, NUMBERS, FLAGS.filter(bool), SETS, COSTS), min_size=4, max_size=12), st.data())
+@given(
+    st.lists(
+        st.tuples(FLAGS, NUMBERS, FLAGS.filter(bool), st.sampled_from([None, *SETS]), COSTS), min_size=4, max_size=12
+    ),
+    st.data(),
+)
 def test_plans_are_valid_and_as_cheap_as_exhaustive_search_finds(actions, data):
     def value(text, state):
-        return eval(str(text), {"me": SimpleNamespace(**state), "old": lambda x: x})
+        return eval(code(str(text)), {"me": character(state)})
 
     def after(action, state):
         needs, other, gives, sets, cost = action
         if value(condition(needs, other), state):
-            return state | gives | ({sets[0]: value(sets[1], state)} if sets else {}), value(cost, state)
+            return state | gives | (SETS[sets](state) if sets else {}), value(cost, state)
         return None
 
     def exhaustive(start, goal):
@@ -294,14 +410,18 @@ def test_plans_are_valid_and_as_cheap_as_exhaustive_search_finds(actions, data):
 
     kit = Planner("random")
     for number, (needs, other, gives, sets, cost) in enumerate(actions):
-        gives = condition(gives, sets and f"me.{sets[0]} == {sets[1]}")
+        gives = " and ".join(filter(None, [condition(gives, None), sets]))
         kit.action(nothing, name=str(number), needs=condition(needs, other), gives=gives, cost=cost)
     for _ in range(3):
         planner = kit.toward(goal := condition(data.draw(FLAGS.filter(bool)), data.draw(NUMBERS)))
         for _ in range(3):
             state = dict.fromkeys("abcde", False) | data.draw(FLAGS)
             state |= {"n": data.draw(st.integers(0, 3)), "s": data.draw(st.sampled_from("xyz"))}
-            plan = planner.plan(SimpleNamespace(**state))
+            state |= {
+                "bag": data.draw(st.sampled_from([(), ("j",), ("k", "z")])),
+                "inv": (0, data.draw(st.integers(0, 1))),
+            }
+            plan = planner.plan(character(state))
             assert plan.cost == pytest.approx(exhaustive(state, goal))
             for step in plan.steps:
                 state, cost = after(actions[int(step.action)], state)

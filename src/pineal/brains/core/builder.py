@@ -12,7 +12,7 @@ from pineal.contract.conditions import UNKNOWN
 from pineal.contract.contract import Contract, model_of
 from pineal.contract.errors import ContractError, near_miss, suggest
 from pineal.contract.types import ValueType
-from pineal.contract.values import is_number, show
+from pineal.contract.values import is_number, native, show
 
 if TYPE_CHECKING:
     from pineal.brains.core.run import Run
@@ -187,6 +187,7 @@ class Builder:
 
         def number(run: "Run") -> float | None:
             found = value(run)
+            found = found if type(found) is float else native(found)
             if found is UNKNOWN or found is None:
                 return None
             if not (type(found) in (float, int, bool) or is_number(found)) or found != found:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
+from enum import EnumMeta
 from typing import Any
 
 from pineal.brains.core.brain import check_name
@@ -27,6 +28,7 @@ class Candidates:
         self.key = key
         self._kinds: tuple[str, ...] = ()
         self._among: Reader | None = None
+        among = list(among) if isinstance(among, EnumMeta) else among
         if model and (isinstance(among, type) or (isinstance(among, str) and among in model.ontology.kinds)):
             self._kinds = model.ontology.kind_names(among)
         elif isinstance(among, type):
@@ -38,6 +40,10 @@ class Candidates:
             self._among = builder.value(among, what)
         found, kind = builder.program.found, ValueType("entity", self._kinds) if self._kinds else None
         found[key] = kind if found.get(key, kind) == kind else None
+
+    @property
+    def of_a_class(self) -> bool:
+        return self._among is None
 
     def all(self, run: Run) -> Iterable[Any]:
         """Believed entities of a class come nearest first."""

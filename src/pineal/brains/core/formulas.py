@@ -102,6 +102,8 @@ def from_text(builder: "Builder", text: str, what: str) -> Reader:
             raise ContractError(f'{where}, in "{text}": {name}() needs a world; with none, write a function')
         if direct := quick(expression, dict(readers)):
             return direct
+    if names == [expression.text] and not classes:  # The entry itself, so that a belief stays one.
+        return readers[0][1]
     memo = builder.slot(f"held {expression.text}") if expression.remembers else None
 
     def value(run: "Run") -> Any:

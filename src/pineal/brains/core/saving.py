@@ -53,7 +53,8 @@ def written(run: "Run") -> dict[str, Any]:
         return {"format": _FORMAT, "version": VERSION, "brain": run._program.name, "state": pack(state)}
     except TypeError as error:
         culprit = next(
-            (f"{key!r}" for key, value in state["blackboard"].items() if not _packs(value)), "a leaf's argument"
+            (repr(key.rpartition("/")[2]) for key, value in state["blackboard"].items() if not _packs(value)),
+            "a leaf's argument",
         )
         raise SaveError(
             f'{culprit}, in "{run._program.name}", cannot be saved: {error}, or objects with an `id`'

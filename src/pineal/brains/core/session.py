@@ -186,7 +186,7 @@ class Session(Host):
             self._begun.clear()
         self._ticks += 1
         self._roused, self._ticking, self.wants = False, True, Wants()
-        before = run._slots.copy()
+        before, serial = run._slots.copy(), self.serial
         run._dt, run.time = self.memory.now - run.time, self.memory.now
         try:
             with self.memory.recording() as reads:
@@ -200,7 +200,7 @@ class Session(Host):
             self._ticking = False
         self.wants.note(reads)
         if run._slots != before or not pursuit.choices:
-            self._account(run, reads)
+            self._account(run, reads, serial)
         if self._roused and self._ticks >= _MOST_TICKS:
             self._roused, self.wants.polled = False, True
         return status
@@ -218,13 +218,14 @@ class Session(Host):
             values = {"sender": Belief(self.memory, message.sender), "content": message.content}
             run.send(_event(message), **{name: value for name, value in values.items() if name in program.known})
 
-    def _account(self, run: Run, reads: Reads) -> None:
+    def _account(self, run: Run, reads: Reads, serial: int) -> None:
         choices, pursuit = tuple(run._choices()), self.pursuit
+        # A leaf that starts anew is a new choice, though the words are the same.
+        if self.serial != serial or [each.words for each in choices] != [each.words for each in pursuit.choices]:
+            pursuit.evidence = tuple(old for old in pursuit.evidence if (old.entity, old.name) not in self._grounds)
+            pursuit.rests_on(reads)
+            self._grounds = reads
         if choices != pursuit.choices:
-            if [each.words for each in choices] != [each.words for each in pursuit.choices]:
-                pursuit.evidence = tuple(old for old in pursuit.evidence if (old.entity, old.name) not in self._grounds)
-                pursuit.rests_on(reads)
-                self._grounds = reads
             pursuit.choices = choices
 
     async def wait(self, run: Run) -> None:

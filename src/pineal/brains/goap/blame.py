@@ -36,8 +36,11 @@ def ever_true(situation: Situation, states: Iterable[int]) -> Possible:
     return lambda test: any(map(situation.checker(test), {state & test.mask for state in states}))
 
 
-def trace(situation: Situation, test: Test, possible: Possible, schemas: list[Schema]) -> Chain:
-    """From a part of the goal down to the root. Of several ways, it follows the one that lacks least."""
+def trace(situation: Situation, test: Test, possible: Possible, schemas: list[Schema], *, sure: bool) -> Chain:
+    """From a part of the goal down to the root. Of several ways, it follows the one that lacks least.
+
+    Unless it is `sure`, the search was cut short, and what it did not reach may yet be possible.
+    """
     chain: Chain = []
     while True:
         givers = [row.operator for row in situation.domain.rows if helps(row.operator, test)]
@@ -51,7 +54,11 @@ def trace(situation: Situation, test: Test, possible: Possible, schemas: list[Sc
         if giver in situation.shut:
             return [*chain, (str(test), f'takes "{giver.label}", but {situation.shut[giver]}')]
         if not onward[giver]:
-            why = _unfit(situation, test, schemas) or _dead_end(situation, test, giver, lacks[giver])
+            why = _unfit(situation, test, schemas) or (
+                _dead_end(situation, test, giver, lacks[giver])
+                if sure
+                else f'was not reached, though "{giver.label}" bears on it'
+            )
             return [*chain, (str(test), why)]
         chain.append((str(test), f'takes "{giver.label}"'))
         test = onward[giver][0]
@@ -71,7 +78,7 @@ def _unfit(situation: Situation, test: Test, schemas: list[Schema]) -> str:
         if schema.gives_any([test.term]):
             return f'takes "{schema.name}", but {lack}'
     for schema in schemas:
-        for part in (part for effects in schema.gives for part in effects.vague if part.props & test.term.props):
+        for part in (part for part in schema.vague if part.props & test.term.props):
             return f'might take "{schema.name}", but `{part.text}` does not say what that sets'
     return ""
 
@@ -85,5 +92,9 @@ def _values(situation: Situation, test: Test) -> str:
         for name, prop in sorted(term.direct)
         if name in bound
     ]
-    told = [f"{name} is {show(value)}" for name, value in values if type(value) is not bool]
+    told = [
+        f"{name} is {show(value) if isinstance(value, str) else label(value)}"
+        for name, value in values
+        if type(value) is not bool
+    ]
     return f" ({', '.join(told)})" if told else ""

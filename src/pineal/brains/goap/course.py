@@ -25,11 +25,22 @@ class _Phases:
 
 
 class _Unsaved:
-    """A search that is under way begins again."""
+    """A search that was under way begins again."""
 
     def encode(self, run: Run, value: Any) -> None: ...
 
-    def decode(self, run: Run, data: None, halted: bool) -> None: ...
+    def decode(self, run: Run, data: None, halted: bool) -> tuple[()]:
+        return ()
+
+
+class _InMinds:
+    """Beliefs are data. With no world a value may be anything, and it does without."""
+
+    def encode(self, run: Run, value: Any) -> Any:
+        return value if run._host.in_mind else ()
+
+    def decode(self, run: Run, data: Any, halted: bool) -> Any:
+        return () if halted else data
 
 
 class Course(Node):
@@ -45,8 +56,9 @@ class Course(Node):
         self._cause = builder.slot("cause", "")  # Of its planning again.
         self._failed = builder.slot("failed", ())  # Each step that is left out, with why.
         self._blocked = builder.slot("blocked", ())  # Each target, with what blocked the way to it.
-        self._stuck = builder.slot("stuck", ())  # Each goal with no plan: place, about, next try, reason, facts.
-        self._search = builder.slot("search", None, _Unsaved())
+        self._stuck = builder.slot("stuck", ())  # Each goal with no plan: place, about, next try, reason, facts, rest.
+        self._searches = builder.slot("searches", (), _Unsaved())  # Each with its goal.
+        self._before = builder.slot("before", (), _InMinds())  # The values that the running step is to change.
 
     def _running(self, run: Run) -> Node | None:
         slots = run._slots
@@ -57,12 +69,13 @@ class Course(Node):
     def _drop(self, run: Run) -> None:
         slots, node = run._slots, self._running(run)
         slots[self._goal], slots[self._steps], slots[self._at], slots[self._phase] = None, (), 0, ""
-        slots[self._owed], slots[self._doubted], slots[self._search] = (), None, None
+        slots[self._owed], slots[self._doubted] = (), None
         if node:
             node.halt(run)
 
     def halt(self, run: Run) -> None:
         run._slots[self._cause], run._slots[self._failed], run._slots[self._blocked] = "", (), ()
+        run._slots[self._searches] = ()
         self._drop(run)
 
     def idle(self, run: Run) -> bool:
@@ -79,7 +92,7 @@ class Course(Node):
         route = listed(
             [*texts[: _MOST_NAMED - 1], f"{len(texts) - _MOST_NAMED + 1} more steps"] if texts[_MOST_NAMED:] else texts
         )
-        words = ["is still searching"] if slots[self._search] else []
+        words = ["is still searching"] if slots[self._searches] else []
         if slots[self._goal]:
             goal, cost = self.kit.aims[slots[self._goal][0]].label, show(float(sum(step[2] for step in steps)))
             if phase == ACHIEVED:
@@ -90,7 +103,7 @@ class Course(Node):
                 )
             if slots[self._cause] and phase != ACHIEVED:
                 words.append(f"{'planned' if steps else 'must plan'} again because {slots[self._cause]}")
-        for place, _, _, reason, facts in slots[self._stuck]:
+        for place, _, _, reason, facts, _ in slots[self._stuck]:
             words.append(f'has no plan for "{self.kit.aims[place].label}": {reason}')
             options += [Weighed(fact, "failed", depth, note=why) for fact, depth, why in facts]
         chosen = next((option.label for option in options if option.mark == "chosen"), None)
@@ -103,4 +116,5 @@ class Course(Node):
     def doing(self, run: Run) -> str | None:
         slots = run._slots
         place = slots[self._at] - (slots[self._phase] not in (DOING, RESUMED))
-        return str(slots[self._steps][place][3]) if 0 <= place < len(slots[self._steps]) else None
+        under_way = slots[self._phase] != ACHIEVED and 0 <= place < len(slots[self._steps])
+        return str(slots[self._steps][place][3]) if under_way else None

@@ -4,32 +4,22 @@ A fact that is only ever set to constants has a bit for each, and one more for a
 Any other fact has a field, which holds its value's place in a table.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
 from pineal.brains.goap.grounding import Change, Grounding, Operator, Test
+from pineal.brains.goap.parts import Part, token
 from pineal.brains.goap.supposing import BOARD, ME, Key, Supposing
-from pineal.brains.goap.terms import POS
 from pineal.contract.conditions import UNKNOWN
 
 _FIELD = 24  # Bits. A search would run out of memory before a fact had taken more values.
 
 
-def token(value: Any) -> Hashable:
-    """What a value is looked up by."""
-    try:
-        hash(value)
-    except TypeError:
-        return tuple(map(token, value)) if isinstance(value, list | tuple) else (id, id(value))
-    hashable: Hashable = value
-    return hashable
-
-
 class Fact:
     """One that some operator sets. `constants` is None if one of them works its value out."""
 
-    def __init__(self, key: Key, owner: Any) -> None:
-        self.key, self.owner = key, None if key[0] in (ME, BOARD) else owner
+    def __init__(self, key: Key, owner: Any, item: Any = None) -> None:
+        self.key, self.owner, self.item = key, None if key[0] in (ME, BOARD) else owner, item
         self.constants: dict[Hashable, Any] | None = {}
         self.bits: dict[Hashable, int] = {}
         self.values: dict[int, Any] = {}  # By bit.
@@ -82,7 +72,7 @@ def helps(operator: Operator, test: Test, *, walking: bool = False) -> bool:
     return any(
         change.key in keys and (test.allowed is None or token(change.constant) in test.allowed)
         for change in operator.changes
-        if walking or change.effects or not operator.schema.effects
+        if walking or change.gift or operator.schema.is_goto
     )
 
 
@@ -90,15 +80,18 @@ class Domain:
     """Only what bears on the goal. One that is `shared` rests on nothing that is any one character's."""
 
     def __init__(self, grounding: Grounding, scope: Supposing, *, shared: bool, walking: float) -> None:
-        self.goal, self.lacking, self.walking = grounding.goal, grounding.lacking, walking
+        self.goal, self.lacking, self.cut, self.walking = grounding.goal, grounding.lacking, grounding.cut, walking
         self._scope, self._shared = scope, shared
         self._facts: dict[Key, Fact] = {}
         self._named: dict[str, list[Fact]] = {}  # The properties among them.
+        self._parts: dict[tuple[Hashable, str], list[Fact]] = {}
+        self.items: dict[Part, Any] = {}
+        scope.items = self.items
         self._gather(grounding.operators)
         operators, read = self._bearing(grounding.operators)
-        if walking and any(operator.place for operator in operators):
-            read[ME, POS] = self._facts[ME, POS]
-        self.facts, self.place, shift = list(read.values()), read.get((ME, POS)), 0
+        walks = [operator.walk.key for operator in operators if operator.walk and walking]
+        read.update((key, self._facts[key]) for key in walks)
+        self.facts, self.place, shift = list(read.values()), read[walks[0]] if walks else None, 0
         for fact in self.facts:
             shift = fact.lay_out(shift)
         for test in (*self.goal, *(test for operator in operators for test in self._tests_of(operator, read))):
@@ -109,16 +102,21 @@ class Domain:
         del self._scope
 
     def _gather(self, operators: list[Operator]) -> None:
-        changes = [change for operator in operators for change in operator.changes]
-        for change in changes:
+        for change in (change for operator in operators for change in operator.changes):
+            owner, name, part = change.key
             if change.key not in self._facts:
-                fact = self._facts[change.key] = Fact(change.key, change.owner)
-                self._named.setdefault("" if change.key[0] == BOARD else change.key[1], []).append(fact)
-        for change in changes:
+                fact = self._facts[change.key] = Fact(change.key, change.owner, change.item)
+                self._named.setdefault("" if owner == BOARD else name, []).append(fact)
+                if part:
+                    self.items[part] = change.item
+                    self._parts.setdefault((owner, name), []).append(fact)
+        for operator in operators if self._parts else ():
+            operator.changes[:0] = [part for whole in operator.changes for part in self._follow_from(whole)]
+        for change in (change for operator in operators for change in operator.changes):
             fact = self._facts[change.key]
-            if change.constant is UNKNOWN and change.test:
-                change.test.facts = self._read_by(change.test)
-                if not (self._shared or change.test.facts):
+            if change.constant is UNKNOWN and change.formula:
+                change.formula.facts = self._read_by(change.formula)
+                if not change.formula.facts and (not self._shared or (change.whole or change).constant is not UNKNOWN):
                     change.constant = change.value(self._scope)
             if change.constant is UNKNOWN or fact.constants is None:
                 fact.constants = None
@@ -126,28 +124,53 @@ class Domain:
                 opposite = [not change.constant] if type(change.constant) is bool else []
                 fact.constants.update((token(value), value) for value in (change.constant, *opposite))
 
+    def _follow_from(self, whole: Change) -> Iterator[Change]:
+        """To set a whole collection is to set each of its parts."""
+        for fact in self._parts.get(whole.key[:2], ()) if whole.formula and not whole.key[2] else ():
+            formula = whole.formula and Test(whole.formula.term, whole.formula.args)
+            change = Change(fact.key, whole.owner, UNKNOWN, whole.gift, formula)
+            change.item, change.whole = fact.item, whole
+            yield change
+
     def _read_by(self, test: Test) -> list[Fact]:
         term, args, scope = test.term, test.args, self._scope
-        keys: list[Key] = [(BOARD, name) for name in sorted(term.names) if name not in args]
-        loose = set(term.loose)
-        for name, prop in sorted(term.direct):
-            if name not in args and (BOARD, name) in self._facts:
+        found, loose = [], set(term.loose)
+        for name, prop in sorted({*term.direct, *(("", name) for name in term.names if name not in args)}):
+            if name not in args and (BOARD, name, None) in self._facts:
                 loose.add(prop)
-            else:
-                owner = args[name] if name in args else scope.me if name == "me" else scope.named(name)
-                keys.append((scope.owner(owner), prop))
-        found = [self._facts[key] for key in keys if key in self._facts]
+                continue
+            given = args[name] if name in args else scope.me if name == "me" else name and scope.named(name)
+            owner = scope.owner(given) if name else BOARD
+            parts = self._parts.get((owner, prop), [])
+            if parts and (keys := self._selected(test, name, prop)) is not None:
+                parts = [fact for fact in parts if fact.key[2] in keys]
+                if len(parts) == len(keys):
+                    found += parts
+                    continue
+            found += [*filter(None, [self._facts.get((owner, prop, None))]), *parts]
         return list(dict.fromkeys([*found, *(fact for name in sorted(loose) for fact in self._named.get(name, ()))]))
+
+    def _selected(self, test: Test, name: str, prop: str) -> set[Part] | None:
+        """The parts of a property that it reads. None if they could be any."""
+        parts = test.term.parts.get((name, prop))
+        loose = [each for _, item in parts or () for each in item.names if each not in test.args]
+        if not parts or any(self._shared or (BOARD, each, None) in self._facts for each in loose):
+            return None
+        return {Part(how, token(self._scope.value(item, test.args))) for how, item in parts}
 
     def _study(self, test: Test) -> None:
         term, scope = test.term, self._scope
-        alone = not self._shared or (len(term.direct) + len(term.names) == 1 and not (term.loose or term.calls))
-        if self._shared and alone:  # Though no action may set it, it is quicker to read it into a bit.
-            key = (BOARD, min(term.names)) if term.names else (ME, min(term.direct)[1])
-            if key not in self._facts:
-                self._facts[key] = Fact(key, None)
-                self._facts[key].constants = {False: False, True: True}
-        test.facts = self._read_by(test)
+        test.facts, alone = self._read_by(test), not self._shared
+        reads = [*term.direct, *(("", name) for name in term.names)]
+        if self._shared and len(reads) == 1 and not (term.loose or term.calls):
+            key = ME if reads[0][0] else BOARD, reads[0][1], None
+            if key[:2] in self._parts:
+                alone = {fact.key[2] for fact in test.facts} == self._selected(test, *reads[0])
+            elif alone := reads[0] not in term.parts:
+                if key not in self._facts:  # Though no action sets it, it is quicker to read it into a bit.
+                    self._facts[key] = Fact(key, None)
+                    self._facts[key].constants = {False: False, True: True}
+                test.facts = [self._facts[key]]
         if len(test.facts) == 1 and alone and (constants := test.facts[0].constants) is not None:
             test.allowed = []
             test.facts[0].tests.append(test)
@@ -158,7 +181,7 @@ class Domain:
 
     def _tests_of(self, operator: Operator, read: dict[Key, Fact]) -> list[Test]:
         """Its needs, and the formulas of its cost and of what it sets."""
-        worked_out = [c.test for c in operator.changes if c.test and c.constant is UNKNOWN and c.key in read]
+        worked_out = [c.formula for c in operator.changes if c.formula and c.constant is UNKNOWN and c.key in read]
         return [*operator.needs, *filter(None, [operator.price]), *worked_out]
 
     def _bearing(self, operators: list[Operator]) -> tuple[list[Operator], dict[Key, Fact]]:

@@ -2,18 +2,20 @@
 
 import ast
 import itertools
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from pineal.brains.core.formulas import loosely
 from pineal.brains.core.session import by_id
+from pineal.brains.goap.gifts import Gift
+from pineal.brains.goap.parts import Part, part_of, token
+from pineal.brains.goap.places import place_of
 from pineal.brains.goap.schemas import Aim, Schema
-from pineal.brains.goap.supposing import BOARD, Key, Supposing, label
-from pineal.brains.goap.terms import POS, Term, terms_of
-from pineal.contract.actions import GOTO
+from pineal.brains.goap.supposing import BOARD, ME, Key, Supposing, label
+from pineal.brains.goap.terms import Term, terms_of
 from pineal.contract.conditions import UNKNOWN
 from pineal.contract.conditions.expression import tree_of
-from pineal.contract.effects import Effect, Effects
 from pineal.contract.values import is_id, to_point
 
 _MOST_OPERATORS = 2000  # Of one action.
@@ -40,20 +42,21 @@ class Test:
 
 
 class Change:
-    """One fact that an operator sets. With no `effects`, it is the place that a walk leads to."""
+    """One fact that an operator sets: to a `constant`, or by a `formula`. A walk's has no `gift`."""
 
-    __slots__ = ("constant", "effect", "effects", "key", "owner", "test")
+    __slots__ = ("constant", "formula", "gift", "item", "key", "owner", "whole")
 
-    def __init__(self, key: Key, owner: Any, constant: Any, source: tuple[Effects, Effect, Test] | None = None) -> None:
-        self.key, self.owner, self.constant = key, owner, constant
-        self.effects: Effects | None = source[0] if source else None
-        self.effect: Effect | None = source[1] if source else None
-        self.test: Test | None = source[2] if source else None
+    def __init__(self, key: Key, owner: Any, constant: Any, gift: Gift | None = None, formula: Test | None = None):
+        self.key, self.owner, self.constant, self.gift, self.formula = key, owner, constant, gift, formula
+        self.item: Any = None  # Of a part.
+        self.whole: Change | None = None  # It only follows from this, which sets the whole collection.
 
-    def value(self, scope: Any) -> Any:
-        if self.constant is not UNKNOWN or not (self.effects and self.effect and self.test):
+    def value(self, scope: Supposing) -> Any:
+        if self.constant is not UNKNOWN or not self.formula:
             return self.constant
-        return self.effect.value(self.effects.context(scope, scope.bound(self.effects.gives, self.test.args)))
+        if self.whole and self.key[2]:
+            return part_of(self.whole.value(scope), self.key[2].how, self.item, scope.read)
+        return scope.value(self.formula.term.expression, self.formula.args)
 
 
 class Operator:
@@ -64,15 +67,17 @@ class Operator:
         args = self.args = {name: scope.plain(value) for name, value in given.items()}
         self.needs = [Test(term, args, hopeful=True) for term in schema.needs]
         self.price = Test(schema.price, args) if schema.price else None
-        self.place: Any = None  # That it walks to.
+        self.walk: Change | None = None
         self.changes: list[Change] = []
         self.sound = True  # All that it would set has an owner.
-        for effects, effect, term in schema.effects:
-            name = effect.owner
+        for gift in schema.gifts:
+            name = gift.owner
             owner = scope.me if name == "me" else args[name] if name in args else scope.named(name) if name else None
-            key = scope.owner(owner) if name else BOARD
-            self.sound &= key is not None
-            self.changes.append(Change((key, effect.name), owner, effect.constant, (effects, effect, Test(term, args))))
+            holder, item = scope.owner(owner) if name else BOARD, gift.item and scope.value(gift.item, args)
+            key = holder, gift.name, Part(gift.how, token(item)) if gift.how else None
+            self.changes.append(Change(key, owner, gift.constant, gift, Test(gift.value, args)))
+            self.changes[-1].item = item
+            self.sound &= holder is not None and item is not UNKNOWN
 
     @property
     def label(self) -> str:
@@ -80,21 +85,35 @@ class Operator:
 
 
 class Grounding:
-    """`lacking` says why an action has no operators. `blocked` has, for a place, what was found to block the way."""
+    """`lacking` says why an action has no operators. `blocked` has, for a place, what was found to block the way.
 
-    def __init__(self, aim: Aim, scope: Supposing, nearest: int, blocked: Mapping[Any, Any]) -> None:
-        self.goal = [Test(term, {}) for term in aim.terms]
+    It is `cut` if it has left out entities for being far, which it never does to those in `keep`.
+    """
+
+    def __init__(self, aim: Aim, scope: Supposing, nearest: int, blocked: Mapping[Any, Any], keep: Iterable[Any]):
         self.lacking: dict[Schema, str] = {}
+        self.cut = False
         self._scope, self._nearest, self._blocked = scope, nearest, blocked
-        self._named = [scope.named(name) for term in aim.terms for name in sorted(term.names)] + [*blocked.values()]
-        gotos = [schema for schema in aim.schemas if schema.action and schema.action.name == GOTO]
-        self.operators = [op for schema in aim.schemas if schema not in gotos for op in self._operators(schema)]
-        for schema in gotos:
+        self.goal = [test for term in aim.terms for test in self._tests(aim, term)]
+        named = [scope.named(name) for term in aim.terms for name in term.names]
+        members = [value for test in self.goal for value in test.args.values()]
+        self._keep = set(filter(is_id, map(by_id, (*named, *members, *blocked.values(), *keep))))
+        self.operators = [op for schema in aim.schemas if not schema.is_goto for op in self._operators(schema)]
+        for schema in (schema for schema in aim.schemas if schema.is_goto):
             tests = [*self.goal, *(test for op in self.operators for test in op.needs)]
             places = (scope.value(place, test.args) for test in tests for place in test.term.places)
             targets = dict.fromkeys(place if is_id(place) else to_point(place) for place in places)
             found = (self._operator(schema, {"target": scope.run._host.entity(to)}) for to in targets if to is not None)
-            self.operators += [op for op in found if op.place]
+            self.operators += [op for op in found if op.walk]
+
+    def _tests(self, aim: Aim, term: Term) -> list[Test]:
+        """A goal about all of a collection is one for each member, so that a search can tell how far it has got."""
+        if each := aim.members[term]:
+            name, among, terms = each
+            members = self._scope.value(among.expression, {})
+            if isinstance(members, list | tuple) and not any(schema.gives_any([among]) for schema in aim.schemas):
+                return [Test(part, {name: member}) for member in members for part in terms]
+        return [Test(term, {})]
 
     def _operators(self, schema: Schema) -> Iterator[Operator]:
         scope, action = self._scope, schema.action
@@ -102,6 +121,7 @@ class Grounding:
             self.lacking[schema] = f"it is only for {' or '.join(action.by)}"
             return
         choices = [self._choices(schema, name) for name in schema.parameters]
+        self.cut |= math.prod(map(len, choices)) > _MOST_OPERATORS
         for values in itertools.islice(itertools.product(*choices), _MOST_OPERATORS):
             operator = self._operator(schema, dict(zip(schema.parameters, values, strict=True)))
             if operator.sound:
@@ -123,27 +143,27 @@ class Grounding:
             ]
         if not found:
             self.lacking[schema] = f"it knows of no {name}"
-        if len(found) <= self._nearest:
+        if len(found) <= self._nearest or name not in schema.by_nearness:
             return found
         own = [term for term in schema.needs if term.names & set(schema.parameters) == {name}]
         groups: dict[tuple[bool, ...], list[Any]] = {}
         for each in found:
             verdicts = tuple(Test(term, {name: scope.plain(each)}, hopeful=True).passes(scope) for term in own)
             group = groups.setdefault(verdicts, [])
-            if len(group) < self._nearest or any(
-                scope.plain(each) is v or (is_id(v) and each == v) for v in self._named
-            ):
+            if len(group) < self._nearest or by_id(each) in self._keep:
                 group.append(each)
+            else:
+                self.cut = True
         return [each for group in groups.values() for each in group]
 
     def _operator(self, schema: Schema, given: dict[str, Any]) -> Operator:
         scope = self._scope
         operator = Operator(schema, given, scope)
-        if schema.walks_to and scope.real.model.walks(scope.real.records[scope.me].kind):
+        if schema.walks_to:
             target = operator.args[schema.walks_to]
-            operator.place = to_point(scope.present(target, POS) if is_id(target) else target)
-            if operator.place and all(change.key != (scope.owner(scope.me), POS) for change in operator.changes):
-                operator.changes.append(Change((scope.owner(scope.me), POS), scope.me, operator.place))
+            if place := place_of(scope.real, scope.me, target):
+                operator.walk = Change((ME, place[0], None), scope.me, place[1])
+                operator.changes += [operator.walk] * all(each.key != operator.walk.key for each in operator.changes)
             operator.needs += self._way_to(target)
         return operator
 

@@ -40,7 +40,7 @@ class Planner(Brain):
         actions: Iterable[Any] | None = None,
         blackboard: Mapping[str, Any] = NOTHING,
         on_plan: Any = None,
-        budget: int = 4000,
+        budget: int = 10_000,
         pace: int | None = None,
         nearest: int = 12,
         walking: float = 1.0,
@@ -123,7 +123,7 @@ class Planner(Brain):
         kit, plans = cast(Following, program.root).kit, []
         for aim in kit.aims:
             if aim.applies(run):
-                if (plan := finish(kit.plan(aim, kit.situation(run, aim))))._path:
+                if (plan := finish(kit.plan(run, aim)))._path:
                     return plan
                 plans.append(plan)
         return min(plans, key=bool, default=Plan(None, None))

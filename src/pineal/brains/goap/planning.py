@@ -1,6 +1,6 @@
 """Makes a plan for one goal: grounds the actions, searches, and accounts for a failure."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +18,10 @@ from pineal.brains.goap.terms import terms_of
 from pineal.contract.values import NOTHING
 
 Planning = Generator[None, None, Plan]
+# The steps that have failed, with why; and the targets to which the way was blocked, with by what.
+Lessons = tuple[Mapping[str, str], Mapping[Any, Any]]
+
+_WIDER = 5
 
 
 @dataclass(frozen=True)
@@ -43,55 +47,70 @@ class Kit:
             schema.build(builder)
         names = {name for aim in aims for term in aim.terms for name in term.names}
         for schema in self.schemas.values():
-            given = {name for effects in schema.gives for name in effects.gives.names}
+            given = {
+                name
+                for gift in schema.gifts
+                for name in (gift.owner or gift.name, *(gift.item.names if gift.item else ()))
+            }
             names |= {*given, *(name for term in schema.reads for name in term.names)} - {*schema.parameters, "me"}
         self.readers: dict[str, Reader] = {name: _reader(builder, name) for name in names}
 
-    def situation(
-        self, run: Run, aim: Aim, failed: Mapping[str, str] = NOTHING, blocked: Mapping[Any, Any] = NOTHING
-    ) -> Situation:
+    def situation(self, run: Run, aim: Aim, lessons: Lessons, keep: Iterable[Any] = (), wider: int = 1) -> Situation:
         scope, domain = supposing(run, self.readers), aim.shared
         if domain is None:
             shared = _is_the_same_for_all(aim)
-            grounding = Grounding(aim, scope, self.limits.nearest, blocked)
+            grounding = Grounding(aim, scope, self.limits.nearest * wider, lessons[1], keep)
             domain = Domain(grounding, scope, shared=shared, walking=self.limits.walking)
             aim.shared = domain if shared else None
-        return Situation(domain, scope, failed)
+        return Situation(domain, scope, lessons[0])
 
-    def plan(self, aim: Aim, situation: Situation) -> Planning:
-        """Half of the budget goes on the cheapest plan, and the rest on any."""
-        budget = self.limits.budget
+    def plan(self, run: Run, aim: Aim, lessons: Lessons = (NOTHING, NOTHING)) -> Planning:
+        """Half of the budget goes on the cheapest plan, and the rest on any. With none, it looks further afield."""
+        budget, preface = self.limits.budget, ""
         half, pace = (budget + 1) // 2, self.limits.pace or budget + 1
+        situation = self.situation(run, aim, lessons)
         path, sure, _ = yield from search.cheapest(situation, half, pace, _is_hopeless)
         if path is not None:
-            return Plan(aim.label, path, True)
+            return Plan(aim.label, path, not situation.domain.cut)
+        if situation.domain.cut:
+            situation, sure = self.situation(run, aim, lessons, wider=_WIDER), False
+            preface = f"it looked only at the nearest {self.limits.nearest * _WIDER}" * situation.domain.cut
         if _is_hopeless(situation):
-            return self._none(aim, situation, blame.loosely_possible(situation), "")
+            return self._none(aim, situation, blame.loosely_possible(situation), preface)
         # Even if there is surely no plan, this shows what can be reached, since it leaves no order out.
         path, whole, reached = yield from search.any_plan(situation, budget - half, pace)
         if path is not None:
             return Plan(aim.label, path, False)
-        preface = "" if sure or whole else f"its budget of {budget:,} states ran out"
+        preface = preface if sure or whole else f"its budget of {budget:,} states ran out"
         return self._none(aim, situation, blame.ever_true(situation, reached), preface)
 
     def _none(self, aim: Aim, situation: Situation, possible: blame.Possible, preface: str) -> Plan:
-        goal = situation.domain.goal
-        chains = [blame.trace(situation, test, possible, self._all) for test in goal if not possible(test)]
-        whole = " and ".join(map(str, goal))
-        return Plan(aim.label, None, False, tuple(chains or [[(whole, "never hold together")]]), preface)
+        goal, sure = situation.domain.goal, "budget" not in preface
+        chains = [blame.trace(situation, test, possible, self._all, sure=sure) for test in goal if not possible(test)]
+        whole = (
+            " and ".join(term.text for term in aim.terms),
+            "never hold together" if sure else "were not reached together",
+        )
+        return Plan(aim.label, None, False, tuple(chains or [[whole]]), preface)
 
 
 def _is_hopeless(situation: Situation) -> bool:
     return not all(map(blame.loosely_possible(situation), situation.domain.goal))
 
 
-def finish(planning: Planning) -> Plan:
+def go_on(planning: Planning) -> Plan | None:
+    """None if it has paused again."""
     try:
-        while True:
-            next(planning)
+        return next(planning)
     except StopIteration as end:
         plan: Plan = end.value
         return plan
+
+
+def finish(planning: Planning) -> Plan:
+    while (plan := go_on(planning)) is None:
+        continue
+    return plan
 
 
 def _reader(builder: Builder, name: str) -> Reader:
@@ -104,5 +123,8 @@ def _is_the_same_for_all(aim: Aim) -> bool:
     """Whether its actions speak only of the character and its blackboard."""
     terms = [*aim.terms, *(term for schema in aim.schemas for term in schema.reads)]
     owners = {name for term in terms for name, _ in term.direct}
-    owners |= {effect.owner for schema in aim.schemas for _, effect, _ in schema.effects}
+    gifts = [gift for schema in aim.schemas for gift in schema.gifts]
+    owners |= {gift.owner for gift in gifts}
+    if any(aim.members.values()) or any(gift.item and gift.item.names for gift in gifts):
+        return False
     return owners <= {"me", ""} and not any(schema.parameters or schema.action for schema in aim.schemas)

@@ -47,6 +47,10 @@ class Plan:
         return tuple(dict.fromkeys(chain[-1][0] for chain in self._chains))
 
     @property
+    def _was_cut_short(self) -> bool:
+        return "budget" in self._preface
+
+    @property
     def _reason(self) -> str:
         told = [
             ", which needs ".join(f"{fact}{', which' * bool(n)} {why}" for n, (fact, why) in enumerate(chain))

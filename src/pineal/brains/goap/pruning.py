@@ -68,6 +68,6 @@ def pruner(situation: Situation) -> Callable[[int], list[Move]]:
 def _formulas_read(move: Move) -> int:
     """The bits that it reads in any other way than by its mask."""
     operator, mask = move[5], 0
-    for test in (*operator.needs, operator.price, *(change.test for change in operator.changes)):
+    for test in (*operator.needs, operator.price, *(change.formula for change in operator.changes)):
         mask |= test.mask if test and test.allowed is None else 0
     return mask

@@ -1,7 +1,6 @@
 """A planner's actions and goals: as they were declared, and as they are built."""
 
 import inspect
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,10 +12,11 @@ from pineal.brains.core.formulas import loosely, text_of
 from pineal.brains.core.leaves import Do
 from pineal.brains.core.nodes import Behaviour, Node
 from pineal.brains.core.run import Run
+from pineal.brains.goap.gifts import Gift, gifts_of, without_old
 from pineal.brains.goap.terms import Term, terms_of
 from pineal.contract.actions import GOTO, Action
 from pineal.contract.conditions import UNKNOWN
-from pineal.contract.effects import Effect, Effects, effects_of
+from pineal.contract.conditions.expression import tree_of
 from pineal.contract.errors import ContractError, suggest
 from pineal.contract.kinds import INSIDE, PLACE
 from pineal.contract.types import Parameter
@@ -51,6 +51,7 @@ class Aim:
         self.applies = builder.test(terms.when, f"the when of the goal {self.label}")
         self.holds = builder.test(terms.wanted, "the goal")
         self.terms = terms_of(loosely(terms.wanted, "the goal"), builder.model)
+        self.members = {term: term.members(builder.model) for term in self.terms}
         subjects = sorted({name for term in self.terms for name in term.expression.subjects} - {"me"})
         self._subjects = [builder.names.reader(name) for name in subjects]
         self.schemas: list[Schema] = []  # Those that could bear on it.
@@ -82,47 +83,50 @@ class Schema:
             self.needs = [
                 t for t in self.needs if not (t.calls & {"visible", "distance"} or t.props & PLACE - {INSIDE})
             ]
-        # The world checks these just before the handler, so once one is false the action is doomed.
+        self.gifts, self.vague = gifts_of(action.gives, (), model) if action and action.gives else ([], [])
+        self.gifts += self._own_gifts(builder, terms.gives, own) if terms.gives else []
+        # Once one of these is false, the action is doomed. The world checks the contract's just before the handler.
         lasts = action is None or inspect.isgeneratorfunction(action.handler)
         self.vital = [] if lasts else [term for term in self.needs if term.names]
-        self.needs += terms_of(loosely(terms.needs, "needs"), model) if terms.needs else []
-        self.gives = [action.effects] if action and action.effects else []
-        self.gives += [self._effects(builder, terms.gives, own)] if terms.gives else []
-        self.effects = [
-            (effects, effect, Term(loosely(effect.text, "gives", allow_old=True), model))
-            for effects in self.gives
-            for effect in effects.assignments
-        ]
+        by_hand = terms_of(loosely(terms.needs, "needs"), model) if terms.needs else []
+        self.vital += [term for term in by_hand if not any(_touches(gift, term) for gift in self.gifts)]
+        self.needs += by_hand
         self.price = Term(loosely(terms.cost, "cost"), model) if isinstance(terms.cost, str) else None
         if terms.cost is None and action and action.takes and isinstance(action.takes.source, str):
             self.price = Term(action.takes, model)
         takes: Any = action.takes.source if action and action.takes else None
         self.cost = float(terms.cost if is_number(terms.cost) else takes if is_number(takes) and takes else 1)
-        self.reads = [*self.needs, *(term for *_, term in self.effects), *filter(None, [self.price])]
+        self.reads = [*self.needs, *(gift.value for gift in self.gifts), *filter(None, [self.price])]
 
-    def _effects(self, builder: Builder, text: str, own: frozenset[str]) -> Effects:
-        gives = loosely(text, builder.where(f"the gives of {self.name}"), allow_old=True)
-        effects = effects_of(gives, gives.names - own - {"me"})
-        for part in effects.vague:
+    def _own_gifts(self, builder: Builder, text: str, own: frozenset[str]) -> list[Gift]:
+        where = builder.where(f"the gives of {self.name}")
+        gives = loosely(text, where, allow_old=True)
+        gifts, vague = gifts_of(gives, gives.names - own - {"me"}, builder.model)
+        for part in vague:
             raise ContractError(
-                f"`{part.text}`, in {builder.where(f'the gives of {self.name}')}, does not say what to set; write "
-                "`x`, `not x` or `x == value`, with old() round anything in the value that is being set"
+                f"`{part.text}`, in {where}, does not say what to set; write `x`, `not x`, `x == value` or "
+                "`item in x`, where x is such as `me.p` or `me.p[key]`, with old() round what is itself being set"
             )
-        for effect in effects.assignments:
-            if not effect.owner and isinstance(effect.constant, bool):
-                builder.declare(effect.name, False)
-        return effects
+        for gift in gifts:
+            if not (gift.owner or gift.how) and isinstance(gift.constant, bool):
+                builder.declare(gift.name, False)
+        return gifts
+
+    @property
+    def is_goto(self) -> bool:
+        return self.action is not None and self.action.name == GOTO
 
     def gives_any(self, terms: Iterable[Term]) -> bool:
         """Whether it sets something that has the name of what these read."""
-        if self.action and self.action.name == GOTO:
+        if self.is_goto:
             return any(term.places for term in terms)
-        return any(_touches(effect, term) for term in terms for _, effect, _ in self.effects)
+        return any(_touches(gift, term) for term in terms for gift in self.gifts)
 
     def build(self, builder: Builder) -> None:
         """The part that takes up slots, which is only for an action that bears on a goal."""
         terms, what = self._terms, self.name
         self.listers: dict[str, Lister | None] = {}
+        self.by_nearness: set[str] = set()  # The parameters that range over a class.
         with builder.within(f"action {self.name}", self.names):
             self.keys = {name: str(builder.key(name)) for name in self.parameters}
             declared = {p.name: p for p in self.action.parameters} if self.action else {}
@@ -134,9 +138,11 @@ class Schema:
                     else None
                 )
                 self.listers[name] = among.all if among else _lister(declared[name])
+                if among.of_a_class if among else declared[name].type.form == "entity":
+                    self.by_nearness.add(name)
             formulas = {
                 "needs": terms.needs,
-                "gives": re.sub(r"\bold\s*\(", "(", terms.gives or ""),
+                "gives": terms.gives and without_old(tree_of(terms.gives)),
                 "cost": terms.cost,
             }
             for part, text in formulas.items():
@@ -147,12 +153,16 @@ class Schema:
             worked_out = not (terms.cost is None or isinstance(terms.cost, str) or is_number(terms.cost))
             self.quote = builder.number(terms.cost, f"the cost of {what}") if worked_out else None
             self.where = builder.where(f"the cost of {what}")
-            by_name = {name: name for name in self.parameters}
-            self.node = builder.node(Do(self.action.name, (), by_name, None) if self.action else terms.then)
+            then, by_name = terms.then, {name: name for name in self.parameters}
+            if self.action:
+                then = Do(self.action.name, (), by_name, None)
+            elif isinstance(then, Do) and isinstance(then.what, str) and not (then.args or then.named):
+                then = Do(then.what, (), by_name, then.into)  # A method's parameters cannot be seen beforehand.
+            self.node = builder.node(then)
 
 
-def _touches(effect: Effect, term: Term) -> bool:
-    return effect.name in (term.props if effect.owner else term.names)
+def _touches(gift: Gift, term: Term) -> bool:
+    return gift.name in (term.props if gift.owner else term.names)
 
 
 def _lister(parameter: Parameter) -> Lister | None:

@@ -1,4 +1,4 @@
-"""Two searches through states. Each is a generator that pauses now and then, and counts states so that it repeats."""
+"""Two searches through states. Each is a generator that pauses now and then, and counts the states that it reaches."""
 
 from collections.abc import Callable, Generator
 from heapq import heappop, heappush
@@ -15,7 +15,7 @@ Path = list[tuple[Operator, float]]
 Search = Generator[None, None, tuple[Path | None, bool, Reached]]
 
 _UNREACHED = (inf, 0, None)
-_FIRST_LOOK = 50  # States. Most plans take fewer, and are spared the check that the goal is within reach at all.
+_FIRST_LOOK = 200  # States. Most plans take fewer, and are spared the check that the goal is within reach at all.
 
 
 def _path(reached: Reached, state: int) -> Path:
@@ -33,17 +33,21 @@ def cheapest(situation: Situation, budget: int, pace: int, hopeless: Callable[[S
     estimate, goal_mask = situation.estimate, situation.goal_mask
     worth_trying = estimate.pruner = estimate.pruner or pruner(situation)
     reached: Reached = {situation.start: (0.0, 0, None)}
-    heap, get, count = [(0.0, -0.0, situation.start)], reached.get, 0
+    heap, get = [(0.0, -0.0, situation.start)], reached.get
+    stop = min(look := _FIRST_LOOK, pause := pace, budget)
     while heap:
         _, spent, state = heappop(heap)
         if (spent := -spent) > reached[state][0]:
             continue
         if estimate[state & goal_mask] < 0:
             return _path(reached, state), True, reached
-        if (count := count + 1) > budget or (count == _FIRST_LOOK and hopeless(situation)):
-            return None, False, reached
-        if not count % pace:
-            yield
+        if len(reached) >= stop:
+            if len(reached) >= budget or (len(reached) >= look and hopeless(situation)):
+                return None, False, reached
+            if len(reached) >= pause:
+                pause = len(reached) + pace
+                yield
+            stop = min(look := look if len(reached) < look else budget, pause, budget)
         for barred, keep, sets, cost, rest, operator in worth_trying(state):
             if state & barred:
                 continue
@@ -83,12 +87,11 @@ def any_plan(situation: Situation, budget: int, pace: int) -> Search:
         return not novel, met.count(False)
 
     reached: Reached = {situation.start: (0.0, 0, None)}
-    heap = [(*rank(situation.start), 0.0, situation.start)]
-    for count in range(1, budget + 1):
-        if not heap:
-            return None, True, reached
-        *_, spent, state = heappop(heap)
-        if not count % pace:
+    heap, pause = [(*rank(situation.start), 0.0, situation.start)], pace
+    while heap and len(reached) < budget:
+        _, unmet, spent, state = entry = heappop(heap)
+        if len(reached) >= pause:
+            pause = len(reached) + pace
             yield
         steps = [(*found, move[5]) for move in situation.moves if (found := situation.follow(state, move))]
         for after, cost, operator in sorted(steps, key=lambda step: step[1]):
@@ -97,7 +100,10 @@ def any_plan(situation: Situation, budget: int, pace: int) -> Search:
                 if not (standing := rank(after))[1]:
                     return _pruned(situation, _path(reached, after)), False, reached
                 heappush(heap, (*standing, spent + cost, after))
-    return None, False, reached
+                if standing < (True, 0) and standing[1] < unmet:  # It is headway, so the dearer steps can wait.
+                    heappush(heap, entry)
+                    break
+    return None, not heap, reached
 
 
 def replay(situation: Situation, operators: list[Operator]) -> Path | None:

@@ -7,14 +7,15 @@ from contextlib import contextmanager
 from typing import Any
 
 from pineal.brains.core.run import Run
-from pineal.brains.goap.domain import Domain, Fact, Row, token
+from pineal.brains.goap.domain import Domain, Fact, Row
 from pineal.brains.goap.grounding import Operator, Test
+from pineal.brains.goap.parts import token
+from pineal.brains.goap.places import seconds
 from pineal.brains.goap.supposing import BOARD, Supposing
 from pineal.contract.conditions import UNKNOWN
 from pineal.contract.errors import ContractError
-from pineal.contract.values import is_number, show, to_point
+from pineal.contract.values import is_number, show
 from pineal.mind import conscience
-from pineal.space.terrain import distance
 
 # What the masks cannot say: given the states before and after, the true one after and its cost, or None.
 Rest = Callable[[int, int], tuple[int, float] | None]
@@ -61,10 +62,10 @@ class Situation:
         self._memos: dict[Any, dict[int, Any]] = {}
         self._others: dict[int, Any] = {}  # The first value of each fact that starts as none of its constants.
         self._barred: dict[Test, int] = {}
-        start, me, present = 0, scope.me, scope.present
+        start, me, present, scope.items = 0, scope.me, scope.present, domain.items
         for fact in domain.facts:
-            owner, name = fact.key
-            value = scope.named(name) if owner is BOARD else present(me if fact.owner is None else fact.owner, name)
+            key, owner = fact.key, me if fact.owner is None else fact.owner
+            value = scope.now_of(key, owner, fact.item) if key[2] or key[0] is BOARD else present(owner, key[1])
             start |= (type(value) is bool and fact.bits.get(value)) or self._first(fact, value)
         self.start = start
         if domain.simple and not (failed or self._others):
@@ -72,12 +73,11 @@ class Situation:
             return
         self.moves = [move for row in domain.rows if (move := self._move(row, failed))]
         self.goal_mask = functools.reduce(int.__or__, (test.mask for test in domain.goal), 0)
-        shares = {row.operator: row.share for row in domain.rows}
-        least = [
-            min((cost / len(shares[op]) for _, _, _, cost, _, op in self.moves if place in shares[op]), default=0.0)
-            for place in range(len(domain.goal))
-        ]
-        self.estimate = Estimate([(self.checker(test), cost) for test, cost in zip(domain.goal, least, strict=True)])
+        shares, least = {row.operator: row.share for row in domain.rows}, dict[int, float]()
+        for _, _, _, cost, _, operator in self.moves:
+            for place in shares[operator]:
+                least[place] = min(least.get(place, math.inf), cost / len(shares[operator]))
+        self.estimate = Estimate([(self.checker(test), least.get(n, 0.0)) for n, test in enumerate(domain.goal)])
         if not (failed or self._others) and all(map(_is_plain, domain.rows)) and all(map(_is_mask, domain.goal)):
             domain.simple = self.moves, self.estimate, self.goal_mask
 
@@ -186,24 +186,19 @@ class Situation:
 
     def _setter(self, fact: Fact, change: Any) -> tuple[Callable[[int], int], int]:
         if change.constant is UNKNOWN:
-            return self._once(change.test, lambda: self._field(fact, change.value(self.scope))), ~fact.mask
+            return self._once(change.formula, lambda: self._field(fact, change.value(self.scope))), ~fact.mask
         bits = self._field(fact, change.constant)
         return (lambda _: bits), ~fact.mask
 
     def _walk(self, operator: Operator) -> Callable[[int], float] | None:
-        """The cost of the straight line to its target, from wherever the step before has left the body."""
-        fact, scope = self.domain.place, self.scope
-        if not (fact and operator.place and self.domain.walking):
+        """The cost of getting to its target from wherever the step before has left the body."""
+        fact, scope, walk = self.domain.place, self.scope, operator.walk
+        if not (fact and walk and walk.key == fact.key):
             return None
-        speed = scope.real.records[scope.me].kind.speed
-        rate = self.domain.walking / (
-            (speed and not speed.opaque and speed.number(scope.real, {"me": scope.me})) or 1.0
-        )
 
         @functools.cache
         def cost(bits: int) -> float:
-            here = to_point(self.value_of(fact, bits))
-            return rate * distance(here, operator.place) if here else 0.0
+            return self.domain.walking * seconds(scope.real, scope.me, self.value_of(fact, bits), walk.constant)
 
         return lambda state: cost(state & fact.mask)
 

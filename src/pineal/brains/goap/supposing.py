@@ -8,13 +8,14 @@ from pineal.brains.core.nodes import Reader
 from pineal.brains.core.objects import read
 from pineal.brains.core.run import Run
 from pineal.brains.core.session import by_id
+from pineal.brains.goap.parts import Part, part_of, with_parts
 from pineal.contract.conditions import UNKNOWN, Expression, Unknown
 from pineal.contract.conditions.scope import Objects
-from pineal.contract.values import is_id, show
+from pineal.contract.values import NOTHING, is_id, show, to_point
 
 # A fact is a property of an owner, or a name on the blackboard. These two owners are the same for every character.
 ME, BOARD = ("me",), ("blackboard",)
-Key = tuple[Hashable, str]
+Key = tuple[Hashable, str, Part | None]
 
 
 class _Box:
@@ -33,6 +34,7 @@ class Supposing:
         self.facts: dict[Key, Any] = {}
         self.doubt = False  # A belief that it lacks has been read.
         self._names: dict[str, Any] = {}
+        self.items: Mapping[Part, Any] = NOTHING  # What the parts among the facts stand for.
 
     @cached_property
     def real(self) -> Any:
@@ -60,10 +62,24 @@ class Supposing:
             self._names[name] = self.plain(self._readers[name](self.run)) if name in self._readers else UNKNOWN
         return self._names[name]
 
+    def now_of(self, key: Key, owner: Any, item: Any) -> Any:
+        """A fact's present value."""
+        whole = self.named(key[1]) if key[0] is BOARD else self.present(owner, key[1])
+        return part_of(whole, key[2].how, item, self.read) if key[2] else whole
+
+    def _supposed(self, owner: Hashable, name: str, present: Any) -> Any:
+        whole = self.facts.get((owner, name, None), present)
+        if not self.items:
+            return whole
+        parts = [
+            (p.how, self.items[p], value) for (o, n, p), value in self.facts.items() if p and (o, n) == (owner, name)
+        ]
+        return with_parts(whole, parts, self.read)
+
     def bound(self, expression: Expression, args: Mapping[str, Any]) -> dict[str, Any]:
         bound = {"me": self.me, **args}
         for name in expression.names - bound.keys():
-            if (value := self.facts.get((BOARD, name), self.named(name))) is not UNKNOWN:
+            if (value := self._supposed(BOARD, name, self.named(name))) is not UNKNOWN:
                 bound[name] = value
         return bound
 
@@ -73,15 +89,17 @@ class Supposing:
         return expression.value(scope, self.bound(expression, args))
 
     def read(self, owner: Any, name: str) -> Any:
-        key = self.owner(owner), name
-        if key in self.facts:
-            value = self.facts[key]
-        elif (value := self._derived(owner, name)) is UNKNOWN:
-            value = self.present(owner, name)
+        if (value := self._derived(owner, name)) is UNKNOWN:
+            value = self._supposed(self.owner(owner), name, self.present(owner, name))
         if value is UNKNOWN:
             self.doubt = True
             raise Unknown(name)
         return value
+
+    def visible(self, viewer: Any, id: Any) -> bool:
+        """It supposes that it sees what it has walked to."""
+        there = to_point(self.facts.get((ME, "pos", None)))
+        return bool(self.real.visible(viewer, id) or (there and there == to_point(self.present(id, "pos"))))
 
     def _derived(self, owner: Any, name: str) -> Any:
         record = self.real.records.get(owner) if self.facts else None
@@ -114,8 +132,7 @@ class SupposingAlone(Supposing, Objects):
         return bound | {name: _Box(bound[name]) for name in expression.subjects if type(bound.get(name)) is dict}
 
     def read(self, owner: Any, name: str) -> Any:
-        key = self.owner(owner), name
-        if (value := self.facts[key] if key in self.facts else self.present(owner, name)) is UNKNOWN:
+        if (value := self._supposed(self.owner(owner), name, self.present(owner, name))) is UNKNOWN:
             raise Unknown(name)
         return value
 

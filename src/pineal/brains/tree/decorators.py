@@ -35,6 +35,7 @@ class Loop(Decorator):
         super().__init__(builder, shape)
         self._slot = builder.slot(shape.kind, 0)
         self._again = SUCCESS if shape.kind == "repeat" else FAILURE
+        self._counted = shape.settings["times"] is not None
         self._times = builder.number(shape.settings["times"], f"the times of {shape.kind}")
 
     def _words(self, shape: Shape) -> str:
@@ -43,7 +44,10 @@ class Loop(Decorator):
 
     def tick(self, run: Run) -> Status:
         slots, times = run._slots, self._times(run)
-        endless = times is None or times < 0
+        if times is None and self._counted:
+            self.halt(run)
+            return FAILURE
+        endless = times is None or times < 0  # As in BehaviorTree.CPP.
         while endless or slots[self._slot] < times:
             was_running = slots[self._last] is RUNNING
             status = slots[self._last] = self._child.tick(run)
@@ -104,10 +108,12 @@ class Wait(_Timer):
 class Timeout(_Timer, Decorator):
     """The child is always ticked once. When the time is up it is halted, and not ticked again."""
 
+    excuse = "ran out"
+
     def tick(self, run: Run) -> Status:
         if not self._set(run) if run._slots[self._slot] is None else self._is_over(run):
             self.halt(run)
-            run._slots[self._last] = FAILURE
+            run._slots[self._last] = None
             return FAILURE
         if (status := Decorator.tick(self, run)) is RUNNING:
             run._host.wake_at(run._slots[self._slot])
@@ -130,6 +136,8 @@ class Delay(_Timer, Decorator):
 
 
 class Cooldown(_Timer, Decorator):
+    excuse = "was not over"
+
     def tick(self, run: Run) -> Status:
         if run._slots[self._slot] is not None and not self._is_over(run):
             run._slots[self._last] = None

@@ -53,6 +53,7 @@ def _outline(behaviour: Behaviour) -> Any:
 
 class TreeNode(Node):
     note = ""  # What it is, where its label is the designer's name for it.
+    excuse = ""  # Why it has failed, when it does so without its child.
 
     def __init__(self, builder: Builder, shape: Shape) -> None:
         self.children = self._grow(builder, shape)
@@ -132,9 +133,13 @@ class Root(Decorator):
         reached = [
             (node, status)
             for node, status, _ in self._walk(run)
-            if status in _MARKS and status is not None and not (isinstance(node, TreeNode) and node.children)
+            if status is not None and status in _MARKS and _is_an_end(run, node, status)
         ]
-        acted = [node for node, _ in reached if not isinstance(node, Check)]
+        acted = [
+            node
+            for node, _ in reached
+            if not isinstance(node, TreeNode) or not (isinstance(node, Check) or node.excuse)
+        ]
         return reached, [node for node, status in reached if status is RUNNING] or acted[-1:]
 
     def choices(self, run: Run) -> Iterator[Choice]:
@@ -163,7 +168,13 @@ class Root(Decorator):
         return foremost[-1].doing(run) if foremost else None
 
 
+def _is_an_end(run: Run, node: Node, status: Status) -> bool:
+    if not (isinstance(node, TreeNode) and node.children):
+        return True
+    return bool(node.excuse) and status is FAILURE and node.seen(run, status)[0] is None
+
+
 def _ground(node: Node, status: Status) -> str:
     if isinstance(node, Check):
         return f'"{node.label}" {"held" if status is SUCCESS else "did not hold"}'
-    return f'"{node.label}" failed' if status is FAILURE else ""
+    return f'"{node.label}" {getattr(node, "excuse", "") or "failed"}' if status is FAILURE else ""
