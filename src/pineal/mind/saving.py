@@ -20,7 +20,7 @@ from pineal.mind.rounds import Round
 from pineal.mind.runtime import Runtime
 from pineal.mind.steps import Nap, Step
 from pineal.mind.talk import Talk
-from pineal.protocol.codec import pack
+from pineal.protocol.codec import is_data, pack
 from pineal.protocol.deliveries import Percept
 
 State = dict[str, Any]
@@ -150,18 +150,10 @@ class Saver:
         }
 
     def _block(self, block: Block) -> State:
-        if block.finished and _is_data(block.result):
+        if block.finished and is_data(block.result):
             return {"result": block.result}
         # A result that is not data, such as an order, is had again by replaying the steps.
         return {"steps": {n: self._block(s) if isinstance(s, Block) else self._step(s) for n, s in block.steps.items()}}
-
-
-def _is_data(value: Any) -> bool:
-    try:
-        pack(value)
-    except TypeError:
-        return False
-    return True
 
 
 class Restorer:

@@ -116,6 +116,14 @@ def _pack_rarity(value: Any) -> list[Any]:
     )
 
 
+def is_data(value: Any) -> bool:
+    try:
+        pack(value)
+    except TypeError:
+        return False
+    return True
+
+
 def label(value: Any, depth: int = 0) -> str:
     """Text by which equal data is known again in another process. Saves hold it, so its spelling is fixed.
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from pineal.brains.core.blackboards import TEAM, own_copy
 from pineal.contract.errors import SaveError
 from pineal.contract.values import Reference, is_id, native
-from pineal.protocol.codec import Unpacker, pack
+from pineal.protocol.codec import Unpacker, is_data, pack
 from pineal.protocol.faults import log
 
 if TYPE_CHECKING:
@@ -53,20 +53,12 @@ def written(run: "Run") -> dict[str, Any]:
         return {"format": _FORMAT, "version": VERSION, "brain": run._program.name, "state": pack(state)}
     except TypeError as error:
         culprit = next(
-            (repr(key.rpartition("/")[2]) for key, value in state["blackboard"].items() if not _packs(value)),
+            (repr(key.rpartition("/")[2]) for key, value in state["blackboard"].items() if not is_data(value)),
             "a leaf's argument",
         )
         raise SaveError(
             f'{culprit}, in "{run._program.name}", cannot be saved: {error}, or objects with an `id`'
         ) from None
-
-
-def _packs(value: Any) -> bool:
-    try:
-        pack(value)
-    except TypeError:
-        return False
-    return True
 
 
 def read(run: "Run", saved: Any, objects: Mapping[Any, Any] | Callable[[Any], Any]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from pineal.brains.core.builder import Builder
+from pineal.brains.core.calls import Leaf
 from pineal.brains.core.nodes import Node
 from pineal.brains.core.run import Run
 from pineal.brains.core.standing import listed
@@ -115,6 +116,8 @@ class Course(Node):
 
     def doing(self, run: Run) -> str | None:
         slots = run._slots
+        if (node := self._running(run)) and not isinstance(node, Leaf):
+            return node.doing(run)
         place = slots[self._at] - (slots[self._phase] not in (DOING, RESUMED))
         under_way = slots[self._phase] != ACHIEVED and 0 <= place < len(slots[self._steps])
         return str(slots[self._steps][place][3]) if under_way else None
