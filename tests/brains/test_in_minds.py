@@ -124,6 +124,16 @@ def test_a_name_given_as_an_argument_is_still_a_belief_and_a_repeated_choice_cit
         assert (seen[0], "waves was 2" in str(world.why(ann))) == (False, True)
 
 
+@pytest.mark.parametrize(("last", "waves"), [(wait(5), 1), (sequence(wait(5), wait(5)), 2)])
+def test_a_reloaded_tree_keeps_its_place_unless_its_shape_has_changed(last, waves, caplog):
+    with pineal.World(contract) as world:
+        ann, _ = fill(world, mind := Tree("t", sequence(wave, wait(9))).mind(contract))
+        run(world, 1)
+        world.reload(mind, Tree("t", sequence(wave, last)).mind(contract))
+        run(world, 2)
+    assert (ann.waves, "starts afresh" in caplog.text) == (waves, waves == 2)
+
+
 def test_a_python_condition_is_polled():
     switch = []
     with pineal.World(contract, strict=True) as world:

@@ -183,6 +183,19 @@ def test_a_plan_can_ask_without_doing_and_costs_can_be_set():
     assert (done, [str(step) for step in plans[0].steps], plans[0].cost) == ([], ["take axes", "chop door"], 2.5)
 
 
+def test_it_does_not_plan_what_an_enforced_norm_forbids(tmp_path):
+    law = "organisation: 1\nroles:\n  hand: {class: Hand}\nnorms:\n  manners: {forbid: push, enforce: true}\n"
+    (tmp_path / "law.yaml").write_text(law, encoding="utf-8")
+    with pineal.World(contract, strict=True) as world:
+        requests = happenings(world, "requested")
+        for thing in (Rack("axes", (1, 1)), Door("door", (4, 1))):
+            world.add(thing)
+        world.add(Hand("ann", (0, 0)), Planner("entry", "all(door.open for door in Door)").mind(contract))
+        world.direct(pineal.Organisation.load(tmp_path / "law.yaml"))
+        run(world, 9)
+    assert [str(each) for each in requests] == ["ann requested take axes", "ann requested chop door"]
+
+
 def test_it_looks_further_when_the_nearest_are_too_few():
     logs = [Log(f"log{n}", (1 + n % 5, 1 + n // 5)) for n in range(20)]
     ann, _, _ = play(Planner("woodwork", "me.wood >= 9", nearest=4, budget=2000).mind(contract), logs)
