@@ -481,3 +481,63 @@ def test_a_mistake_in_the_declaration_is_named(mistake, words):
     with pytest.raises(ContractError, match=words):
         mistake(brain)
         brain.start(Sim())
+
+
+def test_endless_inertia_does_not_keep_an_option_that_ends_in_each_tick():
+    brain = Utility("b", inertia=math.inf)
+    brain.option("a", rest, "me.a")
+    brain.option("b", rest, "me.b")
+    run = brain.start(Sim(a=0.9))
+    run.tick()
+    run.me.a = 0.1
+    run.tick()
+    assert run.why().choices[0].chosen == "b"
+
+
+def test_what_the_spread_keeps_is_not_put_down_to_inertia():
+    brain = Utility("b", spread=0.5, inertia=0)
+    brain.option("a", lasting("a"), "me.a")
+    brain.option("b", lasting("b"), "me.b")
+    run = brain.start(Sim(a=0.8, b=0.1))
+    run.tick()
+    run.me.b = 1
+    run.tick()
+    assert run.why().choices[0].words == 'kept to "a" (0.8) as near enough to the best, though "b" (1) led by 0.2'
+
+
+def duel(**options):
+    def fight(me, foe):
+        me.log.append("draws")
+        while True:
+            foe["health"] -= 1
+            yield
+
+    brain = Utility("duel")
+    brain.option("fight", fight, targets={"foe": "me.things"}, **options)
+    return brain.start(Sim(things=[{"name": "orc", "health": 9}, {"name": "orc", "health": 9}]), team={})
+
+
+def test_a_dict_with_no_id_is_the_same_target_when_it_changes():
+    run = duel()
+    for _ in range(4):
+        run.tick()
+    assert run.me.log == ["draws"] and [foe["health"] for foe in run.me.things] == [5, 9]
+
+
+def test_a_dict_that_changes_needs_an_id_to_be_reserved():
+    run = duel(reserve=True)
+    run.tick()
+    with pytest.raises(ContractError, match='"fight orc", which changes; give it an id'):
+        run.tick()
+
+
+def test_brains_side_by_side_keep_their_own_targets_under_one_name():
+    both = Layers("both")
+    for part in ("eyes", "legs"):
+        brain = Utility(part, every=10)
+        brain.option("turn", lambda me, to: me.log.append(to), targets={"to": [part]})
+        both.layer(part, brain, uses=part)
+    run = both.start(Sim())
+    for _ in range(3):
+        run.tick()
+    assert Counter(run.me.log) == {"eyes": 3, "legs": 3}

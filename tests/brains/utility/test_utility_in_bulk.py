@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pineal import ContractError
+from pineal.brains import wait
 from pineal.brains.utility import Utility, bell, consider, linear, logistic, logit, outcome, points, power, step
 
 OWN = ["me.a", "me.count", "me.flag", "food", "mood", "me.pos[0]", "distance(me, (1, 2))", "0", "2", "0.5"]
@@ -142,8 +143,8 @@ def test_it_takes_columns_a_structured_array_one_object_or_bare_points():
 @pytest.mark.parametrize("inertia", [0, 0.1, math.inf])
 def test_the_previous_scores_give_the_same_inertia_as_a_run_has(inertia):
     brain, noise = Utility("b", inertia=inertia), np.random.default_rng(1)
-    brain.option("own", lambda me: None, "me.a")
-    brain.option("other", lambda me: None, "it.a * me.b", targets={"it": "me.things"})
+    brain.option("own", wait(100), "me.a")
+    brain.option("other", wait(100), "it.a * me.b", targets={"it": "me.things"})
     things = [SimpleNamespace(id=n) for n in range(2)]
     runs, scores = [brain.start(SimpleNamespace(things=things)) for _ in range(10)], None
     for _ in range(20):

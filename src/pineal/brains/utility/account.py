@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from pineal.brains.core.standing import listed
 from pineal.brains.utility.reserving import own_name
@@ -15,6 +15,8 @@ KIND = "utility brain"
 TAKEN, FAILED, NO_TARGET = "another had reserved it", "it had just failed", "it had no target"
 _MOST_TARGETS = 5  # That are shown for one option.
 _MOST_GROUNDS = 3
+
+How = Literal["best", "near", "drawn"]  # It led, with its inertia; it was under way and within the spread; by chance.
 
 
 @dataclass(slots=True, eq=False)
@@ -53,7 +55,7 @@ class Account:
 
     verdicts: Sequence[Verdict]
     chosen: Verdict | None
-    drawn: bool  # By chance.
+    how: How
 
     def choice(self, name: str) -> Choice:
         ranked = sorted(self.verdicts, key=lambda each: (each.score is None, -(each.score or 0.0)))
@@ -74,11 +76,12 @@ class Account:
     def _contest(self, chosen: Verdict, rival: Verdict) -> str:
         lead = (chosen.score or 0.0) - (rival.score or 0.0)
         won, lost, margin = _scored(chosen), _scored(rival), figure(abs(lead))
-        if self.drawn:
+        if self.how == "drawn":
             place = f"{margin} {'ahead of' if lead > 0 else 'behind'}" if lead else "level with"
             return f"drew {won} from among the best, {place} {lost}"
         if lead < 0:
-            return f"kept to {won} by inertia, though {lost} led by {margin}"
+            ground = "by inertia" if self.how == "best" else "as near enough to the best"
+            return f"kept to {won} {ground}, though {lost} led by {margin}"
         return f"chose {won} over {lost}, {f'by {margin}' if lead else 'in a tie'}"
 
     def _rows(self, ranked: list[Verdict]) -> Iterator[Weighed]:

@@ -18,6 +18,8 @@ from pineal.brains.utility.picking import Built, pick_from
 from pineal.brains.utility.reserving import Hands
 from pineal.brains.utility.scoring import Urge
 from pineal.brains.utility.setbacks import Setbacks
+from pineal.contract.conditions import UNKNOWN
+from pineal.contract.errors import ContractError
 from pineal.contract.values import EPSILON
 from pineal.mind.memory import Belief, Reads
 from pineal.protocol.choices import Choice
@@ -32,12 +34,13 @@ class Temper:
 
 
 class Doing(NamedTuple):
-    """The option that has the body. Its fields, in this order, are part of the save format."""
+    """The option that has the body. Its first four fields, in this order, are part of the save format."""
 
     place: int
     key: str | None  # Of its target.
     fills: dict[str, float]  # As they were advertised when it began.
     running: bool  # Or else it is done within each tick.
+    thing: Any = UNKNOWN  # Its target, which another brain may replace on the blackboard. A load leaves it unknown.
 
     def is_for(self, verdict: Verdict) -> bool:
         return self.place == verdict.place and self.key == verdict.key
@@ -98,15 +101,16 @@ class Chooser(Node):
         asking, slots[self._asking] = slots[self._asking], None
         verdicts, reads = self._weigh(run, searching=asking is not None)
         slots[self._scored] = run.time
+        self._recognise(run, verdicts)
         while True:
             doing: Doing | None = slots[self._doing]
             holder = _among(verdicts, asking) or _among(verdicts, doing)
             inertia = self._options[holder.place].inertia if holder else 0.0
             under_way = asking is not None or bool(doing and doing.running)
-            pick, drawn = pick_from(run, verdicts, self._temper.spread, holder, inertia, under_way=under_way)
+            pick, how = pick_from(run, verdicts, self._temper.spread, holder, inertia, under_way=under_way)
             if pick is None:
                 self._stop(run)
-                self._tell(run, Account(verdicts, None, False), reads)
+                self._tell(run, Account(verdicts, None, how), reads)
                 return FAILURE
             if doing is None or not doing.is_for(pick):
                 if (answer := self._reserve(run, pick, doing)) is FAILURE:
@@ -117,17 +121,28 @@ class Chooser(Node):
                         return RUNNING
                 self._stop(run)
                 if answer is RUNNING:
-                    self._tell(run, Account(verdicts, pick, drawn), reads)
+                    self._tell(run, Account(verdicts, pick, how), reads)
                     return RUNNING
                 doing, ticked = None, False
             if doing is None or not doing.running:
-                doing = slots[self._doing] = Doing(pick.place, pick.key, pick.fills, False)
-            if targets := self._options[pick.place].targets:
-                dict.__setitem__(run.blackboard, targets.key, pick.thing)
+                doing = slots[self._doing] = Doing(pick.place, pick.key, pick.fills, False, pick.thing)
+            elif doing.thing is not pick.thing:
+                doing = slots[self._doing] = doing._replace(thing=pick.thing)
             if ticked or self._advance(run, doing) is not FAILURE:
-                self._tell(run, Account(verdicts, pick, drawn), reads)
+                self._tell(run, Account(verdicts, pick, how), reads)
                 return RUNNING
             pick.bar = self._setbacks.bar(run, pick.place, pick.key, self._options[pick.place].reserves) or FAILED
+
+    def _recognise(self, run: Run, verdicts: list[Verdict]) -> None:
+        """A target with no id, such as a dict, is known by what it holds. It is still the same when that changes."""
+        doing: Doing | None = run._slots[self._doing]
+        if doing is None or not isinstance(doing.thing, dict | list):
+            return
+        same = next((each for each in verdicts if each.place == doing.place and each.thing is doing.thing), None)
+        if same and same.key != doing.key:
+            if self._options[doing.place].reserves:
+                raise ContractError(f'"{self.label}" cannot reserve for "{same.label}", which changes; give it an id')
+            run._slots[self._doing] = doing._replace(key=same.key)
 
     def _weigh(self, run: Run, *, searching: bool) -> tuple[list[Verdict], list[Reads]]:
         """With what each option read, in a mind."""
@@ -178,6 +193,7 @@ class Chooser(Node):
     def _advance(self, run: Run, doing: Doing) -> Status:
         option = self._options[doing.place]
         if self._hands and option.reserves and option.targets and doing.key:
+            _aim(run, option, doing)
             answer = self._hands.take(run, doing.key, run.blackboard.get(option.targets.key))
             if answer is FAILURE:
                 self._setbacks.refused(run, doing.key)
@@ -188,6 +204,7 @@ class Chooser(Node):
 
     def _follow(self, run: Run, doing: Doing) -> Status:
         slots, option = run._slots, self._options[doing.place]
+        _aim(run, option, doing)
         status = option.node.tick(run)
         if status is RUNNING:
             if not doing.running:
@@ -211,6 +228,7 @@ class Chooser(Node):
     def _stop(self, run: Run) -> None:
         if doing := run._slots[self._doing]:
             option = self._options[doing.place]
+            _aim(run, option, doing)
             try:
                 option.node.halt(run)
             finally:
@@ -230,6 +248,7 @@ class Chooser(Node):
         slots[self._asking] = slots[self._scored] = slots[self._account] = slots[self._told] = None
         try:
             if doing:
+                _aim(run, self._options[doing.place], doing)
                 self._options[doing.place].node.halt(run)
         finally:
             if self._hands:
@@ -281,6 +300,11 @@ class Chooser(Node):
         return self._options[doing.place].node.doing(run) if doing else None
 
 
+def _aim(run: Run, option: Built, doing: Doing) -> None:
+    if option.targets and doing.thing is not UNKNOWN:
+        dict.__setitem__(run.blackboard, option.targets.key, doing.thing)
+
+
 def _among(verdicts: list[Verdict], what: Sequence[Any] | None) -> Verdict | None:
     """The one of this place and key, unless it is ruled out."""
     found = (each for each in verdicts if what and each.place == what[0] and each.key == what[1] and not each.bar)
@@ -289,7 +313,7 @@ def _among(verdicts: list[Verdict], what: Sequence[Any] | None) -> Verdict | Non
 
 class _DoingCodec:
     def encode(self, run: Run, value: Doing) -> Any:
-        return tuple(value)
+        return value[:4]
 
     def decode(self, run: Run, data: Any, halted: bool) -> Doing:
         return Doing(*data)

@@ -7,7 +7,7 @@ from pineal.brains.core.builder import Builder
 from pineal.brains.core.calls import Live
 from pineal.brains.core.finding import Candidates
 from pineal.brains.core.run import Run
-from pineal.brains.utility.account import NO_TARGET, Verdict
+from pineal.brains.utility.account import NO_TARGET, How, Verdict
 from pineal.brains.utility.declaring import Option
 from pineal.brains.utility.reserving import key_of
 from pineal.brains.utility.scoring import RuledOut, Scorer, Urge
@@ -64,23 +64,25 @@ def _is_there(thing: Any) -> bool:
 
 def pick_from(
     run: Run, verdicts: list[Verdict], spread: float, holder: Verdict | None, inertia: float, *, under_way: bool
-) -> tuple[Verdict | None, bool]:
-    """With whether it was drawn by chance. A `holder` that is `under_way` stays while it is among the near-best."""
+) -> tuple[Verdict | None, How]:
+    """With how it won. A `holder` that is `under_way` stays while it is among the near-best."""
     worth = {each: each.score for each in verdicts if each.score is not None and not each.bar}
     if not worth:
-        return None, False
-    if holder:
-        worth[holder] = math.inf if inertia == math.inf else worth[holder] + inertia * abs(worth[holder])
+        return None, "best"
+    if holder and inertia < math.inf:
+        worth[holder] += inertia * abs(worth[holder])
+    elif holder and under_way:  # One that ends within each tick would otherwise be kept for ever.
+        worth[holder] = math.inf
     top = max(worth.values())
     floor = top - spread * abs(top) if top < math.inf else top
     near = [each for each, value in worth.items() if value >= floor]
-    if holder in near and (under_way or not spread):
-        return holder, False
+    if holder and holder in near and (under_way or not spread):
+        return holder, "best" if worth[holder] == top else "near"
     if len(near) == 1 or not spread:
-        return near[0], False
+        return near[0], "best"
     odds = [worth[each] if top > 0 else top / worth[each] if top else 1.0 for each in near]
     roll = run.random() * sum(odds)
     for each, share in zip(near, odds, strict=True):
         if (roll := roll - share) < 0:
-            return each, True
-    return near[-1], True
+            return each, "drawn"
+    return near[-1], "drawn"
