@@ -294,3 +294,51 @@ def test_awaited_in_a_plan_it_reads_what_is_believed_of_another():
         wolf.pos = (4.5, 0.5)
         run(world, 3)
         assert (ann.waves, len(ended)) == (2, 1)
+
+
+def test_with_no_rest_a_mind_tries_a_failed_act_again():
+    tries = []
+
+    async def strain(me):
+        tries.append(1)
+        await me.sleep(0.2)
+        await me.do("boast")
+
+    system = fuzzy.System("pride", rest=0)
+    system.input("courage", (0, 1), "timid bold")
+    system.act("strain", strain)
+    system.act("sulk", brains.wait(100))
+    system.rules("if courage is bold then strain")
+    with pineal.World(contract, strict=True) as world:
+        fill(world, system.mind(contract))
+        run(world, 3)
+    assert len(tries) > 3
+
+
+def test_why_tells_of_stronger_acts_that_were_passed_over():
+    system = fuzzy.System("nerve", inertia=0.3)
+    system.input("health", (0, 100), "low high")
+    system.act("fight", brains.wait(9))
+    system.act("flee", brains.wait(9))
+    system.rules("if health is high then fight", "if health is low then flee")
+    orc = system.start(Orc(health=90))
+    orc.tick()
+    assert "passed over" not in str(orc.why())
+    orc.me.health = 40
+    orc.tick()
+    assert 'held to 0.4; passed over "flee" (0.6), by inertia' in str(orc.why())
+
+    system = fuzzy.System("nerve")
+    system.act("beg", lambda me: False, degree=0.8)
+    system.act("sulk", brains.wait(9))
+    orc = system.start(Orc())
+    orc.tick()
+    assert orc.why().choices[0].words == 'chose "sulk"; passed over "beg" (0.8), which failed'
+
+
+def test_an_output_cannot_take_the_name_under_which_acts_find_their_degree():
+    system = fuzzy.System("oven")
+    system.output("degree", (0, 250), "cool hot")
+    system.act("bake", brains.wait(9))
+    with pytest.raises(ContractError, match="an output cannot have that name"):
+        system.start(Orc())

@@ -240,3 +240,38 @@ def test_it_is_loaded_on_demand_compiled_on_import_and_the_same_without_numba():
     compiled, plain = answer(""), answer("import sys; sys.modules['numba'] = None")
     assert (compiled[0], plain[0]) == (1, 0)
     assert plain[1] == pytest.approx(compiled[1])
+
+
+def dial():
+    system = fuzzy.System("dial")
+    system.input("x", (0, 1), "low high")
+    system.output("y", (0, 0.004), "low high")
+    return system
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{} # the first\r{}\r",
+        "\ufeff{}\r\n{}\r\n",
+        "RULE 1 : {};\nRULE 2 :\n\t{};",
+        "Rule one: {}; rule two: {};",
+        "1. {}.\n2) {} .",
+        "  - {},\n  * {}",
+        "R1: {}\nR2: {}",
+        "// if it is low\n{} (* and\nif not # *) {}",
+    ],
+)
+def test_rules_are_read_as_people_lay_them_out(layout):
+    plain, typed = dial(), dial()
+    plain.rules("if x is low then y is low with 0.5", "if x is high then y is high")
+    typed.rules(layout.format("IF x IS low THEN y IS low WITH 0.5", "If x is high, then y is high"))
+    assert typed.infer(x=0.7) == plain.infer(x=0.7)
+    assert str(typed.why(x=0.7)) == str(plain.why(x=0.7))
+
+
+def test_an_output_with_a_narrow_range_is_not_explained_as_nought():
+    system = dial()
+    system.rules("if x is high then y is high")
+    assert "set y to 0.00267," in str(system.why(x=1))
+    assert "default of 0.002," in str(system.why(x=0))

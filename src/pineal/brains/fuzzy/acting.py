@@ -8,6 +8,7 @@ from pineal.brains.core.builder import Builder
 from pineal.brains.core.calls import Leaf
 from pineal.brains.core.nodes import RUNNING, SUCCESS, Behaviour, Node
 from pineal.brains.core.run import Run
+from pineal.brains.fuzzy.explaining import BESIDE
 from pineal.contract.values import EPSILON
 from pineal.protocol.choices import Mark, Weighed
 
@@ -93,9 +94,12 @@ class Acting:
         slots[act.fared] = _RUNNING if status is RUNNING else _DONE if status is SUCCESS else _FAILED
         if was_running and status is SUCCESS:
             run._host.again()
-        elif was_running and status is not RUNNING and self._rest and not act.node.idle(run):
-            slots[act.rests] = run.time + self._rest
-            run._host.wake_at(slots[act.rests])
+        elif was_running and status is not RUNNING and not act.node.idle(run):
+            if self._rest:
+                slots[act.rests] = run.time + self._rest
+                run._host.wake_at(slots[act.rests])
+            else:
+                run._host.poll()
         return status is RUNNING or status is SUCCESS
 
     def halt(self, run: Run) -> None:
@@ -115,6 +119,6 @@ class Acting:
         options = []
         for act in self._in_order():
             fared, degree = run._slots[act.fared], None if act.fallback else run._slots[act.degree]
-            kind = "an act, beside the others" if act.beside else "the fallback" if act.fallback else "an act"
+            kind = BESIDE if act.beside else "the fallback" if act.fallback else "an act"
             options.append(Weighed(act.name, _MARKS.get(fared, ""), 0, degree, _NOTES.get(fared, kind)))
         return options

@@ -12,6 +12,7 @@ from pineal.contract.values import show
 from pineal.protocol.choices import Choice, Weighed
 
 KIND = "fuzzy system"
+BESIDE = "an act, beside the others"
 _MOST_RULES = 50  # Of a system with more, only the strongest that fire are listed.
 
 
@@ -56,6 +57,8 @@ class Explainer:
         elif acts and not chosen:
             failed = [f'"{act.label}" {act.note}' for act in acts if act.mark == "failed"]
             clauses.append("found nothing to do" + (f", as {listed(failed)}" if failed else ""))
+        else:
+            clauses += _passed_over(acts)
         options: list[Weighed] = []
         for each, given in zip(knowledge.inputs.values(), inputs, strict=True):
             options += self._variable(each, *_reading(each, given, registers[self._values[each.name]]), registers)
@@ -63,10 +66,10 @@ class Explainer:
         for name, output in knowledge.outputs.items():
             if math.isnan(value := registers[self._values[name]]):
                 value, note = output.default, "its default"
-                clauses.append(f"left {name} at its default of {show(value)}, as no rule for it fired")
+                clauses.append(f"left {name} at its default of {_figure(value, output)}, as no rule for it fired")
             else:
                 value, note = min(max(value, output.low), output.high), f"by {output.method}"
-                clauses.append(f"set {name} to {show(round(value, 2) + 0.0)}{self._because(name, registers)}")
+                clauses.append(f"set {name} to {_figure(value, output)}{self._because(name, registers)}")
             options += self._variable(output, value, note, registers)
         if unknown := [name for name, given in zip(knowledge.inputs, inputs, strict=True) if math.isnan(given)]:
             clauses.append(f"did not know {listed(unknown)}")
@@ -97,6 +100,23 @@ class Explainer:
         if len(rules) > _MOST_RULES:
             shown = sorted(sorted((k for k in shown if strengths[k]), key=lambda k: -strengths[k])[:_MOST_RULES])
         return [Weighed(rules[k].text, "passed" if strengths[k] else "", 0, strengths[k]) for k in shown]
+
+
+def _passed_over(acts: Sequence[Weighed]) -> list[str]:
+    """The acts that were stronger than the one that has the body, and why they do not have it."""
+    rivals = [act for act in acts if act.note != BESIDE]
+    held = next((act.value or 0.0 for act in rivals if act.mark == "chosen"), 0.0)
+    return [
+        f'passed over "{act.label}" ({act.value:.2g}), ' + (f"which {act.note}" if act.mark else "by inertia")
+        for act in rivals
+        if act.value and act.value > held
+    ]
+
+
+def _figure(value: float, output: Output) -> str:
+    """To two places, or to more if the range is narrow."""
+    places = max(2, 2 - math.floor(math.log10(output.high - output.low)))
+    return f"{round(value, places) + 0.0:.12g}"
 
 
 def _reading(variable: Input, given: float, held: float) -> tuple[float | None, str]:

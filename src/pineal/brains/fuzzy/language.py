@@ -1,6 +1,6 @@
 """Reads rules, and checks every name in them.
 
-rule       = "if" either "then" claim {("and" | ",") claim} ["with" weight]
+rule       = "if" either [","] "then" claim {("and" | ",") claim} ["with" weight]
 either     = both {"or" both}
 both       = part {"and" part}
 part       = "not" part | "(" either ")" | claim
@@ -16,6 +16,9 @@ from pineal.brains.fuzzy.variables import KEYWORDS, Input, Output
 from pineal.contract.errors import ContractError, near_miss, suggest
 
 _TOKEN = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|\w+|\S")
+_COMMENT = re.compile(r"(?:#|//).*|\(\*[\s\S]*?\*\)")
+# What may stand before a rule's `if`: FCL's "RULE 1 :", or at the start of a line a bullet, "1." or "R1:".
+_LABEL = re.compile(r"(?im)(?:\brule\s+\w+\s*:\s*|^[ \t]*(?:[-*•]|\d+[.)]|\w+[ \t]*:)[ \t]*)(?=if\b)")
 _DEEPEST = 50
 
 
@@ -53,9 +56,10 @@ def claims(condition: Claim | Joined) -> Iterator[Claim]:
 
 
 def split(text: str) -> list[str]:
-    """A rule begins at each `if`, so it may run over several lines. `#` begins a comment."""
-    pieces = re.split(r"(?i)(?=\bif\b)", re.sub(r"#.*", "", text))
-    return [" ".join(piece.split()).rstrip(";.") for piece in pieces if piece.strip()]
+    """A rule begins at each `if`, so it may run over several lines. Comments and labels are dropped."""
+    text = "\n".join(text.removeprefix("\ufeff").splitlines())
+    pieces = re.split(r"(?i)(?=\bif\b)", _LABEL.sub(" ", _COMMENT.sub(" ", text)))
+    return [" ".join(piece.split()).rstrip(";., ") for piece in pieces if piece.strip()]
 
 
 class Parser:
@@ -90,9 +94,10 @@ class Parser:
         if not self._took("if"):
             self._lacks("'if'")
         condition = self._either()
+        quoted = self._text[self._tokens[1].start() : self._tokens[self._at - 1].end()]
+        self._took(",")
         if not self._took("then"):
             self._lacks("'and', 'or' or 'then'")
-        quoted = self._text[self._tokens[1].start() : self._tokens[self._at - 2].end()]
         conclusions = [self._conclusion()]
         while self._took("and", ","):
             self._took("and")

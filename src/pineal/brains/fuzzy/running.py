@@ -48,6 +48,8 @@ class Inferring(Node):
         knowledge = system._knowledge
         if not knowledge.outputs and not system._acts:
             raise ContractError(f'"{system.name}" has nothing to decide; add to it with .output(...) or .act(...)')
+        if system._acts and "degree" in knowledge.outputs:
+            raise ContractError(f'"{system.name}" gives its acts their `degree`, so an output cannot have that name')
         self._system, (self._names, self._program) = system, system._compiled()
         self._sources = _sources(builder, list(knowledge.inputs.values()), self._program)
         self._writers = [builder.writer(name) for name in knowledge.outputs]
