@@ -153,7 +153,10 @@ def faulty(base=Walk, **methods):
         (faulty(reward=lambda *_: {"x": 1}), r"for several players, add player\(state\)"),
         (faulty(player=lambda *_: "x"), "must give what each player gains"),
         (faulty(player=lambda *_: None), "Faulty.player must name who moves in 0"),
-        (faulty(player=lambda _, p: "xo"[p % 2], reward=lambda *_: (1, -1)), r"names \['o', 'x'\], but .* \[0, 1\]"),
+        (
+            faulty(player=lambda _, p: "xo"[p % 2], reward=lambda *_: {0: 1, 1: 0}),
+            r"names \['o', 'x'\], but .* \[0, 1\]",
+        ),
         (faulty(highest=-1), "Faulty.outcome gave 0 for 5, above its highest"),
         (faulty(rollout=lambda *_: 9), "Faulty.rollout chose 9, which is not a move"),
         (faulty(outcome=lambda *_: None), "did not end within 10,000 moves .* depth="),
@@ -221,3 +224,50 @@ def test_an_error_in_the_model_loses_nothing():
 def test_bad_terms_are_named(terms):
     with pytest.raises(pineal.ContractError, match=f"{next(iter(terms))} must be"):
         Search(Walk(), 0, **terms)
+
+
+@pytest.mark.parametrize("names", [(1, 2), (1, -1)])
+def test_gains_in_a_tuple_are_refused_for_players_not_numbered_from_nought(names):
+    class Named(Nim):
+        def player(self, state):
+            return names[state[1]]
+
+    with pytest.raises(pineal.ContractError, match="tuple are for the players 0 to 1; give them as a dict"):
+        Search(Named(), (10, 0)).run(200)
+
+
+def test_a_model_may_be_written_in_numpy():
+    class Arrays(Nim):
+        def moves(self, state):
+            return [(take,) for take in np.array(super().moves(state))]
+
+        def after(self, state, move):
+            return super().after(state, *move)
+
+        def outcome(self, state):
+            return None if state[0] else np.array(super().outcome(state))
+
+    result = Search(Arrays(), (10, 0)).run(2000)
+    assert result.move == (2,) and result.proven
+    assert 'chose "(2)"' in str(result) and "np." not in str(result) + result.picture
+
+
+class Corridor:
+    def moves(self, state):
+        return ["on"]
+
+    def after(self, state, move):
+        return state + 1
+
+    def outcome(self, state):
+        return 1 if state == 400 else None
+
+    def evaluate(self, state):
+        return 0
+
+
+def test_a_deep_tree_can_be_pickled():
+    search = Search(Corridor(), 0)
+    search.run(399)
+    copy = pickle.loads(pickle.dumps(search))
+    assert copy.run(1) == search.run(1) and copy.best.proven

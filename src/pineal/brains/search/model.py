@@ -7,6 +7,8 @@ import random
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
+import numpy as np
+
 from pineal.brains.search.likeness import likeness
 from pineal.contract.errors import ContractError
 from pineal.contract.values import is_number, show
@@ -88,6 +90,7 @@ class Model:
         if not is_number(self.highest) or self.highest != self.highest:
             raise ContractError(f"{self.name}.highest must be a number, not {show(self.highest)}")
         self._calls = 0
+        self.numbered = 0  # The most players whose gains it has given by position.
 
     def _check_methods(self) -> None:
         given = self._given
@@ -180,8 +183,11 @@ class Model:
 
     def _gains(self, found: Any, method: str, state: Any) -> Gains:
         several = self._player is not None
-        if isinstance(found, dict | tuple | list) and several:
-            pairs: Iterable[tuple[Hashable, Any]] = found.items() if isinstance(found, dict) else enumerate(found)
+        pairs: Iterable[tuple[Hashable, Any]]
+        if several and isinstance(found, dict):
+            pairs = found.items()
+        elif several and (isinstance(found, tuple | list) or (isinstance(found, np.ndarray) and found.ndim == 1)):
+            pairs, self.numbered = enumerate(found), max(self.numbered, len(found))
         elif is_number(found) and (not several or found == 0):
             pairs = () if several else ((None, found),)
         else:

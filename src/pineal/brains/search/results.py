@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from pineal.brains.search.tree import Move, Tree
 from pineal.contract.values import show
 from pineal.protocol.choices import Choice, Weighed
@@ -61,7 +63,16 @@ def _line(tree: Tree, move: Move) -> tuple[Any, ...]:
 
 
 def spoken(move: Any) -> str:
-    return move if isinstance(move, str) else show(move)
+    return move if isinstance(move, str) else show(_plain(move))
+
+
+def _plain(move: Any) -> Any:
+    """numpy's numbers read as `np.int64(2)`."""
+    if isinstance(move, np.generic | np.ndarray):
+        return move.tolist()
+    return (
+        tuple(map(_plain, move)) if isinstance(move, tuple) else list(map(_plain, move)) if type(move) is list else move
+    )
 
 
 def _sequel(option: Option) -> str:

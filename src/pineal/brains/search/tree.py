@@ -92,6 +92,17 @@ class Tree:
         self._movers: set[Hashable] = set()
         self._gainers: set[Hashable] = set()
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Pickle recurses, and a tree may be deep. So its positions are written first, from the deepest up."""
+        positions = [self.root]
+        for position in positions:  # It grows.
+            positions += [each for move in position.moves for each in move.outcomes]
+        return {"positions": positions[::-1]} | vars(self)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        del vars(self)["positions"]
+
     def iterate(self) -> None:
         path: list[tuple[Position, Move]] = []
         position = self.root
@@ -245,7 +256,12 @@ class Tree:
             position.value, position.length = best.value, best.length
 
     def check_players(self) -> None:
-        """Were the gains given under other names than the players', all would play at random."""
+        """Were the gains given under other names than the players', all would play at random, or to lose."""
+        if (count := self.model.numbered) and (strays := self._movers - set(range(count))):
+            raise ContractError(
+                f"{self.model.name}.player names {show(sorted(strays, key=repr))}, but gains in a tuple are for the "
+                f"players 0 to {count - 1}; give them as a dict by player"
+            )
         if self._gainers and len(self._movers) > 1 and not self._gainers & self._movers:
             movers, gainers = (show(sorted(each, key=repr)) for each in (self._movers, self._gainers))
             raise ContractError(f"{self.model.name}.player names {movers}, but the gains are given to {gainers}")
