@@ -183,7 +183,7 @@ def test_a_script_that_reads_something_unknown_fails_there():
         ("x := 1 || 0 && 0", "with brackets"),
         ("x == 1", "sets nothing"),
         ("me.mood := 1", "only a name on the blackboard"),
-        ("x := y := 1", "nothing can be set here"),
+        ("x := y := 1", "sets two things"),
         ("x := (1", "not an expression"),
         ("x := {n}", "no braces"),
         ("x := __import__('os')", "no function '__import__'"),

@@ -176,8 +176,33 @@ def _plain(value: Any) -> Any:
     return guess(value) if type(value) is str else value
 
 
+class Owed:
+    """The codec of a slot that is True while a halt has yet to be answered.
+
+    A pre-emption is one halt. What comes back from it, and is halted before its next tick, owes nothing more.
+    """
+
+    def encode(self, run: Run, value: bool) -> bool:
+        return value
+
+    def decode(self, run: Run, data: bool, halted: bool) -> bool | None:
+        return None if halted else data
+
+
 class _Cleaning(Control):
     """Its last child clears up after the others. When it is halted there is time for only one tick of that."""
+
+    def __init__(self, builder: Builder, shape: Shape) -> None:
+        super().__init__(builder, shape)
+        self._owed = builder.slot(f"{shape.kind} owed", None, Owed())
+
+    def tick(self, run: Run) -> Status:
+        run._slots[self._owed] = True
+        return super().tick(run)
+
+    def _stop(self, run: Run) -> None:
+        run._slots[self._owed] = None
+        super()._stop(run)
 
     def _clear_up(self, run: Run) -> None:
         last = len(self.children) - 1
@@ -204,7 +229,7 @@ class TryCatch(_Cleaning):
         return RUNNING if self._tick(run, last) is RUNNING else FAILURE
 
     def halt(self, run: Run) -> None:
-        if self._on_halt and self._runs(run) and self._came(run, len(self.children) - 1) is None:
+        if self._on_halt and run._slots[self._owed] and self._came(run, len(self.children) - 1) is None:
             self._clear_up(run)
         super().halt(run)
 
@@ -216,5 +241,6 @@ class Finally(_Cleaning):
         return cleared if (cleared := self._tick(run, 1)) in (RUNNING, FAILURE) else status
 
     def halt(self, run: Run) -> None:
-        if self._runs(run):
+        if run._slots[self._owed]:
             self._clear_up(run)
+        super().halt(run)

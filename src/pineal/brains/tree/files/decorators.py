@@ -8,6 +8,7 @@ from pineal.brains.core.builder import Builder
 from pineal.brains.core.formulas import text_of
 from pineal.brains.core.nodes import FAILURE, RUNNING, SKIPPED, SUCCESS, Status
 from pineal.brains.core.run import Run
+from pineal.brains.tree.files.controls import Owed
 from pineal.brains.tree.files.formulas import Script, fitted, placed
 from pineal.brains.tree.nodes import Decorator, Shape, TreeNode
 from pineal.contract.conditions import UNKNOWN
@@ -40,6 +41,7 @@ class Guarded(Decorator):
         self._before = [(builder.test(given[key], key), status) for key, status in BEFORE.items() if key in given]
         self._while = builder.test(given[WHILE], WHILE) if WHILE in given else None
         self._after = {key: given[key].runner(builder) for key in AFTER if key in given}
+        self._owed = builder.slot("conditions owed", None, Owed())
 
     def _words(self, shape: Shape) -> str:
         texts = {key: each.text if isinstance(each, Script) else text_of(each) for key, each in shape.settings.items()}
@@ -58,6 +60,7 @@ class Guarded(Decorator):
             status = SKIPPED
         if status is None:
             status = super().tick(run)
+            run._slots[self._owed] = status is RUNNING or None
         else:
             run._slots[self._last] = None
         if status is SUCCESS or status is FAILURE:
@@ -65,8 +68,9 @@ class Guarded(Decorator):
         return status
 
     def halt(self, run: Run) -> None:
-        if run._slots[self._last] is RUNNING:
-            super().halt(run)
+        owed, run._slots[self._owed] = run._slots[self._owed], None
+        super().halt(run)
+        if owed:
             self._then(run, "_onHalted")
 
 

@@ -29,6 +29,12 @@ _BLACKBOARD = inspect.Parameter("blackboard", inspect.Parameter.KEYWORD_ONLY)
 Wiring = tuple[list[tuple[Socket, Plug]], str | None]
 
 
+class Fitting(Builder):
+    """Builds a tree only to check it. The methods of `me` tell which ports are outputs."""
+
+    me: Any = None
+
+
 class Leaf(Behaviour):
     """`what` is None if nothing was supplied. `others` are the names that a misspelt ID may have meant."""
 
@@ -96,27 +102,32 @@ class Leaf(Behaviour):
 
     def _method(self, builder: Builder) -> Node:
         """Only the character's class can tell which ports are outputs, so any may be unless the model says not."""
-        plugs = self.plugs.defaults | {port: plug for port, plug in self.plugs.given.items() if plug.text.strip()}
-        for plug in plugs.values():
-            sets = (
-                plug.direction == OUTPUT
-                or plug.port == INTO
-                or (isinstance(plug.formula, Entry) and plug.direction != INPUT)
-            )
-            if sets and (key := builder.key(plug.key())):
-                builder.program.written.add(key)
+        given = {port: plug for port, plug in self.plugs.given.items() if plug.text.strip()}
+        plugs = self.plugs.defaults | given
+        outputs = [plug.key() for plug in plugs.values() if _may_be_set(plug)]
+        if isinstance(builder, Fitting):
+            pairs, into = self.wiring(getattr(builder.me, self.method_of(builder.me)))
+            plugs = {plug.port: plug for socket, plug in pairs if not socket.is_output}
+            outputs = [plug.key() for socket, plug in pairs if socket.is_output] + ([into] if into else [])
+        builder.program.written.update(filter(None, map(builder.key, outputs)))
         sources = {port: plug.formula for port, plug in plugs.items() if plug.formula is not None}
         arguments = Arguments(builder, [_BLACKBOARD], {"known": _Known(sources)}, self.name)
         _note_keys(builder, arguments, sources.values())
         do = Do("act", (), {}, None)
         do.name = re.sub(r"[\W_]+|(?<=[a-z0-9])(?=[A-Z])", " ", self.name).strip().lower()
-        shown = (f"{port}={text_of(sources[port]) if port in sources else plug.text}" for port, plug in plugs.items())
+        shown = (f"{port}={text_of(sources[port]) if port in sources else plug.text}" for port, plug in given.items())
         do.label = f"{do.name} {', '.join(shown)}".strip()
         return calls.Process(builder, do, arguments, _Method(self))
 
     def result(self, found: Any) -> Any:
         """A condition that gives None does not hold."""
         return False if found is None and self._is_condition else found
+
+
+def _may_be_set(plug: Plug) -> bool:
+    return (
+        plug.direction == OUTPUT or plug.port == INTO or (isinstance(plug.formula, Entry) and plug.direction != INPUT)
+    )
 
 
 def _parameters(method: Callable[..., Any]) -> list[inspect.Parameter]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from pineal.brains.core.blackboards import RESERVED
-from pineal.brains.core.builder import Builder
+from pineal.brains.core.builder import Builder, Program
 from pineal.brains.core.leaves import behaviour_of
 from pineal.brains.core.nodes import Behaviour, Formula, Node
 from pineal.brains.core.run import Run
@@ -14,7 +14,7 @@ from pineal.brains.tree.decorators import Subtree
 from pineal.brains.tree.files import decorators, vocabulary
 from pineal.brains.tree.files.documents import Document, NodeModel
 from pineal.brains.tree.files.formulas import Constant, Entry
-from pineal.brains.tree.files.leaves import Leaf
+from pineal.brains.tree.files.leaves import Fitting, Leaf
 from pineal.brains.tree.files.literals import PortType, pointer
 from pineal.brains.tree.files.markup import DEEPEST, Element
 from pineal.brains.tree.files.ports import Ports, Scope
@@ -40,10 +40,10 @@ class FileTree(Tree):
         super().__init__(element.attributes.get("name", "").strip() or id, root, blackboard=blackboard)
         self._element, self._taken = element, reader.scope.taken
         self._models, self._model = reader.document.models, reader.document.subtree_models.get(id)
-        self._fitting: tuple[type, ...] = ()  # The classes that are known to have its methods.
+        self._fitting: dict[type, Program | None] = {}  # As it was checked against the methods of each class.
 
     def __getstate__(self) -> dict[str, Any]:
-        return super().__getstate__() | {"_fitting": ()}
+        return super().__getstate__() | {"_fitting": {}}
 
     def __repr__(self) -> str:
         return f'<Tree "{self.name}">'
@@ -59,10 +59,20 @@ class FileTree(Tree):
     def start(self, me: Any, /, *, seed: int | str | None = None, **values: Any) -> Run:
         run = super().start(me, seed=seed, **values)
         if type(me) not in self._fitting:  # A misspelt leaf may be in a branch that is seldom reached.
-            for leaf in (leaf for leaf in self._leaves() if leaf.what is None):
-                leaf.wiring(getattr(me, leaf.method_of(me)))
-            self._fitting = (type(me), *self._fitting[:7])
+            self._fitting = dict([*list(self._fitting.items())[-7:], (type(me), self._fitted(me))])
+        if program := self._fitting[type(me)]:
+            program.check(values)
         return run
+
+    def _fitted(self, me: Any) -> Program | None:
+        """None if no leaf is a method."""
+        if all(leaf.what is not None for leaf in self._leaves()):
+            return None
+        builder = Fitting(self.name, None)
+        builder.me = me
+        program = builder.build(self)
+        del builder.me
+        return program
 
 
 class _Remapped(Subtree):
@@ -164,7 +174,8 @@ class Reader:
         """The game's own control or decorator is a function that takes the children, and returns a node."""
         what = ports.element.meant = self.scope.supply.control(ports.id)
         if what is None:
-            hint = near_miss(ports.id, self._others) or "supply a function that takes its children and returns a node"
+            meant = ports.id.replace("Selector", "Fallback")  # Its name in most other libraries.
+            hint = near_miss(meant, self._others) or "supply a function that takes its children and returns a node"
             raise ports.element.error(f"<{ports.id}> is no control or decorator that Pineal has; {hint}")
         _check_children(ports, 1, 1 if model and model.kind == "Decorator" else MOST_VALUES)
         if isinstance(what, Behaviour | Formula | str) or "me" in (sockets := Sockets.of(what, has_me=False)).named:

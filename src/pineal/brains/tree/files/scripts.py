@@ -13,6 +13,7 @@ _STRING = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _TOKEN = re.compile(rf"{_STRING}|\.\.|\.\s*[^\W\d]\w*|[0-9]\w*|@?[^\W\d]\w*|&&|\|\||[-+*/:=!<>]=|\S")
 _STATEMENT = re.compile(rf"(?:{_STRING}|[^;])+")
 _ASSIGNMENT = re.compile(r"\s*([^\s=:+*/<>!-]+)\s*(:=|[-+*/]?=(?!=))(.*)", re.DOTALL)
+_SETTERS = ("=", ":=", "+=", "-=", "*=", "/=")
 _OWN_WORDS = ("and", "or", "not", "in", "is", "if", "else", "for", "None", "True", "False")
 # `!` binds as tightly as Python's `~`, and `a ? b : c` has the shape of `a if b else c`. `_Mender` puts both right.
 _THEN = "then__"
@@ -28,7 +29,7 @@ _SPELLING = {
 _UNSUPPORTED = {
     **dict.fromkeys("&|^~", "arithmetic on bits is not supported; for truth values write &&, || and !"),
     "..": "joining text with .. is not supported; do that in a leaf",
-    **dict.fromkeys(("=", ":=", "+=", "-=", "*=", "/="), "nothing can be set here; to compare, write =="),
+    **dict.fromkeys(_SETTERS, "nothing can be set here; to compare, write =="),
     ";": "only one expression can stand here",
     **dict.fromkeys("{}", "a script names an entry with no braces"),
 }
@@ -49,6 +50,8 @@ def assignment(statement: str) -> tuple[str, str, str]:
         raise ContractError(f'"{statement}" sets nothing; write name := value, or test it in a <ScriptCondition>')
     if not is_entry(found[1]):
         raise ContractError(f"a script can set only a name on the blackboard, not {found[1]}")
+    if any(token in _SETTERS for token in _TOKEN.findall(found[3])):
+        raise ContractError(f'"{statement}" sets two things; put ; between statements, or to compare, write ==')
     return found[1], found[2], found[3].strip()
 
 
