@@ -91,10 +91,15 @@ class State:
             self.entering = self.mark(builder, "entering", self.enter) if self.enter_lasts else 0
             # None, BUSY, DONE, or FAILED with any reason after it.
             self.phase = self.mark(builder, "phase", self.do) if self.do_lasts or self.final else 0
+            # Of a `do` that is a plain function: the `since` of the stay, and its failure, if its last call was one.
+            self.setback = builder.slot("setback") if self.do and not self.do_lasts else 0
 
     def _part(self, builder: Builder, key: str, behaviour: Behaviour | None) -> Node | None:
         with builder.within(f"{self.name}/{key}"):
             return builder.node(behaviour) if behaviour else None
+
+    def innermost(self) -> list["State"]:
+        return [each for child in self.children for each in child.innermost()] or [self]
 
     def mark(self, builder: Builder, name: str, node: Node | None) -> int:
         """A slot that says how one of its parts stands."""
@@ -122,6 +127,9 @@ class Move:
         with builder.within(self.name):
             self.then: Any = terms.then and builder.node(terms.then)
             self._deadline = builder.slot("deadline") if self.timed and not is_number(terms.after) else None
+        if self._deadline is not None:  # Two stays may begin at the same time.
+            for state in [source] if source.parent else source.innermost():
+                state.marks.append(self._deadline)
         parts = [
             terms.on and f"on {terms.on}",
             self.timed and f"after {text_of(terms.after)} s",
@@ -164,6 +172,7 @@ class Act:
         with builder.within(f"{terms.state}/act {name_for(terms.then)}"):
             self.node = builder.node(terms.then)
             self.running = state.mark(builder, "running", self.node)
+            self.done = state.mark(builder, "done", None)  # In the last tick.
 
 
 class Chart:

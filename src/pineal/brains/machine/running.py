@@ -125,15 +125,17 @@ class Running(Node):
             return None
         status = node.tick(run)
         event = None if status is RUNNING else FAILED if status is FAILURE else DONE
-        if state.do_lasts:
-            since = f", since {run._failure.reason}" if event == FAILED and run._failure not in (None, failure) else ""
+        since = f", since {run._failure.reason}" if event == FAILED and run._failure not in (None, failure) else ""
+        if not state.do_lasts:
+            slots[state.setback] = (slots[state.since], FAILED + since) if event == FAILED else None
+        else:
             slots[state.phase] = BUSY if event is None else None if node.repeats else event + since
             if phase and event and node.repeats:
                 run._host.again()
         return event
 
     def _act(self, run: Run, act: Act, rolls: bool) -> None:
-        running = run._slots[act.running]
+        running, run._slots[act.done] = run._slots[act.running], None
         if act.chance and not running and not rolls:
             return
         degree = share(act.degree, run) if act.test(run) else 0.0
@@ -143,7 +145,8 @@ class Running(Node):
         elif (running or run.random() < degree * share(act.chance, run)) if act.chance else degree > 0:
             if act.key:  # Unannounced, or two acts with their own degrees would keep a mind awake.
                 dict.__setitem__(run.blackboard, act.key, degree)
-            run._slots[act.running] = act.node.tick(run) is RUNNING or None
+            status = act.node.tick(run)
+            run._slots[act.running], run._slots[act.done] = status is RUNNING or None, status is SUCCESS or None
             if running and not run._slots[act.running]:
                 run._host.again()
 
@@ -195,7 +198,7 @@ class Running(Node):
         slots, entering = run._slots, False
         nodes: list[Node] = []
         for state in slots[self._slot].state.path if slots[self._slot] else ():
-            nodes += [act.node for act in state.acts if slots[act.running]]
+            nodes += [act.node for act in state.acts if slots[act.running] or slots[act.done]]
             if state.enter and state.enter_lasts and slots[state.entering] is not None:
                 nodes.append(state.enter)
                 entering = True
@@ -227,7 +230,7 @@ class Running(Node):
             names, since = " > ".join(state.name for state in path[1:]), run._slots[place.state.since] or 0
             words = f"has been in {names} since {since:.1f} s{_how(came)}"
             for state in path:
-                if state.do and (outcome := _outcome(run, state)).startswith(FAILED):
+                if state.do and (outcome := _outcome(run, state) or _setback(run, state)).startswith(FAILED):
                     words += f'; "{state.do.label}" {outcome}'
         chosen = place.state.name if place else ended
         yield Choice("state machine", self.label, chosen, words, "states", options, arrows)
@@ -251,6 +254,12 @@ def _outcome(run: Run, state: State) -> str:
     """Of a `do` that runs once, and has."""
     phase: str | None = run._slots[state.phase] if state.do_lasts else None
     return "" if phase is None or phase == BUSY else phase
+
+
+def _setback(run: Run, state: State) -> str:
+    """Of a `do` that is a plain function."""
+    held = None if state.do_lasts else run._slots[state.setback]
+    return held[1] if held and held[0] == run._slots[state.since] else ""
 
 
 def _how(came: Move | None) -> str:
