@@ -2,7 +2,9 @@
 
 import json
 from dataclasses import dataclass, field
+from uuid import UUID
 
+import numpy as np
 import pytest
 from brains.machines.reloading import reloaded
 from support import run
@@ -256,3 +258,46 @@ def test_a_campaign_goes_the_same_way(options):
 
 def test_in_turns_every_body_acts():
     assert history(turns=True)[-1][-2:] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    "among", [lambda me: np.arange(2), lambda me: [(n, 0) for n in range(2)], lambda me: [UUID(int=n) for n in (0, 1)]]
+)
+def test_a_handle_that_is_made_anew_in_each_tick_is_the_same_body(among):
+    started = []
+
+    def march(me):
+        started.append(me)
+        yield from range(9)
+
+    commander = commanding(march, among).start(Nation("rome"))
+    for _ in range(3):
+        commander.tick()
+    assert len(started) == 2
+
+
+def test_what_the_commander_unsets_is_gone_for_its_bodies():
+    grunt = Rules("grunt")
+    grunt.rule("order == 'charge'", say("charge"))
+    grunt.rule(True, say("rest"))
+    commander = commanding(grunt, "me.units").start(Nation("rome", [unit := Unit("a")]), order="charge")
+    commander.tick()
+    del commander.blackboard["order"]
+    commander.tick()
+    assert unit.log == ["charge", "rest"]
+
+
+def test_why_speaks_of_a_body_that_does_something_and_names_it_readably():
+    class Mule:
+        def __init__(self, hurt):
+            self.hurt = hurt
+
+        def carry(self):
+            pass
+
+    commander = commanding(sequence("not me.hurt", do("carry")), "me.units").start(
+        Nation("rome", [Mule(True), Mule(False)])
+    )
+    commander.tick()
+    assert commander.why().action == "carry"
+    assert commander.why().choices[1].words == "steers 2 bodies, among them a Mule"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from pineal import ContractError
+from pineal import ActionFailed, ContractError
 from pineal.brains import FAILURE, RUNNING, SUCCESS, Layers, Machine, Rules, Table, find, sequence, wait
 
 
@@ -218,3 +218,30 @@ def test_a_percept_is_kept_as_it_was():
 def test_a_mistake_is_named(mistake, words):
     with pytest.raises(ValueError if words == "hold" else ContractError, match=words):
         mistake()
+
+
+@pytest.mark.parametrize(("dodges", "then"), [(1, "flee flee graze"), (3, "graze graze graze")])
+def test_a_hold_runs_on_while_a_higher_rule_has_the_body(dodges, then):
+    run = rules(("me.fear < 0", say("dodge")), ("me.fear > 0", say("flee"), 3), (True, say("graze"))).start(Beast())
+    assert show(run, "fear", 1, *[-1] * dodges, 0, 0, 0) == f"flee {'dodge ' * dodges}{then}"
+
+
+def test_why_does_not_say_that_a_condition_holds_when_only_its_hold_does():
+    run = rules(("me.fear > 0", say("flee"), 2)).start(Beast())
+    show(run, "fear", 1)
+    assert run.why().choices[0].words.endswith('"me.fear > 0" held')
+    show(run, "fear", 0)
+    assert run.why().choices[0].words.endswith('"me.fear > 0" had held in the last 2 s')
+
+
+def test_why_gives_the_reason_of_a_failure_and_never_an_older_one():
+    def bolt(me):
+        if me.fear:
+            raise ActionFailed("the gate is shut")
+        return False
+
+    run = rules((True, bolt), (True, say("graze"))).start(Beast())
+    show(run, "fear", 1)
+    assert run.why().choices[0].words.endswith('"bolt" failed (the gate is shut)')
+    show(run, "fear", 0)
+    assert run.why().choices[0].words.endswith('"bolt" failed')

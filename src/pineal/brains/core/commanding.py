@@ -1,8 +1,9 @@
 """`each`: one brain steers many bodies, as a commander does."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any, TypeVar
+from uuid import UUID
 
 from pineal.brains.core import saving
 from pineal.brains.core.blackboards import TEAM
@@ -14,7 +15,7 @@ from pineal.brains.core.run import Run
 from pineal.brains.core.standing import name_for
 from pineal.contract.conditions import UNKNOWN
 from pineal.contract.errors import ContractError
-from pineal.contract.values import is_id, show
+from pineal.contract.values import a_or_an, is_id, native, show
 from pineal.mind.memory import EXISTS
 from pineal.protocol.choices import Choice, Weighed
 
@@ -102,7 +103,7 @@ class Commanding(Node):
             inherited = self._inheritance(run)
             for place, (member, was, _) in enumerate(members):
                 if was in (None, RUNNING) or self._program.root.repeats:
-                    member.blackboard.update(inherited)
+                    _hand_down(member, inherited)
                     status = _have(run, member, member._tick)
                     members[place] = member, status, tuple(member._slots) if in_mind else ()
                     if was is RUNNING and status is not RUNNING:
@@ -118,7 +119,7 @@ class Commanding(Node):
         return FAILURE if failed else SUCCESS
 
     def _inheritance(self, run: Run) -> dict[str, Any]:
-        return {name: value for name, read in self._inherited if (value := read(run)) is not UNKNOWN}
+        return {name: read(run) for name, read in self._inherited}
 
     def halt(self, run: Run) -> None:
         members, run._slots[self._slot] = run._slots[self._slot], ()
@@ -130,7 +131,10 @@ class Commanding(Node):
     def hear(self, run: Run, event: str, values: dict[str, Any]) -> bool:
         if event not in self._program.events:
             return False
-        own = self._inheritance(run) | {name: value for name, value in values.items() if name in self._program.known}
+        own = {name: value for name, value in values.items() if name in self._program.known}
+        inherited = self._inheritance(run)
+        for member, *_ in run._slots[self._slot]:
+            _hand_down(member, inherited)
         heard = [_have(run, member, lambda each: each._hear(event, own)) for member, *_ in run._slots[self._slot]]
         return any(heard)
 
@@ -167,8 +171,11 @@ class Commanding(Node):
             yield from first._choices()
 
     def _foremost(self, members: list[Run]) -> Run:
-        """In a mind, the one whose leaf started last, since `why` speaks of the newest action."""
-        return max(members, key=lambda each: max((getattr(value, "serial", 0) for value in each._slots), default=0))
+        """In a mind, the one whose leaf started last, since `why` speaks of the newest action. Else the first busy."""
+        serials = [max((getattr(value, "serial", 0) for value in each._slots), default=0) for each in members]
+        if newest := max(serials):
+            return members[serials.index(newest)]
+        return next(filter(self._program.root.doing, members), members[0])
 
     def doing(self, run: Run) -> str | None:
         members = [member for member, *_ in run._slots[self._slot]]
@@ -177,7 +184,18 @@ class Commanding(Node):
 
 def _key(body: Any) -> Any:
     """An ECS's number or name is the same body though it is not the same object."""
-    return (body,) if is_id(body) else id(body)
+    if isinstance(body, tuple | UUID):
+        with suppress(TypeError):
+            return frozenset([body])
+    return (plain,) if is_id(plain := native(body)) else id(body)
+
+
+def _hand_down(member: Run, inherited: dict[str, Any]) -> None:
+    """What the commander has unset is gone for the member too."""
+    member.blackboard.update(inherited)
+    for name, value in inherited.items():
+        if value is UNKNOWN:
+            del member.blackboard[name]
 
 
 def _have(commander: Run, member: Run, work: Callable[[Run], T]) -> T:
@@ -201,7 +219,11 @@ def _dismiss(members: Iterable[Member]) -> None:
 
 
 def _name(member: Run) -> str:
-    return str(member._body if member._body is not None else getattr(member.me, "id", None) or show(member.me))
+    me = member.me
+    names = (native(each) for each in (member._body, me, getattr(me, "id", None), getattr(me, "name", None)))
+    if (name := next(filter(is_id, names), None)) is not None:
+        return str(name)
+    return a_or_an(type(me).__name__) if repr(me) == object.__repr__(me) else show(me)
 
 
 def each(behaviour: Any, among: Any = None) -> Behaviour:

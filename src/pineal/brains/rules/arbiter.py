@@ -43,6 +43,7 @@ class _Built:
         self.held = builder.slot("held until") if rule.hold else 0
         self.paused = builder.slot("paused") if resumes else None
         self.rests = builder.slot("rests until")
+        self.reason = builder.slot("failed since")  # Of its last failure, if that gave one.
 
     def applies(self, run: Run) -> Any:
         if not self.hold:
@@ -65,6 +66,15 @@ class _Built:
             return True
         run._slots[self.rests] = None
         return False
+
+    def ground(self, run: Run) -> str:
+        if self.hold and run._slots[self.held] is not True:
+            return f'"{self.condition}" had held in the last {self.hold:g} s'
+        return f'"{self.condition}" held'
+
+    def setback(self, run: Run, letter: str) -> str:
+        reason = letter != _FALSE and run._slots[self.reason]
+        return f'"{self.label}" {_SETBACKS[letter]}' + (f" ({reason})" if reason else "")
 
     def give_way(self, run: Run) -> None:
         """A layer keeps its place for when it comes back."""
@@ -110,8 +120,8 @@ class Arbiter(Node):
                 was_running = fared[place] == _RUNNING
                 if taken & rule.uses:
                     fared[place] = _BELOW
-                    if rule.hold:
-                        slots[rule.held] = None
+                    if rule.hold and slots[rule.held] is True:  # It is not looked at from now on.
+                        slots[rule.held] = run.time + rule.hold
                     if was_running:
                         rule.give_way(run)
                 elif slots[rule.rests] is not None and rule.is_resting(run):
@@ -138,7 +148,9 @@ class Arbiter(Node):
                         self._rules[lower].give_way(run)
             rule.come_back(run)
         fared[place] = _RUNNING  # If it crashes, it may have begun something that must be halted.
-        status = rule.node.tick(run)
+        earlier, status = run._failure, rule.node.tick(run)
+        if status is FAILURE:
+            run._slots[rule.reason] = run._failure.reason if run._failure and run._failure is not earlier else None
         fared[place] = _RUNNING if status is RUNNING else _DONE if status is SUCCESS else _FAILED
         if was_running and status is SUCCESS:
             run._host.again()
@@ -167,8 +179,8 @@ class Arbiter(Node):
             Weighed(rule.label, _MARKS.get(letter, ""), note=f"when {rule.condition}" if rule.condition else "")
             for rule, letter in fared
         )
-        setbacks = [f'"{rule.label}" {_SETBACKS[letter]}' for rule, letter in fared if letter in _SETBACKS]
-        held = [f'"{rule.condition}" held' for rule in chosen if rule.condition]
+        setbacks = [rule.setback(run, letter) for rule, letter in fared if letter in _SETBACKS]
+        held = [rule.ground(run) for rule in chosen if rule.condition]
         grounds = [*held, *setbacks[-_MOST_GROUNDS:]]
         words = "chose " + listed([f'"{rule.label}"' for rule in chosen]) if chosen else "found nothing to do"
         words = f"{words}, as {listed(grounds)}" if grounds else words if chosen else "chose nothing"
