@@ -13,6 +13,7 @@ from pineal.brains import (
     RUNNING,
     SUCCESS,
     Port,
+    Rules,
     Tree,
     check,
     cooldown,
@@ -142,6 +143,15 @@ def test_a_timeout_and_a_cooldown_are_named_as_causes():
 
 def test_a_repeat_whose_count_is_unknown_fails():
     assert Tree("t", repeat(patrol, "me.foes[0]")).start(Orc()).tick() is FAILURE
+
+
+def test_a_lone_wait_is_not_spoken_of_as_a_tree_and_an_until_that_holds_is_named():
+    rules = Rules("rest", until="me.health > 10")
+    rules.rule(True, wait(9))
+    (run := rules.start(Orc())).tick()
+    assert [choice.name for choice in run.why().choices] == ["rest"]
+    run.me.health = 11
+    assert (run.tick(), str(run.why().choices[0])) == (SUCCESS, 'Its rules "rest" has ended, as "me.health > 10" held.')
 
 
 def test_held_counts_game_time():

@@ -13,7 +13,7 @@ from pineal.contract.conditions import UNKNOWN, Expression, Unknown, parse
 from pineal.contract.conditions.expression import tree_of
 from pineal.contract.errors import ContractError
 from pineal.contract.types import ANY, ENTITY, ValueType
-from pineal.contract.values import EPSILON, show
+from pineal.contract.values import EPSILON, native, show
 
 if TYPE_CHECKING:
     from pineal.brains.core.builder import Builder
@@ -29,7 +29,7 @@ def text_of(source: Any) -> str:
         return source.text
     if isinstance(source, str):
         return " ".join(source.split())
-    return name_of(source) or "its Python function" if callable(source) else show(source)
+    return name_of(source) or "its Python function" if callable(source) else show(native(source))
 
 
 def name_of(function: Any) -> str:

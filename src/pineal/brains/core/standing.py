@@ -4,9 +4,11 @@ import zlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from pineal.brains.core.brain import Brain
 from pineal.brains.core.builder import Builder
-from pineal.brains.core.formulas import checked
+from pineal.brains.core.formulas import checked, text_of
 from pineal.brains.core.nodes import SUCCESS, Node, Status
 from pineal.brains.core.run import Run
 from pineal.contract.values import NOTHING
@@ -32,21 +34,25 @@ class Standing(Brain):
 class _Until(Node):
     def __init__(self, builder: Builder, until: Any, chooser: Node) -> None:
         self._test, self._chooser = builder.test(until, "until"), chooser
+        self._words, self._ended = f'has ended, as "{text_of(until)}" held', builder.slot("until", False)
 
     def tick(self, run: Run) -> Status:
-        if not self._test(run):
+        run._slots[self._ended] = ended = bool(self._test(run))
+        if not ended:
             return self._chooser.tick(run)
         self._chooser.halt(run)
         return SUCCESS
 
     def halt(self, run: Run) -> None:
+        run._slots[self._ended] = False
         self._chooser.halt(run)
 
     def idle(self, run: Run) -> bool:
         return self._chooser.idle(run)
 
     def choices(self, run: Run) -> Iterator[Choice]:
-        return self._chooser.choices(run)
+        for place, choice in enumerate(self._chooser.choices(run)):
+            yield replace(choice, words=self._words) if run._slots[self._ended] and not place else choice
 
     def doing(self, run: Run) -> str | None:
         return self._chooser.doing(run)

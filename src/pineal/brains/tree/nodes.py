@@ -31,7 +31,7 @@ class Shape(Behaviour):
         return f"<{self.name or self.kind}>"
 
     def _build(self, builder: Builder) -> Node:
-        return Root(builder, self, self.name or self.kind)
+        return (Root if self.children else _Lone)(builder, self, self.name or self.kind)
 
 
 def child_of(given: Any, what: str) -> Behaviour:
@@ -166,6 +166,13 @@ class Root(Decorator):
     def doing(self, run: Run) -> str | None:
         foremost = self._leaves(run)[1]
         return foremost[-1].doing(run) if foremost else None
+
+
+class _Lone(Root):
+    """A `wait` or a `check` by itself in another brain. It is a leaf, and no tree to speak of."""
+
+    def choices(self, run: Run) -> Iterator[Choice]:
+        return iter(())
 
 
 def _is_an_end(run: Run, node: Node, status: Status) -> bool:
