@@ -134,6 +134,13 @@ def test_a_reloaded_tree_keeps_its_place_unless_its_shape_has_changed(last, wave
     assert (ann.waves, "starts afresh" in caplog.text) == (waves, waves == 2)
 
 
+def test_a_tree_gives_the_reason_why_a_leaf_failed():
+    with pineal.World(contract, strict=True) as world:
+        ann, _ = fill(world, Tree("t", selector(boast, wait(9))).mind(contract))
+        run(world, 1)
+        assert 'as "boast" failed (needs me.carried > 100 (me.carried is 0))' in str(world.why(ann))
+
+
 def test_a_python_condition_is_polled():
     switch = []
     with pineal.World(contract, strict=True) as world:

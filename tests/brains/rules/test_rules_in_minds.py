@@ -121,3 +121,14 @@ def test_rules_with_nothing_to_do_are_not_woken(world, monkeypatch):
     world.add(Log("log", (1, 0.5)))
     run(world, 2)
     assert ann.carried == 1
+
+
+def test_with_no_rest_a_rule_that_failed_is_tried_again_and_none_is_no_condition(world):
+    brain, requests = Rules("proud", rest=0), happenings(world, "requested")
+    brain.rule(True, do("boast"))
+    brain.rule(True, wait(100))
+    with pytest.raises(pineal.ContractError, match="write True"):
+        brain.rule(None, wave)
+    fill(world, brain.mind(contract))
+    run(world, 3)
+    assert len(requests) > 3

@@ -29,19 +29,26 @@ class Leaf(Node):
     def __init__(self, builder: Builder, do: "Do", arguments: Arguments) -> None:
         self.label, self._name, self._arguments = do.label, do.name, arguments
         self._into = builder.writer(do.into) if do.into else None
+        self.reason: int | None = None  # A tree gives it a slot, for the reason of its latest failure.
 
     def _ended(self, run: Run, result: Any) -> Status:
         """None is success, and any other value counts as true or false, unless it is wanted as a result."""
+        self._note(run, None)
         if type(result) is Status:
             return result
         if self._into:
             self._into(run, result)
         return SUCCESS if result is None or self._into or result else FAILURE
 
+    def _note(self, run: Run, reason: str | None) -> None:
+        if self.reason is not None:
+            run._slots[self.reason] = reason
+
     def _failed(self, run: Run, error: Exception) -> Status:
         if not isinstance(error, ActionFailed):
             error = ActionFailed(f"{self._name} could not be done, as {error}", code="unknown_target")
         run._failure = error
+        self._note(run, error.reason)
         return FAILURE
 
     def fire(self, run: Run) -> None:
@@ -68,7 +75,7 @@ class Call(Leaf):
                 result = self._function(run.me, **self._arguments.data(run), **self._arguments.tools(run))
         except (ActionFailed, Unknown) as error:
             return self._failed(run, error)
-        if type(result) is Status:
+        if result is SUCCESS or result is RUNNING:
             return result
         if inspect.iscoroutine(result) or inspect.isgenerator(result):
             result.close()
@@ -216,6 +223,7 @@ class Branching(Lasting):
         result, failure = branch.outcome
         if failure:
             return self._failed(run, failure)
+        self._note(run, None)
         if self._into:
             self._into(run, result)
         return FAILURE if result is FAILURE or (result is False and self._heeds_false and not self._into) else SUCCESS

@@ -54,7 +54,7 @@ def written(run: "Run") -> dict[str, Any]:
     except TypeError as error:
         culprit = next(
             (repr(key.rpartition("/")[2]) for key, value in state["blackboard"].items() if not is_data(value)),
-            "a leaf's argument",
+            "a leaf's argument or a steered body",
         )
         raise SaveError(
             f'{culprit}, in "{run._program.name}", cannot be saved: {error}, or objects with an `id`'

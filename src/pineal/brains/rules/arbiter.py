@@ -157,6 +157,8 @@ class Arbiter(Node):
         elif was_running and status is not RUNNING and self._rest and not rule.node.idle(run):
             run._slots[rule.rests] = run.time + self._rest
             run._host.wake_at(run.time + self._rest)
+        elif was_running and status is not RUNNING and not self._rest:
+            run._host.poll()  # No timer will bring it another try.
         return fared[place] != _FAILED
 
     def idle(self, run: Run) -> bool:

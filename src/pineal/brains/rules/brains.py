@@ -36,6 +36,8 @@ class _Reflexes(Standing):
         if name is not None and not (isinstance(name, str) and name.strip()):
             raise ContractError(f'the name of a part of "{self.name}" is text, not {name!r}')
         what = f'{f"{name!r}" if name else f"rule {len(self._rules) + 1}"} of "{self.name}"'
+        if when is None:
+            raise ContractError(f"the condition of {what} is None; for one that always holds, write True")
         rule = Rule(
             checked(when, f"the condition of {what}"), behaviour_of(then, f"the action of {what}"), name, hold, uses
         )

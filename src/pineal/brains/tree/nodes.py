@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pineal.brains.core.builder import Builder
+from pineal.brains.core.calls import Leaf
 from pineal.brains.core.formulas import checked, text_of
 from pineal.brains.core.leaves import behaviour_of
 from pineal.brains.core.nodes import FAILURE, RUNNING, SUCCESS, Behaviour, Formula, Node, Status
@@ -44,7 +45,10 @@ def child_of(given: Any, what: str) -> Behaviour:
 
 
 def grow(builder: Builder, behaviour: Behaviour) -> Node:
-    return behaviour.builds(builder, behaviour) if isinstance(behaviour, Shape) else builder.node(behaviour)
+    node = behaviour.builds(builder, behaviour) if isinstance(behaviour, Shape) else builder.node(behaviour)
+    if isinstance(node, Leaf):
+        node.reason = builder.slot(f"why {name_for(behaviour)}")
+    return node
 
 
 def _outline(behaviour: Behaviour) -> Any:
@@ -156,7 +160,10 @@ class Root(Decorator):
             words = "is waiting" + (f" after {names}" if names else "") if waits else f"is running {names}"
         else:
             words = {SUCCESS: "succeeded", FAILURE: "failed"}.get(status, "was skipped") + (names and f" with {names}")
-        grounds = [_ground(node, came) for node, came in reached if node not in foremost]
+        words += (
+            _reason(run, foremost[-1]) if status is FAILURE and foremost and (foremost[-1], FAILURE) in reached else ""
+        )
+        grounds = [_ground(run, node, came) for node, came in reached if node not in foremost]
         if grounds := list(filter(None, grounds))[-_MOST_GROUNDS:]:
             words += f", as {listed(grounds)}"
         yield Choice("behaviour tree", self.label, foremost[-1].label if foremost else None, words, "tree", options)
@@ -181,7 +188,12 @@ def _is_an_end(run: Run, node: Node, status: Status) -> bool:
     return bool(node.excuse) and status is FAILURE and node.seen(run, status)[0] is None
 
 
-def _ground(node: Node, status: Status) -> str:
+def _reason(run: Run, node: Node) -> str:
+    reason = run._slots[node.reason] if isinstance(node, Leaf) and node.reason is not None else None
+    return f" ({reason})" if reason else ""
+
+
+def _ground(run: Run, node: Node, status: Status) -> str:
     if isinstance(node, Check):
         return f'"{node.label}" {"held" if status is SUCCESS else "did not hold"}'
-    return f'"{node.label}" {getattr(node, "excuse", "") or "failed"}' if status is FAILURE else ""
+    return f'"{node.label}" {getattr(node, "excuse", "") or "failed"}{_reason(run, node)}' if status is FAILURE else ""
