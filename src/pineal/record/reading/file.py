@@ -98,7 +98,7 @@ class File:
             self._open(copy.as_uri())
 
     def _open(self, address: str) -> None:
-        self._tables = sqlite3.connect(address, 10.0, uri=True, check_same_thread=False)
+        self._tables = sqlite3.connect(address, timeout=10.0, uri=True, check_same_thread=False)
         self._closing.callback(self._tables.close)
         self._tables.execute("PRAGMA trusted_schema = OFF")
         listed = self._tables.execute(

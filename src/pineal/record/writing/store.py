@@ -47,7 +47,7 @@ class Store:
     """With `most`, in bytes, it is scratch: the oldest frames make way, and nothing waits for the disk."""
 
     def __init__(self, path: str, outline: Mapping[str, Any], most: int | None) -> None:
-        self._file, self._most = sqlite3.connect(os.fspath(path), _PATIENCE), most
+        self._file, self._most = sqlite3.connect(os.fspath(path), timeout=_PATIENCE), most
         self._file.execute(f"PRAGMA synchronous = {'OFF' if most else 'NORMAL'}")
         self._packer, self._state = packing.Packer(), State(outline)
         self._chunk: list[Raw] = []
