@@ -75,23 +75,25 @@ class Kit:
         if situation.domain.cut:
             situation, sure = self.situation(run, aim, lessons, wider=_WIDER), False
             preface = f"it looked only at the nearest {self.limits.nearest * _WIDER}" * situation.domain.cut
-        if _is_hopeless(situation):
-            return self._none(aim, situation, blame.loosely_possible(situation), preface)
+        possible = blame.loosely_possible(situation)
+        if not all(map(possible, situation.domain.goal)):
+            return self._none(aim, situation, possible, preface, sure=True)
         # Even if there is surely no plan, this shows what can be reached, since it leaves no order out.
         path, whole, reached = yield from search.any_plan(situation, budget - half, pace)
         if path is not None:
             return Plan(aim.label, path, False)
-        preface = preface if sure or whole else f"its budget of {budget:,} states ran out"
-        return self._none(aim, situation, blame.ever_true(situation, reached), preface)
+        sure = sure or whole
+        preface = preface if sure else f"its budget of {budget:,} states ran out"
+        return self._none(aim, situation, blame.ever_true(situation, reached), preface, sure=sure)
 
-    def _none(self, aim: Aim, situation: Situation, possible: blame.Possible, preface: str) -> Plan:
-        goal, sure = situation.domain.goal, "budget" not in preface
+    def _none(self, aim: Aim, situation: Situation, possible: blame.Possible, preface: str, *, sure: bool) -> Plan:
+        goal = situation.domain.goal
         chains = [blame.trace(situation, test, possible, self._all, sure=sure) for test in goal if not possible(test)]
         whole = (
             " and ".join(term.text for term in aim.terms),
             "never hold together" if sure else "were not reached together",
         )
-        return Plan(aim.label, None, False, tuple(chains or [[whole]]), preface)
+        return Plan(aim.label, None, False, tuple(chains or [[whole]]), preface, not sure)
 
 
 def _is_hopeless(situation: Situation) -> bool:

@@ -28,6 +28,7 @@ class Plan:
     cheapest: bool = False
     _chains: tuple[Chain, ...] = ()
     _preface: str = ""
+    _was_cut_short: bool = False  # By its budget.
 
     def __bool__(self) -> bool:
         return self._path is not None
@@ -45,10 +46,6 @@ class Plan:
     def unreachable(self) -> tuple[str, ...]:
         """With no plan: the facts at the root of that."""
         return tuple(dict.fromkeys(chain[-1][0] for chain in self._chains))
-
-    @property
-    def _was_cut_short(self) -> bool:
-        return "budget" in self._preface
 
     @property
     def _reason(self) -> str:
