@@ -1,0 +1,1 @@
+"""The protocol that outside engines and hosts of minds speak. docs/protocol.md is its definition."""

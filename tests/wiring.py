@@ -1,0 +1,151 @@
+"""Real servers for the tests of clients, and a line to them that can be cut."""
+
+import contextlib
+import os
+import queue
+import random
+import re
+import select
+import shutil
+import socket
+import subprocess
+import sys
+import threading
+from dataclasses import dataclass, field
+
+import pytest
+from support import ROOT
+
+import pineal
+
+TOKEN = "a-token-for-the-tests"
+SWAP = ("swap", "--minds", "pineal.games.swap.minds")
+
+
+def lacking(what):
+    """Skip a test by name. In CI every tool is installed, so there it is a failure."""
+    (pytest.fail if os.environ.get("PINEAL_NO_SKIPS") else pytest.skip)(f"{what} is not installed")
+
+
+def tool(*names):
+    """The path of the first of these programs that is there."""
+    return next(filter(None, map(shutil.which, names)), None) or lacking(" or ".join(names))
+
+
+@dataclass
+class Served:
+    process: subprocess.Popen
+    url: str = ""
+    lines: list = field(default_factory=list)  # Of its stderr, so far.
+    reader: threading.Thread = None
+
+    @property
+    def env(self):
+        """For a client, which finds the server by these."""
+        return os.environ | {"PINEAL_URL": self.url, "PINEAL_TOKEN": TOKEN}
+
+    @property
+    def log(self):
+        return "".join(self.lines)
+
+    def finish(self, status=0):
+        """Wait for it to end by itself, and return its stdout."""
+        assert self.process.wait(120) == status, self.log
+        self.reader.join(10)
+        return self.process.stdout.read()
+
+
+@contextlib.contextmanager
+def running(*args, cwd=ROOT, **env):
+    """Any `pineal` command that listens for peers."""
+    argv, env = [sys.executable, "-m", "pineal", *map(str, args)], os.environ | {"PINEAL_TOKEN": TOKEN} | env
+    with subprocess.Popen(argv, cwd=cwd, env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        served, urls = Served(process), queue.SimpleQueue()
+
+        def read():
+            for line in process.stderr:
+                served.lines.append(line)
+                if found := re.search(r"wss?://\S+/", line):
+                    urls.put(found[0])
+            urls.put(None)
+
+        served.reader = threading.Thread(target=read, daemon=True)
+        served.reader.start()
+        try:
+            served.url = urls.get(timeout=240)
+            assert served.url, served.log
+            yield served
+        finally:
+            process.kill()
+            served.reader.join(10)
+
+
+def serving(*args, **env):
+    """`pineal serve` on a free port. `serving(*SWAP, "--lockstep", "--once", "--record", path)` suits a sample."""
+    return running("serve", *args, "--port", 0, **env)
+
+
+def outside_swap(*args):
+    """The swap as a Python game that waits for a host of the mind "crew". `finish` gives its result as JSON."""
+    return running("run", "swap", "--set", "crew=outside", "--set", "port=0", "--json", *args)
+
+
+def deeds(path):
+    """The (agent, action) of each action in a recording that succeeded, apart from walks."""
+    with pineal.Recording(path) as recording:
+        ended = [each for each in recording.happenings() if each.kind == "ended"]
+    return [(e.who, e.data["action"]) for e in ended if e.data["state"] == "succeeded" and e.data["action"] != "goto"]
+
+
+def assert_swapped(path):
+    """They talked, swapped once, and each then used the other's tool."""
+    assert sorted(deeds(path)) == [("ann", "chop"), ("ann", "swap"), ("bob", "spray"), ("bob", "swap")]
+    with pineal.Recording(path) as recording:
+        end, said = (
+            recording.state(),
+            {each.data["performative"] for each in recording.happenings() if each.kind == "said"},
+        )
+    assert (end["ann"]["tool"], end["bob"]["tool"]) == ("axe", "hose")
+    assert (end["door"]["open"], end["fire"]["burning"]) == (True, False)
+    assert {"propose", "accept-proposal"} <= said
+
+
+class Cutter:
+    """Stands between a client and a server on loopback, and cuts the first `cuts` connections at random bytes."""
+
+    def __init__(self, url, *, cuts, seed=0, after=(3000, 9000)):
+        self._target = "127.0.0.1", int(re.search(r":(\d+)/", url)[1])
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.url = f"ws://127.0.0.1:{self._listener.getsockname()[1]}/"
+        self._random, self._after, self._left, self.cuts = random.Random(seed), after, cuts, 0
+        self._thread = threading.Thread(target=self._accept, daemon=True)
+        self._thread.start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        with contextlib.suppress(OSError):
+            self._listener.shutdown(socket.SHUT_RDWR)
+        self._listener.close()
+        self._thread.join(10)
+
+    def _accept(self):
+        with contextlib.suppress(OSError):
+            while True:
+                client, _ = self._listener.accept()
+                allowed, self._left = self._random.randint(*self._after) if self._left > 0 else None, self._left - 1
+                threading.Thread(target=self._carry, args=(client, allowed), daemon=True).start()
+
+    def _carry(self, client, allowed):
+        with contextlib.suppress(OSError), client, socket.create_connection(self._target) as server:
+            for end in (client, server):
+                end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            while True:
+                for source in select.select([client, server], [], [])[0]:
+                    if not (data := source.recv(65536)):
+                        return
+                    (server if source is client else client).sendall(data[:allowed])
+                    if allowed is not None and (allowed := allowed - len(data)) <= 0:
+                        self.cuts += 1
+                        return
