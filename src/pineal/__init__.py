@@ -22,12 +22,18 @@ from pineal.space.level import Level, LevelError
 from pineal.story.organisation import Organisation
 
 if TYPE_CHECKING:
+    from pineal.accepting import accept
     from pineal.inspector.live import inspect
     from pineal.record.reading.replay import Replay
     from pineal.recording import Recording
 
 # A shipped game needs none of these, so each is imported when it is first asked for.
-_LATER = {"Recording": "recording", "Replay": "record.reading.replay", "inspect": "inspector.live"}
+_LATER = {
+    "Recording": "recording",
+    "Replay": "record.reading.replay",
+    "inspect": "inspector.live",
+    "accept": "accepting",
+}
 
 
 def __getattr__(name: str) -> Any:
@@ -64,5 +70,6 @@ __all__ = [
     "SaveError",
     "Trail",
     "World",
+    "accept",
     "inspect",
 ]

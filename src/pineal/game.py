@@ -166,7 +166,7 @@ class Game:
         """Play to the end, as fast as it will go. `watch` is called before set-up, and after each step.
 
         `seconds` is the game time at which it times out. With `save`, it is saved there when it stops. With minds in
-        worker processes it keeps to real time, unless in `lockstep`. `record` is the path of a recording to make.
+        other processes it keeps to real time, unless in `lockstep`. `record` is the path of a recording to make.
         """
         limit = self.seconds if seconds is None else seconds
         check_seconds(limit, "seconds")
@@ -183,7 +183,7 @@ class Game:
             if type(self).state is Game.state:
                 self.state()
             disk.check_target(save)
-        paced = isinstance(settings_of(host), Process) and not lockstep
+        apart = isinstance(settings_of(host), Process)
         self._played = True
         drawn = looks.checked(self.looks, model_of(self.contract))
         options: dict[str, Any] = {"host": host, "lockstep": lockstep, "strict": strict, "record": record}
@@ -205,7 +205,7 @@ class Game:
                 world.step(self.dt)
                 if watch:
                     watch(world)
-                if paced and not world._watching.paces:
+                if (apart or world._servers) and not lockstep and not world._watching.paces:
                     # Time that has been lost is not made up, since the minds would be left behind.
                     due = max(due + self.dt, time.monotonic())
                     time.sleep(max(due - time.monotonic(), 0))

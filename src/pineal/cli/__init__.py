@@ -12,6 +12,7 @@ from pineal.cli.new import new
 from pineal.cli.path import path
 from pineal.cli.recordings import replay, why
 from pineal.cli.run import run
+from pineal.cli.serve import serve
 from pineal.cli.watching import inspect, play
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
@@ -19,6 +20,7 @@ app.command()(new)
 app.command()(check)
 app.command()(run)
 app.command()(play)
+app.command()(serve)
 app.command()(inspect)
 app.command()(why)
 app.command()(replay)

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from importlib import resources
 from pathlib import Path
+from types import ModuleType
 from typing import Annotated
 
 import typer
@@ -45,7 +46,7 @@ def export(
         form = formats.format_of(out)
         if Path(source).exists() and Path(out).exists() and Path(source).samefile(out):
             raise UserError(f"{out} is the source itself, and would lose its comments; name another file")
-        (contract := _contract(source)).save(out)
+        (contract := contract_in(source)).save(out)
     if as_json:
         print(json.dumps({"file": out, "format": form, **_contents(contract)}))
 
@@ -67,7 +68,7 @@ def stubs(
         old = Path(out).read_bytes() if out is not None and Path(out).is_file() else b""
         if old.strip() and MARK.encode() not in old[:200]:
             raise UserError(f"{out} was not written by `pineal stubs`, so it is left alone; name another file")
-        text, left_out = stubs_of(model_of(contract := _contract(source)))
+        text, left_out = stubs_of(model_of(contract := contract_in(source)))
         if out is not None:
             disk.write(out, text.encode())
     if as_json:
@@ -103,10 +104,11 @@ def _explained(out: str | None) -> Iterator[None]:
             raise
 
 
-def _contract(source: str) -> pineal.Contract:
+def contract_in(source: str, module: ModuleType | None = None) -> pineal.Contract:
+    """`module` is the source, if that has been imported already."""
     if Path(source).suffix.lower() in formats.SUFFIXES:
         return pineal.Contract.load(source)
-    module, game = find_game(source)
+    module, game = find_game(source, module)
     if game is not None:  # It may declare its contract, or add to it, in `__init__`.
         if not isinstance(contract := getattr(game(1), "contract", None), pineal.Contract):
             raise UserError(f"{game.__name__} has no contract; set one on the class, or in __init__")

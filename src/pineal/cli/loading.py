@@ -69,10 +69,10 @@ def load_game(name: str) -> type[pineal.Game]:
     return game
 
 
-def find_game(name: str) -> tuple[ModuleType, type[pineal.Game] | None]:
+def find_game(name: str, module: ModuleType | None = None) -> tuple[ModuleType, type[pineal.Game] | None]:
     """A shipped game's name, a Python file or a folder; `:Class` picks one of several."""
     source, _, wanted = name.rpartition(":") if not Path(name).exists() and ":" in name else (name, "", "")
-    module = _import(source)
+    module = module or _import(source)
     games = {
         game.__name__: game
         for game in vars(module).values()

@@ -1,10 +1,10 @@
 """What all parts of the public World share: its state, its guards, and the finding of entities."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from pineal.contract.contract import model_of
+from pineal.contract.contract import Contract, model_of
 from pineal.contract.errors import ContractError
 from pineal.contract.fitting import check_fit
 from pineal.contract.model import Model
@@ -20,7 +20,10 @@ from pineal.world.view import View
 
 
 class Core:
+    _contract: Contract
     _model: Model
+    _lockstep: bool
+    _servers: list[Callable[[], object]]  # The means of closing each that accepts outside minds.
     _faults: Faults
     _assembly: Assembly
     _watching: Watching

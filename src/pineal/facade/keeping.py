@@ -61,6 +61,8 @@ class Keeping(Core):
         self._check_idle("reload")
         if not isinstance(mind, Mind) and not (isinstance(mind, ModuleType) and new is None):
             raise TypeError(f"reload takes a mind, or the module that defines it, not {mind!r}")
+        if any(isinstance(each, Mind) and each._outside for each in (mind, new)):
+            raise TypeError("an outside mind cannot be reloaded, nor take another's place; restart its host instead")
         home = reloading.home_of(mind) if new is None else {}
         changed = {self._latest(mind): self._fitting(new)} if new is not None and isinstance(mind, Mind) else {}
         with self._working():

@@ -58,6 +58,7 @@ class World(Charge, Keeping, Scaling):
             raise TypeError(f"seed must be a whole number, not {seed!r}")
         settings = settings_of(host)
         self._model = model_of(contract, freeze=True)
+        self._contract, self._lockstep, self._servers = contract, bool(lockstep), []
         self._faults = Faults(strict)
         no_mind = Mind(contract)
         self._hosting = hosting(settings, self._model, self._faults, no_mind, lockstep=bool(lockstep), strict=strict)
@@ -98,6 +99,8 @@ class World(Charge, Keeping, Scaling):
                     self._closed = True  # Not sooner: a `finally` may still add and remove.
                     self._watching.close()
                     self._hosting.close()
+                    for close in self._servers:
+                        close()
 
     @property
     def time(self) -> float:

@@ -2,6 +2,7 @@
 
 import functools
 import threading
+from abc import ABC, abstractmethod
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from time import perf_counter
@@ -46,6 +47,21 @@ class Inline:
         self.budget = budget
 
 
+class Relay(ABC):
+    """Reaches the programs that run outside minds. Their agents live in a host within the game's own process."""
+
+    @abstractmethod
+    def runtime(self, id: EntityId, mind: Mind, params: Any, birth: int, commons: Commons) -> Runtime: ...
+
+    @abstractmethod
+    def collect(self, host: "InlineHost") -> None:
+        """Before the world takes requests."""
+
+    @abstractmethod
+    def report(self, host: "InlineHost", batch: Batch) -> None:
+        """After the agents have had their news."""
+
+
 class InlineHost(MindHost[Runtime]):
     def __init__(self, model: Model, seed: int, faults: Faults, budget: float | None, *, lockstep: bool) -> None:
         super().__init__()
@@ -61,14 +77,18 @@ class InlineHost(MindHost[Runtime]):
         self._alarms = Scheduler(self.now)  # Holds each sleeping agent's earliest timer.
         self._alarm_of: dict[Runtime, Timer] = {}
         self._auditor: Auditor | None = None
+        self.outsiders: dict[Runtime, None] = {}  # The agents of outside minds.
+        self._relays: dict[Relay, None] = {}
 
     def add(self, id: EntityId, mind: Mind, params: Any) -> None:
         self.births += 1
-        self._admit(id, Runtime(id, mind, params, self.births, self._commons))
+        self._admit(id, self.blank(id, mind, params, self.births))
 
     def _admit(self, id: EntityId, resident: Runtime) -> None:
         super()._admit(id, resident)
         resident.mind._hosts.add(self)
+        if relay := resident.mind._relay:
+            self.outsiders[resident] = self._relays[relay] = None
 
     def rouse(self, mind: Mind) -> None:
         """It has a new goal, which its sleeping agents must consider."""
@@ -86,18 +106,22 @@ class InlineHost(MindHost[Runtime]):
     def _retire(self, runtime: Runtime) -> None:
         self._due.pop(runtime, None)
         self._late.pop(runtime, None)
+        self.outsiders.pop(runtime, None)
         self._cancel_alarm(runtime)
         if runtime is not self._watchdog.watched:
             runtime.close()
             self._sending.pop(runtime, None)
 
     def close(self) -> None:
+        self._relays = {}
         for runtime in list(self.agents.values()):
             runtime.close()
         self._threads.close()
 
     def take(self, only: EntityId | None = None) -> list[Request]:
         requests: list[Request] = []
+        for relay in self._relays if only is None else ():
+            relay.collect(self)
         for runtime in list(self._sending) if only is None else filter(None, [self.agents.get(only)]):
             self._sending.pop(runtime, None)
             outbox, runtime.link.outbox = runtime.link.outbox, []
@@ -120,6 +144,19 @@ class InlineHost(MindHost[Runtime]):
         return self._lockstep and id in self.agents and self.agents[id].thoughts > 0
 
     def deliver(self, batch: Batch) -> None:
+        self._deliver(batch)
+        for relay in list(self._relays):
+            relay.report(self, batch)
+
+    def prompt(self, work: Mapping[Runtime, Sequence[Callable[[], object]]]) -> None:
+        """Wake each agent out of step, to make some calls. No timer is due."""
+        for runtime, calls in work.items():
+            runtime.arrivals += tuple(calls)
+            runtime.intentions.changed = True
+            self._due.setdefault(runtime, [])
+        self._think(list(work), "again", None)
+
+    def _deliver(self, batch: Batch) -> None:
         self.now.time, self._step, self._thread = batch.time, batch.step, threading.get_ident()
         self._commons.pool.clear()
         for runtime in self._threads.collect(wait=self._lockstep):
@@ -239,7 +276,8 @@ class InlineHost(MindHost[Runtime]):
 
     def blank(self, id: EntityId, mind: Mind, params: Any, birth: int = 0) -> Runtime:
         """A runtime that is not yet one of the host's agents."""
-        return Runtime(id, mind, params, birth, self._commons)
+        make: Callable[..., Runtime] = mind._relay.runtime if mind._relay else Runtime
+        return make(id, mind, params, birth, self._commons)
 
     def revive(
         self,

@@ -146,7 +146,7 @@ class Agreements:
 
     def _declared(self, message: Message) -> list[Agreement]:
         runtime, name, player = self._runtime, message.content["name"], self._runtime.player
-        considered = name in runtime.talk.responder.considered and runtime.model.find_action(name)
+        considered = runtime.talk.responder.considers(name) and runtime.model.find_action(name)
         declared = [
             *([runtime.mind._agreement(name, True, 0)] if considered else ()),
             *(player.agreements(name, message.sender) if player else ()),

@@ -66,6 +66,10 @@ class Inbox:
         return bool(unread)
 
     @property
+    def has_unread(self) -> bool:
+        return bool(self._addressed or self._overheard)
+
+    @property
     def unread(self) -> list[Message]:
         return [message for _, message, _ in sorted((*self._addressed, *self._overheard), key=lambda entry: entry[0])]
 

@@ -47,6 +47,9 @@ class Mind:
     One that is to `explore` knows only the cells of the level that it has seen.
     """
 
+    _outside: str | None = None  # Its name, if another program runs it.
+    _relay: Any = None  # Which then reaches that program.
+
     def __init__(
         self,
         contract: Contract,

@@ -123,8 +123,12 @@ class Responder:
         return replace(message, content=content)
 
     def _is_considered(self, message: Message) -> bool:
-        asked = message.content["name"] if acl.is_call(message.content) else None
-        return message.protocol not in _QUESTIONS and asked in self.considered
+        content = message.content
+        return message.protocol not in _QUESTIONS and acl.is_call(content) and self.considers(content["name"])
+
+    def considers(self, name: str) -> bool:
+        """An outside mind decides on everything itself."""
+        return name in self.considered or self._runtime.mind._outside is not None
 
     def _is_offer(self, message: Message) -> bool:
         """Whether it is a proposal of anything but a joint action, such as of what the sender will do alone."""

@@ -18,7 +18,7 @@ from pineal.mind.forgetting import Forgetting
 from pineal.mind.goals import Goal
 from pineal.mind.intentions import Intentions
 from pineal.mind.link import Handle, Link
-from pineal.mind.memory import EXISTS, Belief, Memory, Reads
+from pineal.mind.memory import EXISTS, Belief, Changes, Memory, Reads
 from pineal.mind.mind import Mind
 from pineal.mind.player import Player
 from pineal.mind.pursuit import MISTAKES, Pursuit
@@ -31,6 +31,7 @@ from pineal.mind.watches import Watches
 from pineal.protocol.acl import Report
 from pineal.protocol.attention import ATTENTIVE, Attention
 from pineal.protocol.deliveries import Delivery, Ending, Heard, Percept
+from pineal.protocol.explanation import Explanation
 from pineal.protocol.faults import Faults
 from pineal.protocol.parts import Part
 from pineal.protocol.streams import phase
@@ -277,7 +278,10 @@ class Runtime:
         self._plan_poll(deliveries[-1].period if deliveries else self.period)
         if self.scheduler.ran or self.intentions.changed or self.wakings == 1 or any(d.endings for d in deliveries):
             self.scheduler.ran = self.intentions.changed = False
-            self.trace.record(explain(self))
+            self.trace.record(self.explain())
+
+    def explain(self) -> Explanation:
+        return explain(self)
 
     def _reenter(self) -> None:
         """Before any ending is taken, so that a plan finds its action still under way."""
@@ -300,13 +304,16 @@ class Runtime:
     def _poll(self) -> None:
         self._poll_timer, self._poll_due = None, True
 
+    def heed(self, changes: Changes, poll: bool) -> None:
+        self.watches.notify(changes, poll)
+        self.intentions.notice(changes)
+
     def _settle(self) -> None:
         while True:
             changes, self.memory.changes = self.memory.changes, NOTHING
             poll, self._poll_due = self._poll_due, False
             if changes or poll:
-                self.watches.notify(changes, poll)
-                self.intentions.notice(changes)
+                self.heed(changes, poll)
             self.adoption.review(changes, poll)
             decided = self.intentions.decide()
             if not self.scheduler.run() and not decided:

@@ -37,7 +37,7 @@ class Population:
         if id is None or not is_id(id):
             has = "no id" if id is None else f"the id {id!r}"
             raise ContractError(f"this {found.name} has {has}; give it text or a whole number as `id`, or pass id=")
-        return self._mirror.describe(obj, id, found, needs_pos=_needs_pos(found, agent=agent))
+        return self._mirror.describe(obj, id, found, needs_pos=needs_pos(found, agent=agent))
 
     def _own_id(self, obj: Any, kind: Kind) -> Any:
         source = kind.sources["id"]
@@ -113,12 +113,15 @@ class Population:
             kind = self._ontology.kind_of(event) or self._ontology.kind(type(event))
         if not kind.is_event:
             raise ContractError(f"{kind.name} is not an event; declare it with contract.event, or use world.add")
+        self.happen(event, kind)
+
+    def happen(self, event: Any, kind: Kind) -> None:
         id = f"{kind.name.lower()}#{self.emitted + 1}"
-        self._perception.events.append(self._mirror.describe(event, id, kind, needs_pos=_needs_pos(kind, agent=False)))
+        self._perception.events.append(self._mirror.describe(event, id, kind, needs_pos=needs_pos(kind, agent=False)))
         self.emitted += 1
 
 
-def _needs_pos(kind: Kind, *, agent: bool) -> bool:
+def needs_pos(kind: Kind, *, agent: bool) -> bool:
     """Lacking a position is a mistake, unless the contract, or having a mind and no body, gives it a meaning."""
     if kind.placeless or (kind.contained and INSIDE in kind.sources):
         return False

@@ -30,7 +30,7 @@ _STRIKES = 2  # Times that an agent may hang or end its worker.
 
 
 class ProcessHost(MindHost[Ward]):
-    """A body with no mind keeps its beliefs in the game's own process, in `seats`."""
+    """A body with no mind, or with an outside one, keeps its beliefs in the game's own process, in `seats`."""
 
     def __init__(self, crew: Crew, seed: int, no_mind: Mind) -> None:
         super().__init__()
@@ -95,6 +95,8 @@ class ProcessHost(MindHost[Ward]):
 
     def prepare(self, mind: Mind) -> None:
         """Before the first step it waits for the worker to load the mind, so that the agents begin with the game."""
+        if self.is_seat(mind):
+            return
         shipment, berth = self.crew.shipping.of(mind), self._quarters_for(mind).berth
         if not self._stepped and berth.load(shipment):
             link, berth.answers[-shipment.key] = berth.link, None
@@ -113,11 +115,13 @@ class ProcessHost(MindHost[Ward]):
         self.enrol(Ward(id, mind, params, self.births, Trace(id, self.now)))
 
     def is_seat(self, mind: Mind) -> bool:
-        return mind is self._no_mind
+        return mind is self._no_mind or mind._outside is not None
 
     def enrol(self, ward: Ward) -> None:
         self._admit(ward.id, ward)
-        if not self.is_seat(ward.mind):
+        if self.is_seat(ward.mind):
+            ward.trace = self.seats.agents[ward.id].trace
+        else:
             self.held[ward] = Delivery()
             if self._begun:
                 self._lodge(ward)
@@ -163,12 +167,13 @@ class ProcessHost(MindHost[Ward]):
 
     def audit(self, on: bool) -> None:
         self._accounts = (self._accounts or []) if on else None
+        self.seats.audit(on)
 
     def accounts(self) -> list[bytes]:
         if not self._accounts:
-            return []
+            return self.seats.accounts()
         accounts, self._accounts = self._accounts, []
-        return accounts
+        return accounts + self.seats.accounts()
 
     def deliver(self, batch: Batch) -> None:
         seated = {id: news for id, news in batch.deliveries.items() if id in self.seats.agents}

@@ -53,6 +53,7 @@ class News(Outbound, tag="news"):
     seq: int
     time: float
     lockstep: bool
+    turn: Id | None = None
     left: list[Id] = []
     joined: list[Joined] = []
     beliefs: list[Belief] = []
