@@ -78,14 +78,19 @@ def stubs(
 
 
 def schema(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="The kind of file, such as contract or organisation.")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="contract, organisation, or wire for the protocol.")],
     _as_json: Annotated[bool, typer.Option("--json", help="The same: a schema is one object already.")] = False,
 ) -> None:
     """Print a JSON Schema, from which an editor completes and checks a file."""
     files = {each.name.removesuffix(".json"): each for each in (resources.files(pineal) / "schemas").iterdir()}
-    if (file := files.get(name.lower().removesuffix(".json"))) is None:
-        raise UserError(f"there is no schema {name!r}; {suggest(name, files)}")
-    sys.stdout.buffer.write(file.read_bytes())
+    if (wanted := name.lower().removesuffix(".json")) == "wire":
+        from pineal.protocol.wire.schema import schema as of_frames
+
+        print(json.dumps(of_frames(), indent=2))
+    elif wanted in files:
+        sys.stdout.buffer.write(files[wanted].read_bytes())
+    else:
+        raise UserError(f"there is no schema {name!r}; {suggest(name, [*files, 'wire'])}")
 
 
 def _contents(contract: pineal.Contract) -> dict[str, list[str]]:

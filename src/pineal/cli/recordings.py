@@ -53,6 +53,8 @@ def replay(
     from pineal.record.reading.file import File
 
     with explained(), contextlib.redirect_stdout(sys.stderr), contextlib.closing(File(name)) as file:
+        if file.about("served"):
+            raise UserError(f"{name} cannot be replayed, since its game is in an outside engine; use pineal inspect")
         if (about := file.about("game")) is None:
             raise UserError(
                 f"{name} was recorded from a World, not a Game; in that program, use World(host=pineal.Replay(path))"

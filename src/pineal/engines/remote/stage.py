@@ -43,6 +43,7 @@ class Stage:
         self._written: dict[Puppet, dict[str, Any]] = {}
         self._answer = wire.Stepped(seq=0, time=0.0)
         world.use_marks()
+        world._watching.describe("served", True)
         if hello.speech:
             world.listen(self._overhear)
 
