@@ -1,10 +1,13 @@
 """The plainest peers that there can be, on a WebSocket library that the server does not use."""
 
+import contextlib
 import itertools
 import json
 import secrets
+import threading
 
 import msgspec
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 from wiring import TOKEN
 
@@ -43,7 +46,7 @@ class Peer:
             "session": secrets.token_hex(8),
             **hello,
         }
-        self.seq = 0
+        self.seq, self.sent, self.received = 0, [], []
         self.connect()
 
     def __enter__(self):
@@ -53,16 +56,29 @@ class Peer:
         self.socket.close()
 
     def connect(self, **changes):
-        self.socket = connect(self.url, proxy=None, max_size=None, close_timeout=1, **self.options)
+        self.socket = connect(self.url, proxy=None, max_size=None, close_timeout=1, **self.options).__enter__()
         self.send(self.hello | changes)
         self.greeting = self.receive()
         return self.greeting
 
     def send(self, frame):
+        self.sent.append(frame)
         self.socket.send(msgspec.msgpack.encode(frame) if self.pack else json.dumps(frame))
+
+    def send_in_parts(self, frame, size=700):
+        codec = msgspec.msgpack if self.pack else msgspec.json
+        data = codec.encode(frame)
+        for at in range(0, len(data), size):
+            self.socket.send(
+                codec.encode({"type": "part", "data": data[at : at + size], "last": at + size >= len(data)})
+            )
 
     def receive(self, timeout=120):
         """The next frame that is not a ping."""
+        self.received.append(frame := self._receive(timeout))
+        return frame
+
+    def _receive(self, timeout):
         decode, joined = msgspec.msgpack.decode if self.pack else json.loads, b""
         while True:
             frame = decode(self.socket.recv(timeout))
@@ -103,10 +119,10 @@ class Engine(Peer):
             answer = self.step()
         raise AssertionError(f"it never came about; the last answer was {answer}")
 
-    def play_swap(self, steps=600):
+    def play_swap(self, cast=CAST, steps=600):
         """Be the game until the fire is out. Returns the names of the actions that it carried out."""
-        values, done = {each["id"]: dict(each["values"]) for each in CAST}, []
-        answer = self.step(level=LEVEL, added=CAST)
+        values, done = {each["id"]: dict(each["values"]) for each in cast}, []
+        answer = self.step(level=LEVEL, added=cast)
         for _ in range(steps):
             assert answer["problems"] == []
             changed = []
@@ -156,3 +172,24 @@ class Host(Peer):
     def reply(self):
         requests, self.waiting = self.waiting, []
         self.send({"type": "reply", "seq": self.seq, "requests": requests})
+
+    def asked(self, action):
+        requests = [each for frame in self.sent for each in frame.get("requests", [])]
+        return any(request.get("action") == action for request in requests)
+
+    @contextlib.contextmanager
+    def following(self, decide=lambda: None):
+        """Answer all news from a thread, so that a game in lock-step can be stepped."""
+
+        def follow():
+            with contextlib.suppress(ConnectionClosed):
+                while self.take()["type"] == "news":
+                    decide()
+                    self.reply()
+
+        (thread := threading.Thread(target=follow, daemon=True)).start()
+        try:
+            yield self
+        finally:
+            self.socket.close()
+            thread.join(30)
