@@ -8,7 +8,7 @@ from typing import Any
 from pineal.contract.errors import ActionFailed, ContractError, SaveError
 from pineal.contract.values import EntityId
 from pineal.facade import World
-from pineal.hosts.remote.arguments import arguments_of, typed
+from pineal.hosts.remote.arguments import action_named, arguments_of, typed
 from pineal.protocol.wire import engine as wire
 from pineal.protocol.wire.terms import Ended, ident
 from pineal.protocol.wire.values import to_wire
@@ -58,7 +58,7 @@ class Orders:
         world = self._world
         match order:
             case wire.RequestOrder():
-                action = world._model.action(order.action)
+                action = action_named(world._model, order.action)
                 return world.request(ident(order.agent), action.name, *arguments_of(action, order.args))
             case wire.SayOrder():
                 to = None if order.to is None else list(map(ident, order.to))

@@ -3,10 +3,19 @@
 from typing import Any
 
 from pineal.contract.actions import Action
+from pineal.contract.errors import ActionFailed, ContractError
+from pineal.contract.model import Model
 from pineal.contract.types import ENTITY, Parameter
 from pineal.mind.choices import in_order
 from pineal.protocol.wire.terms import Arguments
 from pineal.protocol.wire.values import with_ids
+
+
+def action_named(model: Model, name: str) -> Action:
+    try:
+        return model.action(name)
+    except ContractError as error:
+        raise ActionFailed(str(error), code="unknown_action") from None
 
 
 def arguments_of(action: Action, given: Arguments) -> tuple[Any, ...]:

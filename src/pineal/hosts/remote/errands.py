@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from pineal.contract.actions import Action, show_call
 from pineal.contract.errors import ActionFailed, ContractError
 from pineal.contract.values import EntityId, id_order, is_id, show
-from pineal.hosts.remote.arguments import arguments_of
+from pineal.hosts.remote.arguments import action_named, arguments_of
 from pineal.mind import acting, arguments, by_hand
 from pineal.mind.exchange import Exchange
 from pineal.mind.link import Handle, Hold
@@ -107,10 +107,7 @@ class Errands:
     def _do(self, errand: _Errand, asked: wire.Do) -> None:
         runtime = self._runtime
         errand.asked, errand.since, runtime.intentions.changed = asked, runtime.memory.now, True
-        try:
-            action = runtime.model.action(asked.action)
-        except ContractError as error:
-            raise ActionFailed(str(error), code="unknown_action") from None
+        action = action_named(runtime.model, asked.action)
         args = errand.args = arguments_of(action, asked.args)
         body = None if ident(asked.body) == runtime.id else ident(asked.body)
         if not action.free and body is None:
