@@ -28,6 +28,7 @@ class Core:
     _assembly: Assembly
     _watching: Watching
     _successors: dict[Mind, Mind]  # Of each mind that has been reloaded.
+    _adapters: tuple[Callable[[], object], ...] = ()  # Each adds and removes what has come and gone in an engine.
     _busy = _closed = False
 
     @property
@@ -53,6 +54,10 @@ class Core:
         if not nested:
             self._faults.raise_due()
 
+    def _catch_up(self) -> None:
+        for adapter in self._adapters:
+            adapter()
+
     def _check_open(self) -> None:
         if self._closed:
             raise RuntimeError("this world is closed; use it inside its `with` block, or make another")
@@ -74,6 +79,8 @@ class Core:
 
     def _entity(self, ref: Any) -> Entity:
         self._check_open()
+        if self._adapters and not self._simulation.mirror.find(ref):
+            self._catch_up()
         return self._simulation.population.entity(ref)
 
     def _view(self, ref: Any) -> View:

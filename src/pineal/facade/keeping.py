@@ -20,6 +20,7 @@ class Keeping(Core):
     def _save(self, path: saves.Location | None, extras: dict[str, Any]) -> bytes:
         self._check_open()
         self._check_idle("save")
+        self._catch_up()
         data = saves.seal(self._assembly.state() | extras)
         if path is not None:
             disk.write(path, data)
@@ -36,6 +37,7 @@ class Keeping(Core):
         """`tree` is what the source holds, if that has been read already."""
         self._check_open()
         self._check_idle("load")
+        self._catch_up()
         old = self._assembly
         try:
             tree = saves.unseal(saves.read(source)) if tree is None else tree

@@ -181,6 +181,7 @@ class World(Charge, Keeping, Scaling):
         """Advance by `dt` seconds of game time: act, speak, mirror the objects, perceive, think."""
         self._check_open()
         self._check_idle("step")
+        self._catch_up()
         self._watching.before_step()
         with self._working():
             self._simulation.step(dt)
@@ -193,6 +194,7 @@ class World(Charge, Keeping, Scaling):
         """
         self._check_idle("turn")
         check_seconds(dt, "dt, the length of a turn,")
+        self._catch_up()
         self._watching.before_step()
         with self._working():
             deed = self._simulation.turn(self._view(id), dt)

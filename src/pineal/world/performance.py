@@ -11,6 +11,7 @@ from pineal.contract.kinds import PLACE
 from pineal.contract.types import ValueType
 from pineal.contract.values import EPSILON, EntityId, a_or_an, plain, show
 from pineal.protocol.faults import Faults
+from pineal.space.terrain import Point
 from pineal.world import effects
 from pineal.world.absence import is_stowed
 from pineal.world.clock import Clock
@@ -72,6 +73,12 @@ class Performance:
     @property
     def walking(self) -> bool:
         return self._traveller.under_way or bool(self._memo)
+
+    @property
+    def route(self) -> list[Point]:
+        """What is left of its walk, for drawing."""
+        walker = self._traveller.walker
+        return walker.route if walker and self._traveller.under_way else []
 
     @property
     def can_wait(self) -> float:

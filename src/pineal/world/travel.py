@@ -24,6 +24,7 @@ class Traveller:
     def __init__(self, traffic: Traffic, view: View, body: Entity, pace: Pace) -> None:
         self._traffic, self._mirror, self._view, self._body, self._pace = traffic, traffic.mirror, view, body, pace
         self.under_way = False
+        self.walker: Walker | None = None  # Of its latest walk over the ground.
 
     @property
     def spot(self) -> Spot:
@@ -37,7 +38,8 @@ class Traveller:
         elif isinstance(self.spot, Entity):
             goal = yield from self._go_through_rooms(place)
         else:
-            goal = yield from Walker(self._traffic, self._view, self._body, self._pace).walk(place, reach)
+            self.walker = Walker(self._traffic, self._view, self._body, self._pace)
+            goal = yield from self.walker.walk(place, reach)
         self.under_way = False
         if goal is not None:
             self._look_for(place, goal)

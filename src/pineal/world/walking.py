@@ -53,6 +53,11 @@ class Walker:
         self._held_at: tuple[Point, float] | None = None  # Where and when the game first overruled it.
         self._tried = 0.0  # The length walked since.
 
+    @property
+    def route(self) -> list[Point]:
+        """The points that it has yet to pass."""
+        return self._ahead[::-1]
+
     def walk(self, place: Place, reach: float | None) -> Lasting:
         """Yields at the end of each step until the body has arrived. A reach of None is `goto`'s."""
         view, ground, pace, footwork = self._view, self._ground, self._pace, self._footwork

@@ -1,0 +1,14 @@
+"""Pineal in a pygame-ce game: sprites as entities, and an overlay that shows what they think."""
+
+from pineal.engines.embedded import require
+
+if not getattr(require("pygame", "pygame-ce", "pygame"), "IS_CE", False):
+    raise ImportError(
+        "pineal.engines.pygame needs pygame-ce, and pygame is installed in its place; "
+        'run: pip uninstall pygame, and then: pip install "path/to/pineal[pygame]"'
+    )
+
+from pineal.engines.pygame.overlay import Overlay
+from pineal.engines.pygame.sprites import Group, Position
+
+__all__ = ["Group", "Overlay", "Position"]
