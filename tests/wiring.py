@@ -1,6 +1,7 @@
 """Real servers for the tests of clients, and a line to them that can be cut."""
 
 import contextlib
+import json
 import os
 import queue
 import random
@@ -14,12 +15,14 @@ import threading
 from dataclasses import dataclass, field
 
 import pytest
+import trustme
 from support import ROOT
 
 import pineal
 
 TOKEN = "a-token-for-the-tests"
 SWAP = ("swap", "--minds", "pineal.games.swap.minds")
+YARD = (ROOT / "tests/clients/yard.py", "--minds", ROOT / "tests/clients/yard.py", "--lockstep")
 
 
 def lacking(what):
@@ -30,6 +33,31 @@ def lacking(what):
 def tool(*names):
     """The path of the first of these programs that is there."""
     return next(filter(None, map(shutil.which, names)), None) or lacking(" or ".join(names))
+
+
+def call(*argv, status=0, timeout=600, **options):
+    """Run a client or one of its tools to its end."""
+    ran = subprocess.run(list(map(str, argv)), capture_output=True, encoding="utf-8", timeout=timeout, **options)
+    assert ran.returncode == status, ran.stdout[-5000:] + ran.stderr[-5000:]
+    return ran
+
+
+def notes_in(output):
+    """A client's scenario prints lines of `[name, value]`. This gives the list of values for each name."""
+    notes = {}
+    for name, value in (json.loads(line) for line in output.split("\n") if line.startswith('["')):
+        notes.setdefault(name, []).append(value)
+    return notes
+
+
+def certified(folder):
+    """The flags for a server with TLS. The folder gets `server.pem`, `key.pem`, and the authority's `ca.pem`."""
+    authority = trustme.CA()
+    issued = authority.issue_cert("127.0.0.1", "localhost", common_name="localhost")
+    authority.cert_pem.write_to_path(folder / "ca.pem")
+    issued.cert_chain_pems[0].write_to_path(folder / "server.pem")
+    issued.private_key_pem.write_to_path(folder / "key.pem")
+    return "--cert", folder / "server.pem", "--key", folder / "key.pem"
 
 
 @dataclass
