@@ -1,0 +1,12 @@
+export type { Deed } from "./deed.js";
+export type { Handler, Lasting } from "./engine/actions.js";
+export { Engine, type EngineOptions, type Entity, type Explanation } from "./engine/engine.js";
+export type { AddOptions } from "./engine/mirror.js";
+export { ActionFailed, LinkError } from "./errors.js";
+export type { Codec } from "./framing.js";
+export type { Agent, DoOptions, Route, SayOptions } from "./host/agent.js";
+export type { Belief, Beliefs } from "./host/beliefs.js";
+export { Host, type HostOptions, type Mind } from "./host/host.js";
+export type { Message } from "./host/inbox.js";
+export type { LinkOptions } from "./link.js";
+export type { Id, Point, Speech } from "./wire.js";
