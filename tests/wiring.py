@@ -11,11 +11,14 @@ import shutil
 import socket
 import subprocess
 import sys
+import sysconfig
 import threading
 from dataclasses import dataclass, field
 
+import psutil
 import pytest
 import trustme
+from playwright.sync_api import sync_playwright
 from support import ROOT
 
 import pineal
@@ -32,7 +35,15 @@ def lacking(what):
 
 def tool(*names):
     """The path of the first of these programs that is there."""
-    return next(filter(None, map(shutil.which, names)), None) or lacking(" or ".join(names))
+    path = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    return next(filter(None, (shutil.which(name, path=path) for name in names)), None) or lacking(" or ".join(names))
+
+
+@contextlib.contextmanager
+def chromium():
+    path = tool("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
 
 
 def call(*argv, status=0, timeout=600, **options):
@@ -40,6 +51,17 @@ def call(*argv, status=0, timeout=600, **options):
     ran = subprocess.run(list(map(str, argv)), capture_output=True, encoding="utf-8", timeout=timeout, **options)
     assert ran.returncode == status, ran.stdout[-5000:] + ran.stderr[-5000:]
     return ran
+
+
+def assert_conforms(*argv, **options):
+    ran = call(sys.executable, "-m", "pineal", "check", "--peer", "--json", "--", *argv, **options)
+    assert {each["check"] for each in json.loads(ran.stdout)["checks"] if not each["passed"]} <= {"split"}
+
+
+def listening(pid):
+    """The addresses on which a process waits for TCP connections."""
+    sockets = psutil.Process(pid).net_connections("tcp")
+    return [each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN]
 
 
 def notes_in(output):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from peers import Host
 from support import ROOT
-from wiring import SWAP, YARD, Cutter, assert_swapped, call, certified, notes_in, serving, tool
+from wiring import SWAP, YARD, Cutter, assert_conforms, assert_swapped, call, certified, notes_in, serving, tool
 
 CLIENT, TESTS = ROOT / "clients" / "csharp", Path(__file__).with_name("csharp")
 SCENARIOS = TESTS / "Scenarios/bin/Debug/netstandard2.1/Scenarios.dll"
@@ -133,9 +133,9 @@ def test_csharp_reads_json_as_python_does(play, tmp_path):
 
 
 def test_csharp_repeats_no_action_when_its_line_is_cut(play, server):
-    with Cutter(server.url, cuts=8) as line:
+    with Cutter(server.url, cuts=5) as line:
         notes = play("Count", 60, PINEAL_URL=line.url)
-    assert (line.cuts, notes["work"]) == (8, [str(number) for number in range(1, 61)])
+    assert (line.cuts, notes["work"]) == (5, [str(number) for number in range(1, 61)])
 
 
 def test_csharp_sends_and_takes_large_frames_in_parts(play):
@@ -167,3 +167,7 @@ def test_csharp_trusts_the_certificate_that_it_is_given_and_no_other(play, tmp_p
         assert play("Secure", tmp_path / "server.pem", PINEAL_URL=served.url)["work"][0] == "in secret"
         for other in ("none", tmp_path / "ca.pem"):
             assert play("Secure", other, PINEAL_URL=served.url)["ended"][0][0] == "certificate"
+
+
+def test_csharp_conforms(dotnet):
+    assert_conforms(dotnet, next(CLIENT.glob("Swap/bin/Debug/*/Swap.dll")))

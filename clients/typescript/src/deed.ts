@@ -12,7 +12,7 @@ const MISTAKES = ["unknown_action", "bad_arguments", "no_speed"];
  * in a later frame. One that fails with nobody waiting raises nothing.
  */
 export class Deed<T = unknown> implements PromiseLike<T> {
-  readonly #result = deferred<T>();
+  readonly #result = deferred<unknown>();
   readonly #cancel: () => void;
   readonly #report: Report;
   #ending: Ending | undefined;
@@ -60,7 +60,7 @@ export class Deed<T = unknown> implements PromiseLike<T> {
     onFailure?: ((error: ActionFailed) => B | PromiseLike<B>) | null,
   ): Promise<A | B> {
     this.awaited = true;
-    return this.#result.promise.then(onValue, onFailure);
+    return (this.#result.promise as Promise<T>).then(onValue, onFailure);
   }
 
   catch<B>(onFailure: (error: ActionFailed) => B | PromiseLike<B>): Promise<T | B> {
@@ -71,7 +71,7 @@ export class Deed<T = unknown> implements PromiseLike<T> {
   end(ending: Ending): void {
     if (this.done) return;
     this.#ending = ending;
-    if (ending.state === "succeeded") this.#result.resolve(ending.value as T);
+    if (ending.state === "succeeded") this.#result.resolve(ending.value);
     else this.#result.reject(new ActionFailed(ending.reason, ending.code));
     if (!this.awaited && MISTAKES.includes(ending.code)) this.#report(ending.reason);
   }

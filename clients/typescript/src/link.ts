@@ -174,7 +174,7 @@ export class Link<Incoming extends Stepped | News> {
   }
 
   #write(frame: object): void {
-    const size = (this.connected && this.#terms?.max_size) || MOST_SIZE;
+    const size = this.connected && this.#terms ? this.#terms.max_size : MOST_SIZE;
     for (const message of this.#framing.write(frame, size)) this.#socket?.send(message);
   }
 

@@ -16,12 +16,19 @@ from pineal.story.diagram import mermaid
 
 def check(
     names: Annotated[
-        list[str],
+        list[str] | None,
         typer.Argument(
             metavar="FILE...",
             help="Games, minds, organisations, contracts, trees, levels, scenarios, ACL messages, saves or recordings.",
         ),
-    ],
+    ] = None,
+    peer: Annotated[
+        bool, typer.Option("--peer", help="Test a client of the wire protocol. Its command may follow, after --.")
+    ] = False,
+    port: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=0, max=65535, help="For --peer: by default 7463, or any with a command."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Find faults before anything runs.
@@ -29,6 +36,14 @@ def check(
     An organisation is held to the contract and the minds that are given with it, and a tree to the contract and the
     leaves. Python files are imported, and a game is set up. The exit status is 2 if anything is wrong.
     """
+    if peer:
+        from pineal.cli.conformance.running import check_peer
+
+        raise typer.Exit(0 if check_peer(names or [], port, as_json=as_json) else 2)
+    if port is not None:
+        raise UserError("--port is where a client is awaited, so it needs --peer")
+    if not names:
+        raise UserError("name the files to check, or use --peer to test a client")
     with contextlib.redirect_stdout(sys.stderr):
         inspection = Inspection(names)
         inspection.check_stories()

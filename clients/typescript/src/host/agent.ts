@@ -62,6 +62,7 @@ const SAY = {
 const SLACK = 1e-9; // Ten steps of 0.1 s add up to a little under a second.
 
 /** One character, as its mind knows it. All times are in seconds of game time. */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- The user names both.
 export class Agent<Body = Values, Params = unknown> {
   readonly id: Id;
   /** This character's own data, from the game. */
@@ -83,7 +84,9 @@ export class Agent<Body = Values, Params = unknown> {
   }
 
   get body(): Belief<Body> {
-    return this.beliefs.get(this.id) as Belief<Body>;
+    const body = this.beliefs.get<Body>(this.id);
+    if (!body) throw new Error(`${this.id} has left the world`);
+    return body;
   }
 
   get time(): number {

@@ -50,6 +50,14 @@ def swap(me: Firefighter, mate: Firefighter) -> None:
     me.tool, mate.tool = mate.tool, me.tool
 
 
+def populate(world: pineal.World, crew: pineal.Mind) -> tuple[Door, Fire, Firefighter, Firefighter]:
+    door = world.add(Door("door", (6.5, 2.5)))
+    fire = world.add(Fire("fire", (9.5, 1.5)))
+    ann = world.add(Firefighter("ann", (1.5, 0.5), "opener", "hose"), mind=crew)
+    bob = world.add(Firefighter("bob", (1.5, 4.5), "sprayer", "axe"), mind=crew, knows=[fire])
+    return door, fire, ann, bob
+
+
 class Swap(pineal.Game):
     settings = {"crew": "python", "port": 7463}
     contract = minds.contract.copy()
@@ -65,10 +73,7 @@ class Swap(pineal.Game):
             server = pineal.accept(world, "crew", port=self.settings["port"])
             server.wait()
             crew = server.mind("crew")
-        self.door = world.add(Door("door", (6.5, 2.5)))
-        self.fire = world.add(Fire("fire", (9.5, 1.5)))
-        self.ann = world.add(Firefighter("ann", (1.5, 0.5), "opener", "hose"), mind=crew)
-        self.bob = world.add(Firefighter("bob", (1.5, 4.5), "sprayer", "axe"), mind=crew, knows=[self.fire])
+        self.door, self.fire, self.ann, self.bob = populate(world, crew)
 
     def outcome(self, world: pineal.World) -> Literal["success"] | None:
         return None if self.fire.burning else "success"

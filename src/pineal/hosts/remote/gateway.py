@@ -20,6 +20,7 @@ from pineal.protocol.wire.terms import MOST_SIZE, WireError
 
 _MOST_UNSENT = 16  # Frames. A peer that reads has at most a welcome, a batch or two and some pings on their way.
 _FAREWELL = 1.0  # Seconds for a last frame to get out.
+_GRACE = 0.25  # Seconds between that and the close. Some engines drop whatever arrives together with a close.
 _DECODER = msgspec.msgpack.Decoder(notes.ToGateway)
 
 
@@ -48,7 +49,7 @@ async def _serve(line: socket.socket) -> None:
         if not isinstance(terms := await _read(reader), notes.Listen):
             return
         try:
-            context, listening = _context(terms), _listen(terms)
+            context, listening = _context(terms), listen(terms.address, terms.port)
         except ValueError as error:
             writer.write(framed(notes.Listening(failure=str(error))))
             await writer.drain()
@@ -86,13 +87,20 @@ def _context(terms: notes.Listen) -> ssl.SSLContext | None:
     return context
 
 
-def _listen(terms: notes.Listen) -> socket.socket:
-    family = socket.AF_INET6 if ":" in terms.address else socket.AF_INET
+def listen(address: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((terms.address, terms.port), family=family)
+        return socket.create_server((address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "there is no such address"
-        raise ValueError(f"the server cannot listen on port {terms.port} of {terms.address}: {cause}") from None
+        raise ValueError(f"the server cannot listen on port {port} of {address}: {cause}") from None
+
+
+def refusal(request: web.BaseRequest, websocket: web.WebSocketResponse, origins: list[str]) -> web.Response | None:
+    if not _allows(origin := request.headers.get("Origin"), origins):
+        return web.Response(status=403, text=f"Pages from {ascii(origin)[:200]} are not among the server's origins.")
+    if not websocket.can_prepare(request):
+        return web.Response(status=426, text="This is a Pineal server. Connect to it by WebSocket.")
+    return None
 
 
 def _allows(origin: str | None, allowed: list[str]) -> bool:
@@ -110,6 +118,7 @@ class _Connection:
     def __init__(self, request: web.BaseRequest, websocket: web.WebSocketResponse) -> None:
         self._transport, self._websocket = request.transport, websocket
         self.unsent: asyncio.Queue[Send | None] = asyncio.Queue()
+        self.gone = asyncio.Event()
         self.writing = asyncio.create_task(self._write())
         self._deadline: asyncio.TimerHandle | None = None
 
@@ -120,6 +129,8 @@ class _Connection:
                     await (
                         self._websocket.send_str(message.decode()) if send.text else self._websocket.send_bytes(message)
                     )
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self.gone.wait(), _GRACE)
             await self._websocket.close()
 
     def hang(self) -> None:
@@ -140,13 +151,9 @@ class _Gateway:
         self._connections: set[_Connection] = set()
 
     async def attend(self, request: web.BaseRequest) -> web.StreamResponse:
-        if not _allows(origin := request.headers.get("Origin"), self._terms.origins):
-            return web.Response(
-                status=403, text=f"Pages from {ascii(origin)[:200]} are not among the server's origins."
-            )
         websocket = web.WebSocketResponse(max_msg_size=MOST_SIZE + 1, compress=False, timeout=_FAREWELL)
-        if not websocket.can_prepare(request):
-            return web.Response(status=426, text="This is a Pineal server. Connect to it by WebSocket.")
+        if (refused := refusal(request, websocket, self._terms.origins)) is not None:
+            return refused
         await websocket.prepare(request)
         self._connections.add(connection := _Connection(request, websocket))
         self._board.connect(connection, time.monotonic())
@@ -164,6 +171,7 @@ class _Gateway:
                 self._carry_out()
         finally:
             self._board.disconnect(connection, time.monotonic())
+            connection.gone.set()
             connection.hang()
             await asyncio.wait([connection.writing])
             self._connections.discard(connection)

@@ -154,7 +154,7 @@ class Switchboard:
 
     def _greet(self, line: _Line, data: bytes, now: float) -> None:
         line.encoding = encoding_of(data)
-        hello = _hello_in(data, line.encoding)
+        hello = hello_in(data, line.encoding)
         self._check_entry(hello)
         if hello.session in self._ended and self._ended[hello.session] is None:
             self._send(line, Bye())
@@ -275,7 +275,7 @@ class Switchboard:
             self._hang(line, now)
 
 
-def _hello_in(data: bytes, encoding: Encoding) -> Hello:
+def hello_in(data: bytes, encoding: Encoding) -> Hello:
     if len(data) > _LONGEST_HELLO:
         raise WireError("too_large", f"the first message must be a hello of at most {_LONGEST_HELLO:,} bytes")
     tree = encoding.tree(data)

@@ -60,6 +60,7 @@ namespace Scenarios
         public static void Unanswered()
         {
             using var yard = new Yard();
+            yard.NoteWork();
             yard.Bridge.Wait();
             for (var frame = 0; frame < 100; frame++)
             {
