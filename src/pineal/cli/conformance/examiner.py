@@ -133,17 +133,22 @@ class Examiner:
     async def _swap(self) -> None:
         table = self._table
         while self._goes_on() and self._batch.name != "bye":
-            await self._answer(or_bye=True)
+            await self._reply()
+            if self._goes_on():
+                await self._next(or_bye=True)
         if mistakes := table.problems + table.repeats:
             raise Fault(mistakes[0])
         table.judge()
 
     async def _bye(self) -> None:
         """An engine leaves by itself, and a host is told to."""
-        while self.role == "engine" and self._batch.name != "bye":
+        while self.role == "engine":
+            await self._next(or_bye=True)
+            if self._batch.name == "bye":
+                break
             if self._table.world.time > 2 * _LONGEST or self._taken > 2 * _MOST_BATCHES:
                 raise Fault("it goes on stepping long after the fire is out")
-            await self._answer(or_bye=True)
+            await self._reply()
         await self._dismiss(Bye())
 
     # Their steps.
@@ -177,10 +182,13 @@ class Examiner:
             if batch.read.seq != self._taken:
                 raise Fault(f"{batch.name} {batch.read.seq:.0f} came where {self._taken} was due")
 
-    async def _answer(self, *, or_bye: bool = False, **extra: Any) -> None:
+    async def _reply(self, **extra: Any) -> None:
         self._table.take(self._batch)
         await self._line.send((self._table.latest or {}) | extra)
-        await self._next(or_bye=or_bye)
+
+    async def _answer(self, **extra: Any) -> None:
+        await self._reply(**extra)
+        await self._next()
 
     async def _rejoin(self, seconds: float) -> None:
         if (line := await self._exchange.next(seconds)) is None:
