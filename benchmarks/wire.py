@@ -141,9 +141,11 @@ def rows(what, ours, inline, bare, sizes, steps):
 
 def as_engine(what, bare, codec, steps, *, moving):
     serve = "-m", "pineal", "serve", yard.__file__, "--minds", yard.__file__, "--lockstep", "--port", "0", "--json"
-    with started(*serve) as line, dial((server := json.loads(line))["url"]) as socket, contextlib.ExitStack() as stack:
-        link = Link(socket, codec, role="engine", token=server["token"])
-        engine, game = Engine(link, moving=moving), Game(stack, moving=moving)
+    with contextlib.ExitStack() as stack:
+        game = Game(stack, moving=moving)  # First, for this peer answers no ping while kernels are compiled.
+        server = json.loads(stack.enter_context(started(*serve)))
+        link = Link(stack.enter_context(dial(server["url"])), codec, role="engine", token=server["token"])
+        engine = Engine(link, moving=moving)
         yield from rows(what, engine.step, game.step, bare, lambda: (len(link.sent), link.received), steps)
         for id, guard in game.guards.items():
             check((tuple(engine.guards[id].pos), engine.guards[id].rounds) == (guard.pos, guard.rounds), id)
