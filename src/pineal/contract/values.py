@@ -63,8 +63,11 @@ def native(value: Any) -> Any:
     return int(value) if isinstance(value, np.integer) else value
 
 
+_NUMBERS = (float, int, np.integer, np.floating)  # A union would be built at each call.
+
+
 def is_number(value: object) -> bool:
-    return isinstance(value, int | float | np.integer | np.floating) and not isinstance(value, bool)
+    return isinstance(value, _NUMBERS) and not isinstance(value, bool)
 
 
 def id_order(id: EntityId) -> tuple[bool, EntityId]:

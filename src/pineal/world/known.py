@@ -80,8 +80,14 @@ class Known:
 def _differs(old: Any, new: Any, threshold: float) -> bool:
     if old is new or old == new:
         return False
-    if threshold and is_number(old) and is_number(new):
-        return not abs(new - old) < threshold
-    if threshold and all(type(p) is tuple and len(p) in (2, 3) and all(map(is_number, p)) for p in (old, new)):
-        return distance(old, new) >= threshold
-    return True
+    if not threshold:
+        return True
+    if type(old) is tuple is type(new):
+        return not (_is_point(old) and _is_point(new)) or distance(old, new) >= threshold
+    return not (is_number(old) and is_number(new) and abs(new - old) < threshold)
+
+
+def _is_point(value: tuple[Any, ...]) -> bool:
+    if len(value) == 2 and type(value[0]) is float is type(value[1]):
+        return True
+    return len(value) in (2, 3) and all(map(is_number, value))

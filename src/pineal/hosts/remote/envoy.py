@@ -70,6 +70,8 @@ def _belief(me: EntityId, id: EntityId, record: Record | None, names: set[str]) 
     status: wire.Status = "visible" if record.live else "remembered"
     if not record.present:
         status = "elsewhere" if record.elsewhere else "missing"
-    whole = EXISTS in names
-    values = {name: to_wire(fact.value) for name, fact in record.facts.items() if whole or name in names}
+    whole, values = EXISTS in names, {}
+    for name, fact in record.facts.items():
+        if whole or name in names:
+            values[name] = to_wire(fact.value)
     return wire.Belief(agent=me, id=id, kind=record.kind.name, status=status, values=values)

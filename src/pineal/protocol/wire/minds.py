@@ -18,7 +18,7 @@ class Joined(Outbound):
     params: Any
 
 
-class Belief(Outbound):
+class Belief(Outbound, gc=False):
     """`values` has only those that are new or have changed."""
 
     agent: Id

@@ -21,6 +21,8 @@ def to_wire(value: Any) -> Any:
     if cls is str:
         return value if value.isascii() else value.encode("utf-8", "replace").decode()
     if cls is tuple or cls is list:
+        if len(value) == 2 and type(x := value[0]) is float is type(y := value[1]) and math.isfinite(x + y):
+            return [x, y]  # Most of all that is sent.
         return [to_wire(item) for item in value]
     if isinstance(value, Enum):
         return value.name
