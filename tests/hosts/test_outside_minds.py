@@ -3,6 +3,7 @@
 import contextlib
 import json
 import random
+from types import SimpleNamespace
 
 import depot
 import psutil
@@ -67,6 +68,67 @@ def test_a_host_is_told_what_its_agents_believe(game):
     run(game.world, 0.2)
     assert (beliefs["box"]["status"], beliefs["box"]["pos"]) == ("remembered", [4.5, 0.5])
     assert game.host.beliefs["cy"]["box"]["status"] == "missing"
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_host_has_after_each_step_what_a_python_mind_would_believe(stack, seed):
+    contract = pineal.Contract()
+    contract.expose("Guard", "facing", "mood", sight=6, cone=200 if seed % 2 else 360, speed=2)
+    contract.expose("Crate", "mood")
+    level = pineal.Level.from_text("............\n" * 3 + "....###.....\n" + "............\n" * 4)
+    ours, twin = (stack.enter_context(pineal.World(contract, level, lockstep=True, strict=True)) for _ in range(2))
+    server, python = pineal.accept(ours, "crew", port=0, token=TOKEN), pineal.Mind(contract)
+    threshold = 1.5 if seed % 4 == 3 else 0
+
+    @python.goal("listen", when=True, every=None)
+    async def listen(me):
+        if threshold:
+            me.subscribe("Guard", "pos", threshold=threshold)
+
+    rng, spots = random.Random(seed), [(x + 0.5, y + 0.5) for x in range(0, 12, 2) for y in (1, 2, 5)]
+    things = {id: SimpleNamespace(id=id, pos=rng.choice(spots), facing=0.0, mood=0) for id in "abcdxy"}
+    for world, mind in ((ours, server.mind("crew")), (twin, python)):
+        for id, thing in things.items():
+            world.add(thing, *[mind] * (id in "abcd"), kind="Guard" if id in "abcd" else "Crate")
+    host = stack.enter_context(Host(server.url).following())
+    server.wait(60)
+    for id in "abcd" if threshold else "":
+        host.ask(id, "subscribe", target="Guard", properties=["pos"], threshold=threshold)
+    earlier = {id: thing.pos for id, thing in things.items()}
+    for step in range(300):
+        for id, thing in things.items() if step > 2 else ():
+            if (dice := rng.random()) < 0.25:  # Often back to where it has just been.
+                near = min(max(thing.pos[0] + rng.choice((-0.25, 0.25)), 0.5), 11.5), thing.pos[1]
+                earlier[id], thing.pos = thing.pos, rng.choice([near, near, earlier[id], earlier[id]])
+            elif dice < 0.26:
+                thing.pos = rng.choice(spots)
+            elif dice < 0.3:
+                thing.facing = rng.choice((0.0, 30.0, 180.0))
+            elif dice < 0.31:
+                thing.mood += 1
+        ours.step(0.1)
+        twin.step(0.1)
+        for id in "abcd":
+            view = twin.view(id)
+            expected = {each.id: (list(each.pos), each.mood) for each in (view.body, *view)}
+            expected |= {each.id: (*expected[each.id], each.facing) for each in (view.body, *view) if each.id in "abcd"}
+            told = {other: b for other, b in host.beliefs[id].items() if b["status"] == "visible"}
+            assert {o: tuple(b[n] for n in ("pos", "mood", "facing") if n in b) for o, b in told.items()} == expected
+            for other, belief in host.beliefs[id].items():
+                assert belief["status"] != "remembered" or belief["pos"] == list(view.get(other).pos)
+            if rng.random() < 0.05:
+                list(ours.view(id))  # The game reads it, which fetches what was kept back.
+
+
+def test_a_belief_that_a_host_passes_on_is_as_new_as_the_one_it_was_told(game):
+    game.bob.pos = (-7.5, 0.5)  # Too far to see the box, and near enough to hear.
+    run(game.world, 1)
+    for x in (4.6, 4.7, 4.8):
+        game.box.pos = (x, 0.5)
+        game.world.step(0.1)
+    game.ask("ann", "say", to=["bob"], content={"$entity": "box"})
+    run(game.world, 0.5)
+    assert game.world.view("bob").get("box").pos == (4.8, 0.5)
 
 
 @pytest.mark.parametrize("host", ["inline", "process"])

@@ -15,7 +15,7 @@ from pineal.mind.tasks import Now
 from pineal.mind.trace import Trace
 from pineal.protocol.attention import Attention
 from pineal.protocol.codec import Unpacker
-from pineal.protocol.deliveries import Batch, Percept
+from pineal.protocol.deliveries import Batch, Motions, Percept
 from pineal.protocol.explanation import Explanation
 from pineal.protocol.requests import Request
 from pineal.protocol.stats import WINDOW, HostStats, Spread, Worker
@@ -29,6 +29,8 @@ class Source(Protocol):
     """The world, as a host may call on it out of step."""
 
     def pull(self, id: EntityId) -> list[Percept]: ...
+
+    def held_motion(self, ids: list[EntityId]) -> dict[EntityId, Motions]: ...
 
     def recap(self, ids: list[EntityId]) -> list[list[Percept]]: ...
 

@@ -27,7 +27,7 @@ from pineal.mind.why_not import why_not
 from pineal.protocol.attention import ATTENTIVE, Attention
 from pineal.protocol.bundles import bundle
 from pineal.protocol.codec import Unpacker, pack
-from pineal.protocol.deliveries import Batch, Delivery, Percept
+from pineal.protocol.deliveries import Batch, Delivery, Motions, Percept
 from pineal.protocol.explanation import Explanation
 from pineal.protocol.faults import Faults
 from pineal.protocol.requests import Request
@@ -139,6 +139,10 @@ class InlineHost(MindHost[Runtime]):
         return (
             self._source.pull(runtime.id) if self._source and current and self._thread == threading.get_ident() else []
         )
+
+    def held_motion(self, ids: list[EntityId]) -> dict[EntityId, Motions]:
+        """What the world is keeping back from each."""
+        return self._source.held_motion(ids) if self._source else {}
 
     def owes(self, id: EntityId) -> bool:
         return self._lockstep and id in self.agents and self.agents[id].thoughts > 0

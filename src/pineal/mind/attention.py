@@ -25,8 +25,8 @@ def _interest(classes: frozenset[str], props: frozenset[str], opaque: bool) -> A
 
 
 def attention(runtime: "Runtime") -> Attention:
-    if runtime.mind._outside:  # There is no telling what it cares for.
-        return Attention(unread=runtime.unread())
+    if runtime.mind._outside:  # There is no telling what it cares for. Its envoy passes motion on without waking.
+        return Attention(motion=False, unread=runtime.unread())
     records, me = runtime.memory.records, runtime.id
     classes = set() if runtime.mind._forget_after is None else {ANY}  # A belief fades from when it leaves view.
     props: set[str] = set()

@@ -16,6 +16,9 @@ Source = Literal["self", "perceived", "briefed", "told"]
 
 
 # Plain data is in no cycle. Were it tracked, what waits for a while would bring on the game's full collections.
+Motions = dict[EntityId, dict[str, Any]]  # Each entity's `pos` and `facing`, as far as an agent is told of them.
+
+
 class Percept(Struct, frozen=True, gc=False):
     """The statuses "elsewhere" and "here" say on which level it is.
 

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Container
 from typing import Any, TypeVar
 
 import numpy as np
@@ -59,6 +60,10 @@ def with_motion(values: dict[str, Any], place: list[float], facing: list[float])
     if is_plain_motion(old, old) and direction(old):
         values["facing"] = tuple(facing[: len(old)]) if isinstance(old, tuple) else facing[0]
     return values
+
+
+def motion_in(values: dict[str, Any], names: Container[str]) -> dict[str, Any]:
+    return {name: values[name] for name in ("pos", "facing") if name in names}
 
 
 class Columns:

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from typing import Literal
 
 from pineal.contract.values import NOTHING, EntityId
-from pineal.protocol.deliveries import Batch, Percept
+from pineal.protocol.deliveries import Batch, Motions, Percept
 from pineal.world.clock import Clock
+from pineal.world.columns import motion_in
 from pineal.world.mirror import Mirror
 from pineal.world.perception import Perception
 from pineal.world.ports import Host
@@ -82,6 +83,16 @@ class Dispatch:
         view.flush()
         percepts, view.kept = view.kept or [], None
         return percepts
+
+    def held_motion(self, ids: Iterable[EntityId]) -> dict[EntityId, Motions]:
+        """For each agent, where a `pull` would leave each thing in view that it might move. Nothing is handed over."""
+        held: dict[View, Motions] = {}
+        for view in filter(None, map(self._mirror.views.get, ids)):
+            if self._perception.is_awake(view):
+                known = view._known.items() if view.kept else ()
+                held[view] = {id: motion_in(each.values, each.live) for id, each in known if each.live}
+        self._perception.following.untold_motion(held)
+        return {view.id: motions for view, motions in held.items()}
 
     def recap(self, ids: list[EntityId]) -> list[list[Percept]]:
         """All that each agent should believe. It stands for every percept made so far, sent or not."""

@@ -11,13 +11,14 @@ import numpy as np
 
 from pineal.contract.kinds import HELD, INSIDE, KNOWN, MOTION, Kind
 from pineal.contract.values import EntityId
+from pineal.protocol.deliveries import Motions
 from pineal.protocol.streams import phase
 from pineal.space import sight
 from pineal.space import sightings as s
 from pineal.space.sight import Counts, Floats, Ints
 from pineal.space.terrain import Point
 from pineal.world import tape
-from pineal.world.columns import loose_pos, with_motion
+from pineal.world.columns import loose_pos, motion_in, with_motion
 from pineal.world.entity import Entity
 from pineal.world.mirror import Mirror
 from pineal.world.outlooks import Outlook
@@ -27,6 +28,7 @@ from pineal.world.subscriptions import Subscriptions
 from pineal.world.view import View
 
 _FEWEST_GHOSTS = 256  # Worth closing the columns up for.
+_MOVED_IN_VIEW = s.LIVE | s.SIGHTED
 
 
 def _slots(entities: Iterable[Entity]) -> Ints:
@@ -150,6 +152,28 @@ class Following:
     def _links(self, view: View) -> tuple[int, Counts]:
         start, count = self.pairs.observers[view.row, s.START : s.COUNT + 1].tolist()
         return start, self.pairs.links[start : start + count]
+
+    def untold_motion(self, views: dict[View, Motions]) -> None:
+        """Add the motion that a flush would tell each of, among what it already knows to be in view."""
+        pairs, columns = self.pairs, self._columns
+        followed = {view.row: (view._known, motions) for view, motions in views.items() if view.followed}
+        rows = np.array([*followed], np.int64)
+        for row in rows[pairs.observers[rows, s.STATE] & s.OWN_MOVED != 0].tolist():
+            body = pairs.views[row].body
+            followed[row][1][body.id] = motion_in(body.values, body.values)
+        rows, at = pairs.of_rows(rows)
+        moved = pairs.links[at, s.FLAGS] & _MOVED_IN_VIEW == _MOVED_IN_VIEW
+        rows, at = rows[moved], at[moved]
+        # Those who looked at the same time saw the same.
+        sights = zip(pairs.links[at, s.SLOT].tolist(), pairs.observers[rows, s.LOOKED_IN].tolist(), strict=True)
+        made: dict[object, dict[str, Any]] = {}
+        for row, place, (slot, tick) in zip(rows.tolist(), at.tolist(), sights, strict=True):
+            entity, (known, motions) = columns.entities[slot], followed[row]
+            if (was := known.get(entity.id)) and (live := was.live):
+                if (motion := made.get(key := (slot, tick, live))) is None:
+                    seen = with_motion(entity.values, pairs.spots[place].tolist(), pairs.notes[place, :3].tolist())
+                    motion = made[key] = motion_in(seen, live)
+                motions[entity.id] = motion
 
     def in_sight(self, view: View) -> list[Entity]:
         """What the kernels say that it sees, with nothing flushed."""

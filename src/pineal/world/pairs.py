@@ -90,6 +90,11 @@ class Pairs:
         picked = np.flatnonzero(self.links[places, FLAGS] & flags)
         return np.searchsorted(np.cumsum(self.observers[:, COUNT]), picked, "right"), self.links[places[picked]]
 
+    def of_rows(self, rows: Ints) -> tuple[Ints, Ints]:
+        """The pairs of these observers: the observer's row for each, and its place in the pool."""
+        starts, counts = self.observers[rows, START], self.observers[rows, COUNT]
+        return np.repeat(rows, counts), np.repeat(starts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum())
+
     def renumber(self, slots: Ints) -> None:
         """`slots` has the new number of each old slot."""
         sightings.renumber(self.observers, self.links, slots)

@@ -7,7 +7,7 @@ from pineal.contract.values import EntityId
 from pineal.hosts.process import checkpoints
 from pineal.hosts.process.wards import Ward
 from pineal.mind.runtime import Runtime
-from pineal.protocol.deliveries import Batch, Delivery, Percept
+from pineal.protocol.deliveries import Batch, Delivery, Motions, Percept
 from pineal.protocol.requests import Forget, Request
 
 if TYPE_CHECKING:
@@ -57,6 +57,9 @@ class Shadows:
         if kept := self._host.pull(id):
             self._host.post(self._host.agents[id], Delivery(kept))
         return []
+
+    def held_motion(self, ids: list[EntityId]) -> dict[EntityId, Motions]:
+        return {}  # It is asked only for outside minds, which have no shadows.
 
     def recap(self, ids: list[EntityId]) -> list[list[Percept]]:
         return self._host.recap(ids)

@@ -20,6 +20,7 @@ from pineal.hosts.process import launch
 from pineal.hosts.process.wire import HEADER
 from pineal.protocol.faults import log
 from pineal.protocol.wire import notes
+from pineal.protocol.wire.encoding import JSON, MESSAGEPACK
 from pineal.protocol.wire.outline import outline_of
 from pineal.protocol.wire.terms import Role
 
@@ -102,6 +103,7 @@ class Door:
         self.url, self._is_made_up = "", not given and (engine or None in minds.values())
         self.desks: dict[Role, Desk] = {}
         self._peers: dict[int, tuple[Desk, str]] = {}
+        self._in_json: set[int] = set()
         self._unsent, self._unread = bytearray(), bytearray()
         self._failure: str | None = None
         tokens = {name: self.token if token is None else check_token(token) for name, token in minds.items()}
@@ -132,7 +134,7 @@ class Door:
             log.warning("other machines can reach %s, and with no TLS the token travels in the clear", self.url)
 
     def send(self, session: int, frame: Any) -> None:
-        self._post(notes.Batch(session, msgspec.msgpack.encode(frame)))
+        self._post(notes.Batch(session, (JSON if session in self._in_json else MESSAGEPACK).encode(frame)))
 
     def end(self, session: int, code: str | None = None, reason: str = "") -> None:
         self._post(notes.End(session, code, reason.encode("utf-8", "replace").decode()))
@@ -195,6 +197,7 @@ class Door:
         elif isinstance(note, notes.Opened):
             who = "the engine" if note.role == "engine" else f"the host of {', '.join(note.minds)}"
             self._peers[note.session] = self.desks[note.role], f"{who} ({note.name!r})" if note.name else who
+            self._in_json.update([note.session] * note.in_json)
             log.info("%s has joined", self._peers[note.session][1])
             self.desks[note.role].opened(note)
         elif isinstance(note, notes.Closed):
@@ -203,6 +206,7 @@ class Door:
             self._peers[note.session][0].batch(note)
 
     def _closed(self, session: int, fault: str | None) -> None:
+        self._in_json.discard(session)
         if peer := self._peers.pop(session, None):
             if fault:
                 log.warning("the session of %s has ended: %s", peer[1], fault)

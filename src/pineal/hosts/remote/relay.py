@@ -127,8 +127,11 @@ class Switch(Relay):
             guest.envoys[envoy.id] = envoy
             envoy.introduce(Errands(envoy, guest.endings), news)
         host.prompt({envoy: [] for envoy in joining})
-        for envoy in guest.envoys.values():
-            envoy.report(news)
+        held = host.held_motion(list(guest.envoys))
+        for id, envoy in guest.envoys.items():
+            if not host.has_news(envoy):  # Else a budget has left it behind, and its memory is stale.
+                envoy.tell_beliefs(news.beliefs, held.get(id, {}))
+            envoy.tell_messages(news)
         news.endings, news.problems, guest.problems = guest.endings[:], guest.problems, []
         guest.endings.clear()
         self._door.send(guest.session, news)

@@ -27,8 +27,12 @@ class Encoding:
     decode: Callable[[bytes], Any]
 
     def cut(self, frame: Any, size: int) -> list[bytes]:
-        """The messages that carry a frame."""
-        if len(data := self.encode(frame)) <= size:
+        """The messages that carry a frame, which may be given as bytes in either encoding."""
+        if type(frame) is not bytes:
+            data = self.encode(frame)
+        else:
+            data = frame if (given := encoding_of(frame)) is self else self.encode(given.decode(frame))
+        if len(data) <= size:
             return [data]
         room = (size - _PART_OVERHEAD) * 3 // 4
         return [self.encode(Part(data[at : at + room], at + room >= len(data))) for at in range(0, len(data), room)]

@@ -49,7 +49,7 @@ class Stop(Struct, tag=True):
 
 class Batch(Struct, tag=True):
     session: int
-    data: bytes  # The frame, in MessagePack. One from a peer has been checked.
+    data: bytes  # The frame. One from a peer has been checked, and is in MessagePack; one to a peer is in either.
 
 
 # To the game.
@@ -67,6 +67,7 @@ class Opened(Struct, tag=True):
     minds: list[str]
     actions: list[str]
     speech: bool
+    in_json: bool = False  # Batches that are written so need not be read by the gateway.
 
 
 class Closed(Struct, tag=True):

@@ -59,7 +59,7 @@ class _Session:
     taken: int = 0  # The `seq` of the peer's latest batch,
     sent: int = 0  # and of the server's.
     sent_at: float = 0.0
-    latest: Any = None  # The server's latest batch.
+    latest: bytes | None = None  # The server's latest batch.
 
     @property
     def role(self) -> Role:
@@ -136,7 +136,7 @@ class Switchboard:
 
     def send(self, batch: notes.Batch, now: float) -> None:
         if session := self._sessions.get(batch.session):
-            session.latest, session.sent, session.sent_at = msgspec.msgpack.decode(batch.data), session.sent + 1, now
+            session.latest, session.sent, session.sent_at = batch.data, session.sent + 1, now
             if session.line:
                 self._send(session.line, session.latest)
 
@@ -160,7 +160,7 @@ class Switchboard:
             self._send(line, Bye())
             self._hang(line, now)
             return
-        session = self._resumed(hello) or self._opened(hello, now)
+        session = self._resumed(hello) or self._opened(hello, line.encoding, now)
         if session.line:
             self._hang(session.line, now)
         line.session, session.line, line.heard, line.pinged = session, line, now, now
@@ -204,7 +204,7 @@ class Switchboard:
             raise WireError("no_session", "the server knows of no such session, so it must have been restarted")
         return session
 
-    def _opened(self, hello: Hello, now: float) -> _Session:
+    def _opened(self, hello: Hello, encoding: Encoding, now: float) -> _Session:
         rivals = [session for session in self._sessions.values() if session.clashes(hello)]
         if any(rival.line for rival in rivals):
             place = "the engine" if hello.role == "engine" else f"the host of {' or '.join(hello.minds)}"
@@ -214,7 +214,8 @@ class Switchboard:
         session = _Session(next(self._numbers), hello)
         self._sessions[session.number] = session
         minds = list(dict.fromkeys(hello.minds))
-        self._effects.append(notes.Opened(session.number, hello.role, hello.name, minds, hello.actions, hello.speech))
+        terms = hello.role, hello.name, minds, hello.actions, hello.speech
+        self._effects.append(notes.Opened(session.number, *terms, encoding is JSON))
         return session
 
     # The rest of a session.
