@@ -51,6 +51,7 @@ class Network:
 
     def move(self):
         """One thing happens. A line that the peer has given up may go on delivering to the server."""
+        assert self.cuts < 10_000, "the session has stalled"
         if self.random.random() < self.rate:
             self.cuts += 1
             arriving = list(self.up)[: self.random.randint(0, len(self.up))] if self.welcomed else []
