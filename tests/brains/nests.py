@@ -1,7 +1,7 @@
 """Each kind of brain, wrapped round anything. The stored saves rest on these, so add to them but do not change them."""
 
 from pineal import brains
-from pineal.brains import fuzzy, search, utility
+from pineal.brains import fuzzy, learning, search, utility
 
 
 class Walk:
@@ -72,7 +72,25 @@ def system(inner):
     return brain
 
 
+def operators(inner):
+    brain = brains.Operators("operators")
+    brain.elaborate(calm="not me.alarm")
+    brain.operator("work on {job}", inner, among={"job": "[1, 2]"}, when="calm", priority="job")
+    return brain
+
+
+def learner(inner):
+    brain = learning.Learner("learner", context="me.alarm")
+    brain.tactic("work", inner)
+    return brain
+
+
+def predictor(inner):
+    return learning.Predictor("predictor", "me.alarm", inner)
+
+
 KINDS = (rules, table, layers, machine, tree, scorer, planner, searcher, system)
+LATER_KINDS = (operators, learner, predictor)  # These are in no stored save of `all_round`.
 
 
 def all_round(inner):

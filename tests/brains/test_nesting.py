@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
-from brains.nests import KINDS, all_round
+from brains.nests import KINDS, LATER_KINDS, all_round
 from brains.yard import Worker, contract
 from support import happenings, run
 
@@ -14,7 +14,7 @@ from pineal.brains import do
 
 STORED = Path(__file__).parent / "fixtures"
 PAIRS = pytest.mark.parametrize(
-    ("outer", "inner"), list(itertools.permutations(KINDS, 2)), ids=lambda kind: kind.__name__
+    ("outer", "inner"), list(itertools.permutations(KINDS + LATER_KINDS, 2)), ids=lambda kind: kind.__name__
 )
 
 

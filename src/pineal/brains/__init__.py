@@ -10,6 +10,7 @@ from pineal.brains.core.run import Run
 from pineal.brains.goap.planner import Planner
 from pineal.brains.goap.plans import Plan
 from pineal.brains.machine.machine import Machine
+from pineal.brains.operators.brain import Operators
 from pineal.brains.rules.brains import Layers, Rules, Table
 from pineal.brains.tree.declaring import (
     check,
@@ -37,6 +38,7 @@ __all__ = [
     "Brain",
     "Layers",
     "Machine",
+    "Operators",
     "Plan",
     "Planner",
     "Port",

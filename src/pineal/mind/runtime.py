@@ -76,6 +76,7 @@ class Runtime:
         "id",
         "intentions",
         "last_turn",
+        "learnt",
         "link",
         "memory",
         "mind",
@@ -97,6 +98,7 @@ class Runtime:
         # As the game gave them, whatever the plans have done to their copy.
         self.given = self._params = NOTHING if params == {} else params
         self.given_keys = tuple(params) if isinstance(params, dict) else ()  # Ever, in the save's past too.
+        self.learnt: dict[str, dict[str, Any]] = NOTHING  # By its brains, each under its name.
         self.wakings = self.thoughts = 0
         self.spent = 0.0  # Seconds on the wall clock, which its host adds up.
         self.asleep = False  # It has woken before, and is not awake now.

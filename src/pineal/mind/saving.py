@@ -78,6 +78,7 @@ class Saver:
         return {
             **({"part": runtime.part} if runtime.player else {}),
             "params": self._checked(runtime.params, "me.params"),
+            **({"learnt": self._checked(runtime.learnt, "learning")} if runtime.learnt else {}),
             "given_params": list(runtime.given_keys),
             "rng": vars(runtime.agent).get("rng"),
             "last_request": runtime.link.number,
@@ -166,6 +167,7 @@ class Restorer:
     def restore(self, state: State, recap: Sequence[Percept] | None = None) -> None:
         runtime = self._runtime
         self._params(state["params"], state["given_params"])
+        runtime.learnt = state.get("learnt", runtime.learnt)
         if state["rng"]:
             vars(runtime.agent)["rng"] = state["rng"]
         self.beliefs(state["beliefs"], recap)

@@ -13,7 +13,7 @@ from pineal.brains.core.run import Run
 from pineal.contract.conditions import UNKNOWN
 from pineal.contract.errors import ContractError
 from pineal.contract.types import ValueType
-from pineal.contract.values import a_or_an, is_id, show
+from pineal.contract.values import a_or_an, show
 from pineal.mind.memory import EXISTS, Belief
 
 
@@ -55,7 +55,7 @@ class Candidates:
         if isinstance(found, str) or not isinstance(found, Iterable):
             raise ContractError(f"{self._where} must look among several things, not {show(found)}")
         found = found.values() if isinstance(found, Mapping) else found
-        return [believed(run, each) for each in found] if run._host.in_mind else found
+        return [run._host.believed(each) for each in found] if run._host.in_mind else found
 
     def weigh(self, run: Run, things: Iterable[Any], judge: Callable[[Run], Any]) -> Iterable[tuple[Any, Any]]:
         """Each thing with its verdict. The name stands for it only while it is judged."""
@@ -71,10 +71,6 @@ class Candidates:
                 else:
                     dict.__setitem__(board, key, before)
             yield thing, verdict
-
-
-def believed(run: Run, thing: Any) -> Any:
-    return Belief(run.me._runtime.memory, thing) if is_id(thing) and thing in run.me._runtime.memory.records else thing
 
 
 class Find(Formula):

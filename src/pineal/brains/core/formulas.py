@@ -104,10 +104,11 @@ def from_text(builder: "Builder", text: str, what: str) -> Reader:
             return direct
     if names == [expression.text] and not classes:  # The entry itself, so that a belief stays one.
         return readers[0][1]
+    by_name, loops = dict(readers), any(isinstance(node, ast.GeneratorExp) for node in ast.walk(tree_of(text)))
     memo = builder.slot(f"held {expression.text}") if expression.remembers else None
 
     def value(run: "Run") -> Any:
-        bound = {name: found for name, read in readers if (found := read(run)) is not UNKNOWN}
+        bound = run._host.bind(run, by_name, loops)
         if memo is None:
             return run._host.evaluate(run, expression, bound, None)
         # What has been held counts only if it was looked at in the tick before, too.

@@ -1,11 +1,12 @@
 """What a run asks of its surroundings. This one is for a brain that the game ticks itself, with no world."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from pineal.brains.core.nodes import Reader
 from pineal.brains.core.objects import ObjectScope
-from pineal.contract.conditions import Expression, Memo
+from pineal.contract.conditions import UNKNOWN, Expression, Memo
 
 if TYPE_CHECKING:
     from pineal.brains.core.run import Run
@@ -17,6 +18,10 @@ class Host:
     """It has no state, so all such runs share one. In a mind, each run has a Session instead."""
 
     in_mind = False
+
+    def bind(self, run: "Run", readers: Mapping[str, Reader], loops: bool) -> dict[str, Any]:
+        """The names of a formula that have values, for `evaluate`. One that `loops` makes a copy of them."""
+        return {name: found for name, read in readers.items() if (found := read(run)) is not UNKNOWN}
 
     def evaluate(self, run: "Run", expression: Expression, bound: dict[str, Any], memo: Memo | None) -> Any:
         bound["me"] = run.me
@@ -35,6 +40,15 @@ class Host:
     def entity(self, value: Any) -> Any:
         """In a mind, the belief about it, if it is an id."""
         return value
+
+    def believed(self, thing: Any) -> Any:
+        """In a mind, the belief about it, if it is the id of something known."""
+        return thing
+
+    def learnt(self, run: "Run", name: str) -> dict[str, Any]:
+        """Plain data that a brain keeps under this name for as long as the character lasts. It is saved."""
+        found: dict[str, Any] = run.blackboard.setdefault(f"learnt/{name}", {})
+        return found
 
     def members(self, run: "Run", kinds: tuple[str, ...]) -> Iterable[Any]:
         """The believed entities of some classes, nearest first."""

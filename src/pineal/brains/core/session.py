@@ -88,6 +88,14 @@ class Session(Host):
     def entity(self, value: Any) -> Any:
         return Belief(self.memory, value) if is_id(value) else value
 
+    def believed(self, thing: Any) -> Any:
+        return Belief(self.memory, thing) if is_id(thing) and thing in self.memory.records else thing
+
+    def learnt(self, run: Run, name: str) -> dict[str, Any]:
+        """It is the agent's, so it outlasts the plan, and a commander's bodies share it."""
+        self.runtime.learnt = self.runtime.learnt or {}
+        return self.runtime.learnt.setdefault(name, {})
+
     def members(self, run: Run, kinds: tuple[str, ...]) -> list[Any]:
         memory = self.memory
         self.wants.kinds.update(kinds or [""])

@@ -1,0 +1,1 @@
+"""Operators in the manner of Soar, with look-ahead, anticipation and chunking."""
