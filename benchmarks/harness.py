@@ -1,6 +1,7 @@
 """Takes times in turns, so that a machine which speeds up or slows down does so for both sides."""
 
 import gc
+import math
 import time
 import tracemalloc
 from dataclasses import dataclass
@@ -32,6 +33,36 @@ class Row:
         return (
             f"{self.what:<46}{self.ours:9.3g} {self.unit:<5} {shown:>7} of {self.against} ({self.theirs:.3g}){verdict}"
         )
+
+
+@dataclass
+class Share:
+    """Outcomes from 0 to 1, with Wilson's 95% interval. That is a little too wide where some are draws."""
+
+    what: str
+    outcomes: list
+    target: str = ""
+    met: bool | None = None
+
+    @property
+    def mean(self):
+        return sum(self.outcomes) / max(len(self.outcomes), 1)
+
+    @property
+    def interval(self):
+        count, z = max(len(self.outcomes), 1), 1.96
+        middle = (self.mean + z * z / (2 * count)) / (1 + z * z / count)
+        half = z * math.sqrt(self.mean * (1 - self.mean) / count + (z / (2 * count)) ** 2) / (1 + z * z / count)
+        return max(middle - half, 0), min(middle + half, 1)
+
+    def at_least(self, share):
+        self.target, self.met = f"at least {share:.1%}", self.mean >= share
+        return self
+
+    def __str__(self):
+        verdict = "" if self.met is None else f"  {self.target}: {'met' if self.met else 'MISSED'}"
+        low, high = self.interval
+        return f"{self.what:<56}{self.mean:7.1%} ({low:.1%} to {high:.1%}) of {len(self.outcomes)}{verdict}"
 
 
 def at_most(times, what, ours, theirs, **more):

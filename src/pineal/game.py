@@ -108,6 +108,10 @@ class Game:
         """Paragraphs to show at the end. None quotes each agent's last `why`."""
         return None
 
+    def status(self, world: World) -> str:
+        """A line that a player always has in view, such as health and the score."""
+        return ""
+
     def score(self, world: World) -> Mapping[str, float] | None:
         """Points at the end, each under its reason. A recording's debrief adds them up."""
         return None
@@ -230,6 +234,7 @@ class Game:
         }
         world._watching.describe("game", game)
         world._watching.describe("looks", drawn)
+        world._status = lambda: runs.safely(lambda: str(self.status(world)), "the game's status", world._faults) or ""
         world._watching.describe("briefing", str(self.briefing))
         world._watching.gauge = runs.Gauge(lambda: plain(dict(self.measures(world))), lambda: world.time, world._faults)
 

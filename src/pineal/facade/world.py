@@ -66,6 +66,7 @@ class World(Charge, Keeping, Scaling):
         self._assembly = Assembly(terms, level, int(seed))
         self._watching, self._successors = Watching(), {}
         self._player: EntityId | None = None  # It is added without its mind.
+        self._status: Callable[[], str] = str  # A line for that player.
         self._displaced: Mind | None = None  # The mind that it would have had.
         try:
             self._host.begin()

@@ -61,6 +61,7 @@ class Console:
                 "put": self._read_inbox(seat) if seat else [],
                 "duties": self._part(seat) if seat else [],
                 "scenes": list(seat.part.scenes) if seat else [],
+                "status": self._world._status() if seat else "",
                 "notices": list(self._notices),
             }
         return self._shown

@@ -43,6 +43,7 @@ export function seatPanel(app) {
   const who = h("select", { id: "say-who", "aria-label": "To whom", onchange: () => (who.value ? app.choose(who.value) : app.render()) });
   const [duties, put, answer] = [h("div"), h("div"), h("p.verdict", { id: "answer", "aria-live": "polite" })];
   const [notices, radio] = [h("p.notices", { id: "notice", "aria-live": "polite" }), h("ol.radio", { id: "radio" })];
+  const status = h("p.summary", { id: "status" });
   const quick = h("div.row.wrap", { id: "quick" });
   let [asked, followed] = [null, null];
   const why = h("button", { id: "ask-why", onclick: () => { asked = who.value; answer.textContent = ""; app.choose(who.value); } }, "Why?");
@@ -51,6 +52,8 @@ export function seatPanel(app) {
   const update = (view) => {
     const seat = app.game?.seat;
     if (!seat) return;
+    setText(status, seat.status);
+    status.hidden = !seat.status;
     refill(duties, seat.duties, () => seat.duties.length > 0 && [h("h3", "Your part now"), h("ul.duties", seat.duties.map(duty))]);
     refill(put, seat.put, () => seat.put.map((each) => awaiting(app, each)));
     const own = seat.offers.filter(({ kind }) => kind === "do" || kind === "propose");
@@ -77,7 +80,7 @@ export function seatPanel(app) {
       h("span.dim", each.overheard ? ", overheard: " : ` to ${party(each.to)}: `), each.text);
     refill(radio, said, () => (said.length ? said.map(line) : h("li.dim", "Nothing yet.")));
   };
-  const element = h("div", duties, put, h("h3", "Act"), quick, act.element, notices,
+  const element = h("div", status, duties, put, h("h3", "Act"), quick, act.element, notices,
     h("h3", "Speak"), h("div.row", who, why), speak.element, answer, h("h3", "Said and heard"), radio);
   return { element, update };
 }
