@@ -13,7 +13,7 @@ from pineal.brains.core.run import Run
 from pineal.contract.contract import Contract, model_of
 from pineal.contract.errors import ContractError
 from pineal.contract.model import Model
-from pineal.contract.values import NOTHING
+from pineal.contract.values import NOTHING, native
 from pineal.mind.agent import Agent
 from pineal.mind.mind import Mind
 from pineal.protocol.streams import stream
@@ -132,3 +132,8 @@ def check_name(name: Any, what: str) -> str:
     if name in RESERVED:
         raise ContractError(f"{what} cannot be {name!r}, which has a meaning of its own")
     return name
+
+
+def check_count(value: Any, what: str, *, optional: bool = False) -> None:
+    if not (optional and value is None) and not (type(native(value)) is int and value > 0):
+        raise ContractError(f"{what} must be a whole number, 1 or more, not {value!r}")

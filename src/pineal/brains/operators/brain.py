@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from pineal.brains.core.brain import check_name
+from pineal.brains.core.brain import check_count, check_name
 from pineal.brains.core.builder import Builder
 from pineal.brains.core.formulas import checked
 from pineal.brains.core.leaves import behaviour_of
@@ -12,7 +12,6 @@ from pineal.brains.core.nodes import Node
 from pineal.brains.core.standing import Standing
 from pineal.brains.operators.cycle import Cycle
 from pineal.brains.operators.terms import Anticipation, Operator, Preference, Terms, check_target, fields_of, gifts_in
-from pineal.brains.search.searching import check_count
 from pineal.contract.errors import ContractError, suggest
 from pineal.contract.values import NOTHING, check_seconds, is_number
 

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import structs
 
 from pineal.brains.core.blackboards import own_copy
-from pineal.brains.core.brain import check_name
+from pineal.brains.core.brain import check_count, check_name
 from pineal.brains.core.builder import Builder
 from pineal.brains.core.formulas import checked, text_of
 from pineal.brains.core.leaves import behaviour_of
@@ -17,7 +17,7 @@ from pineal.brains.core.standing import Standing
 from pineal.brains.search.likeness import likeness
 from pineal.brains.search.model import Model
 from pineal.brains.search.results import BRAIN, choice_of
-from pineal.brains.search.searching import Search, check_count, check_terms
+from pineal.brains.search.searching import Search, check_terms
 from pineal.contract.conditions import UNKNOWN
 from pineal.contract.values import EPSILON, NOTHING, check_seconds
 from pineal.protocol.choices import Choice

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from pineal.brains.core.brain import check_count
 from pineal.brains.search.likeness import key_of, likeness
 from pineal.brains.search.model import Model
 from pineal.brains.search.results import Result, result_of, spoken
@@ -16,11 +17,6 @@ from pineal.contract.values import check_seconds, is_number, native, show
 from pineal.mind.thinking import CALLED_OFF
 
 _NOT_GIVEN: Any = object()
-
-
-def check_count(value: Any, what: str, *, optional: bool = False) -> None:
-    if not (optional and value is None) and not (type(native(value)) is int and value > 0):
-        raise ContractError(f"{what} must be a whole number, 1 or more, not {value!r}")
 
 
 def check_terms(depth: Any, discount: Any, exploration: Any) -> None:
