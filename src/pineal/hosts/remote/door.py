@@ -222,12 +222,12 @@ class Door:
     def _flush(self) -> None:
         if not self.is_open:
             return
-        try:
-            del self._unsent[: self._aide.line.send(self._unsent)]
-        except BlockingIOError:
-            pass
-        except OSError:  # The next poll finds it gone.
-            self._unsent.clear()
+        # Taken out first, since Ctrl-C comes most often just after a send, and `close` would then send it again.
+        unsent, self._unsent = self._unsent, bytearray()
+        with contextlib.suppress(OSError):  # The next poll finds it gone.
+            with contextlib.suppress(BlockingIOError):
+                del unsent[: self._aide.line.send(unsent)]
+            self._unsent = unsent
         self._selector.modify(self._aide.line, selectors.EVENT_READ | selectors.EVENT_WRITE * bool(self._unsent))
 
 
