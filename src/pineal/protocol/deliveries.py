@@ -13,12 +13,10 @@ from pineal.space.terrain import Point
 
 State = Literal["succeeded", "refused", "failed", "cancelled", "expired"]
 Source = Literal["self", "perceived", "briefed", "told"]
-
-
-# Plain data is in no cycle. Were it tracked, what waits for a while would bring on the game's full collections.
 Motions = dict[EntityId, dict[str, Any]]  # Each entity's `pos` and `facing`, as far as an agent is told of them.
 
 
+# Plain data is in no cycle. Were it tracked, what waits for a while would bring on the game's full collections.
 class Percept(Struct, frozen=True, gc=False):
     """The statuses "elsewhere" and "here" say on which level it is.
 

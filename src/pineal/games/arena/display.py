@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from pineal.games.arena.things import Bot, Flag, Item, Point
+from pineal.games.arena.things import HURT, Bot, Flag, Item, Point
 
 Mark = tuple[Point, str, str]
 
@@ -65,6 +65,6 @@ def marks(items: Iterable[Item], flags: Iterable[Flag], bots: Iterable[Bot]) -> 
         yield (item.pos, *_ITEMS[item.kind][2:]) if item.up else (item.pos, "..", "grey50")
     for bot in bots:
         initials = bot.id[0] + (bot.id[-1] if bot.id[-1].isdigit() else " ")
-        yield bot.pos, initials if bot.health < 50 else initials.upper(), f"bold white on {bot.team}"
+        yield bot.pos, initials if bot.health < HURT else initials.upper(), f"bold white on {bot.team}"
     for flag in flags:
         yield flag.pos, "|>", f"bold {flag.team}"

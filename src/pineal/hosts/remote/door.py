@@ -197,7 +197,8 @@ class Door:
         elif isinstance(note, notes.Opened):
             who = "the engine" if note.role == "engine" else f"the host of {', '.join(note.minds)}"
             self._peers[note.session] = self.desks[note.role], f"{who} ({note.name!r})" if note.name else who
-            self._in_json.update([note.session] * note.in_json)
+            if note.in_json:
+                self._in_json.add(note.session)
             log.info("%s has joined", self._peers[note.session][1])
             self.desks[note.role].opened(note)
         elif isinstance(note, notes.Closed):
