@@ -9,10 +9,11 @@ from typing import Any, ClassVar, Literal, Self
 from pineal.contract.contract import Contract, model_of
 from pineal.contract.errors import SaveError, suggest
 from pineal.contract.files import disk
-from pineal.contract.values import EPSILON, EntityId, check_seconds, is_number, plain
+from pineal.contract.values import EPSILON, NOTHING, EntityId, check_seconds, is_id, is_number, plain
 from pineal.facade import World
 from pineal.hosts.choice import HostChoice, settings_of
 from pineal.hosts.process.settings import Process
+from pineal.mind.mind import Mind
 from pineal.protocol.codec import Unpacker, pack
 from pineal.record import looks, runs, saves
 from pineal.record.digest import Digest
@@ -21,11 +22,12 @@ from pineal.space.level import Level
 from pineal.story.organisation import Organisation
 
 Outcome = Literal["success", "failure"]
+Ending = Literal["success", "failure", "timeout"]
 
 
 @dataclass(frozen=True)
 class Result:
-    outcome: Literal["success", "failure", "timeout"]
+    outcome: Ending
     seconds: float
     measures: dict[str, Any]
     digest: str  # A hash of all that happened.
@@ -58,6 +60,7 @@ class Game:
     briefing: str = ""  # What that player is told at the start.
     played: EntityId | None = None  # The body that a player has in this run. It is added without its mind.
     _given_level: Level | None = None
+    _replacements: Mapping[EntityId, Mind] = NOTHING  # By an id, or the name of a class.
     _goes_on: Callable[[World], bool] | None = None  # Asked before each step. False ends the run as a time-out does.
 
     def __init__(self, seed: int = 0, **settings: Any) -> None:
@@ -90,6 +93,16 @@ class Game:
         # If `__init__` has laid a level of its own, this one takes its place.
         game.level = game._given_level = level._at((game.level or level).scale)
         return game
+
+    def replace_mind(self, who: EntityId | type, mind: Mind) -> Self:
+        """Have one body, or all of a class, run by this mind, whatever mind `setup` gives. Returns the game."""
+        if not isinstance(mind, Mind):
+            raise TypeError(f"replace_mind takes a pineal.Mind, such as brain.mind(contract) gives, not {mind!r}")
+        if not (isinstance(who, type) or is_id(who)):
+            raise TypeError(f"replace_mind takes an id or a class first, not {who!r}")
+        name = model_of(self.contract).ontology.kind(who).name if isinstance(who, type) else who
+        self._replacements = {**self._replacements, name: mind}
+        return self
 
     def setup(self, world: World) -> None:
         """Add the game's objects and agents."""
@@ -181,6 +194,37 @@ class Game:
         other processes it keeps to real time, unless in `lockstep`. `record` is the path of a recording to make.
         """
         check_seconds(self.seconds if seconds is None else seconds, "seconds")
+        self._check_playable()
+        if save is not None:  # What would stop it is said now, not after the whole run.
+            if type(self).state is Game.state:
+                self.state()
+            disk.check_target(save)
+        apart = isinstance(settings_of(host), Process)
+        with self._open(host=host, lockstep=lockstep, strict=strict, record=record) as world:
+            digest = world.listen(Digest())
+            if watch:
+                watch(world)
+            limit, due = self._set_up(world, seconds), time.monotonic()
+            while (ending := self._ending(world, limit)) is None:
+                if self._goes_on and not self._goes_on(world):
+                    break
+                self._advance(world)
+                if watch:
+                    watch(world)
+                if (apart or world._servers) and not lockstep and not world._watching.paces:
+                    # Time that has been lost is not made up, since the minds would be left behind.
+                    due = max(due + self.dt, time.monotonic())
+                    time.sleep(max(due - time.monotonic(), 0))
+            if save is not None:
+                self.save(world, save)
+            result = Result(ending or "timeout", round(world.time, 6), plain(dict(self.measures(world))), str(digest))
+            if world._watching.recorder:
+                self._sum_up(world, result)
+            return result
+
+    # The parts of a run, in order. Whatever steps a game from outside calls the same.
+
+    def _check_playable(self) -> None:
         name = type(self).__name__
         if not (is_number(self.dt) and self.dt > 0):
             raise ValueError(f"{name}.dt must be above 0, not {self.dt!r}")
@@ -190,47 +234,44 @@ class Game:
             raise ValueError(f"{name}.__init__ must call super().__init__(seed, **settings)")
         if self._played:
             raise RuntimeError(f"this game has been played; make a new {name} for each run")
-        if save is not None:  # What would stop it is said now, not after the whole run.
-            if type(self).state is Game.state:
-                self.state()
-            disk.check_target(save)
-        apart = isinstance(settings_of(host), Process)
+
+    def _open(self, *, record: saves.Location | None = None, **options: Any) -> World:
+        """Its world, still empty. The caller closes it."""
         self._played = True
         drawn = looks.checked(self.looks, model_of(self.contract))
-        options: dict[str, Any] = {"host": host, "lockstep": lockstep, "strict": strict, "record": record}
-        with World(self.contract, self.level, seed=self.seed, **options) as world:
-            digest, world._player = world.listen(Digest()), self.played
+        world = World(self.contract, self.level, seed=self.seed, record=record, **options)
+        try:
+            world._player, world._replacements = self.played, dict(self._replacements)
             self._describe(world, drawn, record)
-            if watch:
-                watch(world)
-            if self.organisation is not None:
-                world.direct(self.organisation, self)
-            if self._saved:
-                self.restore(world, self._saved.state)
-                world._load(self._saved.source, self._saved.tree)
-            else:
-                self.setup(world)
-            limit, due = self.seconds if seconds is None else seconds, time.monotonic()
-            check_seconds(limit, "seconds")
-            while (outcome := self.outcome(world)) is None and world.time + EPSILON < limit:
-                if self._goes_on and not self._goes_on(world):
-                    break
-                self.update(world, self.dt)
-                world.step(self.dt)
-                if watch:
-                    watch(world)
-                if (apart or world._servers) and not lockstep and not world._watching.paces:
-                    # Time that has been lost is not made up, since the minds would be left behind.
-                    due = max(due + self.dt, time.monotonic())
-                    time.sleep(max(due - time.monotonic(), 0))
-            if outcome not in ("success", "failure", None):
-                raise ValueError(f'{name}.outcome must return "success", "failure" or None, not {outcome!r}')
-            if save is not None:
-                self.save(world, save)
-            result = Result(outcome or "timeout", round(world.time, 6), plain(dict(self.measures(world))), str(digest))
-            if world._watching.recorder:
-                self._sum_up(world, result)
-            return result
+        except BaseException:
+            world.close()
+            raise
+        return world
+
+    def _set_up(self, world: World, seconds: float | None) -> float:
+        """Returns the time limit."""
+        if self.organisation is not None:
+            world.direct(self.organisation, self)
+        if self._saved:
+            self.restore(world, self._saved.state)
+            world._load(self._saved.source, self._saved.tree)
+        else:
+            self.setup(world)
+        for who in self._replacements:
+            world._bodies(who)
+        limit = self.seconds if seconds is None else seconds
+        check_seconds(limit, "seconds")
+        return limit
+
+    def _ending(self, world: World, limit: float) -> Ending | None:
+        outcome = self.outcome(world)
+        if outcome not in ("success", "failure", None):
+            raise ValueError(f'{type(self).__name__}.outcome must return "success", "failure" or None, not {outcome!r}')
+        return outcome or (None if world.time + EPSILON < limit else "timeout")
+
+    def _advance(self, world: World) -> None:
+        self.update(world, self.dt)
+        world.step(self.dt)
 
     def _describe(self, world: World, drawn: dict[str, Any], record: saves.Location | None) -> None:
         game = {

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from pineal.contract.contract import Contract, model_of
-from pineal.contract.errors import ContractError
+from pineal.contract.errors import ContractError, suggest
 from pineal.contract.fitting import check_fit
 from pineal.contract.model import Model
 from pineal.contract.values import EntityId, Reference, is_id
@@ -82,6 +82,17 @@ class Core:
         if self._adapters and not self._simulation.mirror.find(ref):
             self._catch_up()
         return self._simulation.population.entity(ref)
+
+    def _bodies(self, who: EntityId | type) -> list[Entity]:
+        """The entity with this id, or else all those of this class."""
+        entities, ontology = self._simulation.mirror.entities, self._model.ontology
+        if not isinstance(who, type) and who in entities:
+            return [entities[who]]
+        if not isinstance(who, type) and who not in ontology.kinds:
+            hint = suggest(who, [*ontology.kinds, *entities])
+            raise ContractError(f"{who!r} is neither in the world nor a class of the contract; {hint}")
+        kinds = ontology.kind_names(who)
+        return [entity for entity in entities.values() if entity.kind.is_a(kinds)]
 
     def _view(self, ref: Any) -> View:
         """A body with no mind starts to perceive when it is first needed."""

@@ -68,6 +68,7 @@ class World(Charge, Keeping, Scaling):
         self._player: EntityId | None = None  # It is added without its mind.
         self._status: Callable[[], str] = str  # A line for that player.
         self._displaced: Mind | None = None  # The mind that it would have had.
+        self._replacements: dict[EntityId, Mind] = {}  # For the mind of an id, or of a class by its name.
         try:
             self._host.begin()
             if self._hosting.judge:
@@ -131,6 +132,10 @@ class World(Charge, Keeping, Scaling):
             raise ValueError("params= is for an agent; pass mind= as well")
         params = plain({} if params is None else params, self._simulation.mirror.stand_in)
         entity = self._simulation.population.describe(obj, id, kind, agent=mind is not None)
+        for name in (entity.id, *entity.kind.lineage) if self._replacements else ():
+            if name in self._replacements:
+                mind = self._latest(self._replacements[name])
+                break
         watched = bool(mind or knows or entity.id == self._player)
         if entity.id == self._player:
             self._displaced, mind = mind, None
