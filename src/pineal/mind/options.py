@@ -48,7 +48,8 @@ class Option(dict[str, Any]):
         return schema
 
 
-def options(runtime: "Runtime", body: EntityId | None) -> list[Option]:
+def options(runtime: "Runtime", body: EntityId | None, among: Mapping[str, Action] | None = None) -> list[Option]:
+    """`among` stands for the contract's actions, as when their parameters have been given lists of values."""
     memory = runtime.memory.current()
     body = memory.me if body is None else body
     if body not in memory.records or not (body == memory.me or memory.records[body].commanded):
@@ -57,7 +58,7 @@ def options(runtime: "Runtime", body: EntityId | None) -> list[Option]:
     with memory.unnoted():
         found = [
             _goto(memory, body) if name == GOTO else _option(runtime, body, action)
-            for name, action in runtime.model.actions.items()
+            for name, action in (runtime.model.actions if among is None else among).items()
             if kind.is_a(action.by) and name not in runtime.part.lacks and not (action.joint and body != memory.me)
         ]
     return [option for option in found if option]

@@ -28,6 +28,7 @@ class Brain(Behaviour):
     """
 
     _run_type: type[Run] = Run
+    _mind_type: type[Mind] = Mind
 
     def __init__(self, name: str, *, blackboard: Mapping[str, Any] = NOTHING) -> None:
         if not isinstance(name, str) or not name.strip():
@@ -115,7 +116,7 @@ class Brain(Behaviour):
 
     def mind(self, contract: Contract, **options: Any) -> Mind:
         """A mind whose standing goal, of priority 0, is to follow this brain. `options` are those of Mind."""
-        mind = Mind(contract, **options)
+        mind = self._mind_type(contract, **options)
         self._program(contract).check(())
 
         async def plan(me: Agent) -> None:
