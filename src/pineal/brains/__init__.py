@@ -11,6 +11,8 @@ from pineal.brains.goap.planner import Planner
 from pineal.brains.goap.plans import Plan
 from pineal.brains.machine.machine import Machine
 from pineal.brains.operators.brain import Operators
+from pineal.brains.policy.brain import Policy
+from pineal.brains.policy.encoding import Encoding
 from pineal.brains.rules.brains import Layers, Rules, Table
 from pineal.brains.tree.declaring import (
     check,
@@ -36,11 +38,13 @@ __all__ = [
     "RUNNING",
     "SUCCESS",
     "Brain",
+    "Encoding",
     "Layers",
     "Machine",
     "Operators",
     "Plan",
     "Planner",
+    "Policy",
     "Port",
     "Rules",
     "Run",
