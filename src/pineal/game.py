@@ -257,8 +257,8 @@ class Game:
             world._load(self._saved.source, self._saved.tree)
         else:
             self.setup(world)
-        for who in self._replacements:
-            world._bodies(who)
+            for who in self._replacements:
+                world._bodies(who)  # Which raises for a misspelt name.
         limit = self.seconds if seconds is None else seconds
         check_seconds(limit, "seconds")
         return limit
@@ -282,6 +282,7 @@ class Game:
             "level": self._given_level and self._given_level._as_data(),
             "save": self._saved and self._saved.data,
             "player": self.played,
+            "replaced": list(self._replacements),  # A replay must give each a mind, even an empty one.
         }
         world._watching.describe("game", game)
         world._watching.describe("looks", drawn)

@@ -104,7 +104,7 @@ class _Deciding(Acting):
             scores = np.empty(0)
         if scores.shape != (count,):
             index = "" if self._brain._sample else f"an index from 0 to {count - 1}, or "
-            given = f"an array of the shape {scores.shape}" if scores.ndim and scores.size else show(answer)
+            given = f"an array of the shape {scores.shape}" if scores.ndim and scores.size else repr(answer)[:80]
             raise ContractError(f"{where} must return {index}{count} scores, and it returned {given}")
         if not np.isfinite(best := scores[allowed].max()):
             raise ContractError(f"{where} gave {best} as its best score; it must be a finite number")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import msgspec
+import numpy as np
 
 from pineal.brains.policy.menu import Menu
 from pineal.brains.policy.observing import Observer, Row
@@ -14,7 +15,8 @@ from pineal.contract.errors import ContractError, SaveError, suggest
 from pineal.contract.files import disk
 from pineal.contract.model import Model
 from pineal.contract.ontology import KindRef
-from pineal.contract.values import is_id, native, to_json, to_point
+from pineal.contract.types import ValueType
+from pineal.contract.values import is_id, native, plain, to_json, to_point
 
 _Positive = Annotated[float, msgspec.Meta(gt=0)]
 
@@ -26,6 +28,7 @@ class Terms(msgspec.Struct, frozen=True):
     every: _Positive
     stride: _Positive
     nearest: dict[str, Annotated[int, msgspec.Meta(ge=0)]]
+    where: dict[str, str]
     choices: dict[str, list[Any]]
 
 
@@ -46,7 +49,12 @@ class Layout:
         rows = [Row(f"{name}[{n}]", kinds[name]) for name, count in terms.nearest.items() for n in range(count)]
         choices = {key: _accepted(model, key, values) for key, values in terms.choices.items()}
         self.menu = Menu(model, self.kind, rows, choices, terms.stride)
-        self.observer = Observer(model, self.kind, rows, terms.nearest, choices, list(self.menu.verbs))
+        me = ValueType("entity", (terms.kind,))
+        where = {
+            name: model.ontology.parse(text, {"me": me, "it": ValueType("entity", (name,))}, f"where[{name!r}]")
+            for name, text in terms.where.items()
+        }
+        self.observer = Observer(model, self.kind, rows, terms.nearest, where, choices, list(self.menu.verbs))
 
 
 class Encoding:
@@ -134,15 +142,22 @@ def read_nearest(model: Model, nearest: int | Mapping[KindRef, int]) -> dict[str
     return {name: counts[name] for name in ontology.kinds if name in counts}
 
 
+def read_where(model: Model, where: Mapping[KindRef, str]) -> dict[str, str]:
+    """A function could not be kept in a file."""
+    if not (isinstance(where, Mapping) and all(isinstance(text, str) for text in where.values())):
+        raise TypeError(f'where is a dict of conditions in text, such as {{Fire: "it.burning"}}, not {where!r}')
+    return {model.ontology.kind(ref).name: text for ref, text in where.items()}
+
+
 def read_choices(model: Model, choices: Mapping[str, Sequence[Any]]) -> dict[str, list[Any]]:
     """As JSON holds them."""
     if not isinstance(choices, Mapping):
         raise TypeError(f'choices is a dict, such as {{"Bot.team": ["red", "blue"]}}, not {choices!r}')
     found = {}
     for key, values in choices.items():
-        if not isinstance(values, list | tuple | range) or not values:
+        if not isinstance(values, list | tuple | range | np.ndarray) or not len(values):
             raise ValueError(f"choices[{key!r}] must be a list of one value or more, not {values!r}")
-        found[key] = [to_json(native(value)) for value in values]
+        found[key] = to_json(plain(values))
         if any(found[key].count(value) > 1 for value in found[key]):
             raise ValueError(f"choices[{key!r}] lists a value twice")
         _accepted(model, key, found[key])

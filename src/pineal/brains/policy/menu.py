@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 from pineal.brains.policy.features import word
 from pineal.brains.policy.observing import Call, Row, Scene
 from pineal.contract.actions import GOTO, Action
+from pineal.contract.channels import VOICE
 from pineal.contract.kinds import EXITS, Kind
 from pineal.contract.model import Model
 from pineal.contract.types import Parameter
-from pineal.contract.values import is_id, to_json
+from pineal.contract.values import a_or_an, is_id, to_json
 from pineal.mind.memory import Memory
 from pineal.mind.options import options
 from pineal.mind.runtime import Runtime
@@ -65,7 +66,10 @@ class Menu:
         self._actions = {name: verb.action for name, verb in self.verbs.items()}
 
     def _add(self, action: Action, listed: Mapping[str, Sequence[Any] | None]) -> None:
-        arguments, name = {}, action.name
+        arguments, name, voice = {}, action.name, self._model.channel(VOICE)
+        if action.joint and not ((voice.range or self._own.voice) and "propose" in voice.says):
+            self.left_out[name] = f"it is joint, and {a_or_an(self._own.name)} cannot propose by voice"
+            return
         for p in action.parameters:
             given = listed[p.name]
             found = list(map(_constant, given)) if given else self._arguments(action, p)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pineal.brains.policy.features import Feature, Viewer, features
+from pineal.contract.conditions import Expression
 from pineal.contract.kinds import Kind
 from pineal.contract.model import Model
 from pineal.contract.types import ANY
@@ -47,6 +48,7 @@ class Observer:
         own: Kind,
         rows: Sequence[Row],
         nearest: Mapping[str, int],
+        where: Mapping[str, Expression],
         choices: Mapping[str, Sequence[Any]],
         actions: Sequence[str],
     ) -> None:
@@ -60,6 +62,7 @@ class Observer:
             for name, kind in kinds.items()
             if (group := next((each for each in kind.lineage if each in nearest), None))
         }
+        self._tests = {name: [where[n] for n in kind.lineage if n in where] for name, kind in kinds.items()}
         self._features = self._features_of(own, own=True)
         blocks = {name: self._block(kinds[name]) for name, count in nearest.items() if count}
 
@@ -111,12 +114,11 @@ class Observer:
     def scene(self, memory: Memory) -> Scene:
         ids: list[EntityId | None] = [None] * len(self._layout)
         with memory.unnoted():
-            others = memory.others(())
-        for id in others:
-            for place in self._groups.get(memory.records[id].kind.name, ()):
-                if ids[place] is None:
-                    ids[place] = id
-                    break
+            for id in memory.others(()):
+                kind, names = memory.records[id].kind.name, {"me": memory.me, "it": id}
+                free = next((place for place in self._groups.get(kind, ()) if ids[place] is None), None)
+                if free is not None and all(test.holds(memory, names) for test in self._tests[kind]):
+                    ids[free] = id
         own = memory.records[memory.me]
         return Scene(Viewer(memory.me, own, own.value("pos") or (0.0, 0.0)), ids)
 

@@ -35,8 +35,8 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
     an episode at most `seconds`. The reward is the change in a measure, in a dict of measures' weights, or in a
     function of `(game, world, agent)`; or it is a dict of one of those for each learner.
 
-    A learner observes the `nearest` few of each class that it believes in. `choices` lists the values of a
-    "Class.property" or an "action.parameter" that the contract leaves open.
+    A learner observes the `nearest` few of each class that it believes in, among those for which the class's condition
+    in `where` holds. `choices` lists the values of a "Class.property" or an "action.parameter" that has no such list.
     """
 
     metadata: dict[str, Any] = {"name": "pineal_v0", "render_modes": ["ansi"]}
@@ -50,6 +50,7 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         steps: int = 5,
         seconds: float | None = None,
         nearest: int | Mapping[Any, int] = 3,
+        where: Mapping[Any, str] | None = None,
         choices: Mapping[str, Sequence[Any]] | None = None,
         render_mode: str | None = None,
     ) -> None:
@@ -63,7 +64,8 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         self._make, self._steps, self._seconds, self.render_mode = game, int(steps), seconds, render_mode
         trial = Episode(self._game(0), {}, seconds)
         with trial.world:
-            self._layouts = layouts(trial.world, learners, float(steps * trial.game.dt), nearest, choices or {})
+            every = float(steps * trial.game.dt)
+            self._layouts = layouts(trial.world, learners, every, nearest, where or {}, choices or {})
             self.possible_agents = list(self._layouts)
             self._scores = Scores(reward, self.possible_agents)
             self._score(trial, self.possible_agents)  # So that a misspelt measure is named now.
@@ -77,7 +79,7 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         self._seeds = random.Random()
         self._totals: Each[float] = {}
         self._vectors: Each[NDArray[np.float32]] = {}
-        options = {"steps": steps, "seconds": seconds, "nearest": nearest, "choices": choices}
+        options = {"steps": steps, "seconds": seconds, "nearest": nearest, "where": where, "choices": choices}
         EzPickle.__init__(self, game, self.possible_agents, reward, **options, render_mode=render_mode)
 
     def observation_space(self, agent: EntityId) -> spaces.Dict:
