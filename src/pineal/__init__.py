@@ -11,6 +11,7 @@ from pineal.facade import World
 from pineal.game import Game
 from pineal.hosts.inline import Inline
 from pineal.hosts.process.settings import Process
+from pineal.hosts.ray.settings import Ray
 from pineal.mind.agent import Agent
 from pineal.mind.goals import Goal
 from pineal.mind.mind import Mind
@@ -23,6 +24,8 @@ from pineal.story.organisation import Organisation
 
 if TYPE_CHECKING:
     from pineal.accepting import accept
+    from pineal.experiments.batch import Batch
+    from pineal.experiments.running import batch
     from pineal.inspector.live import inspect
     from pineal.record.reading.replay import Replay
     from pineal.recording import Recording
@@ -33,6 +36,8 @@ _LATER = {
     "Replay": "record.reading.replay",
     "inspect": "inspector.live",
     "accept": "accepting",
+    "batch": "experiments.running",
+    "Batch": "experiments.batch",
 }
 
 
@@ -49,6 +54,7 @@ def __dir__() -> list[str]:
 __all__ = [
     "ActionFailed",
     "Agent",
+    "Batch",
     "Contract",
     "ContractError",
     "Explanation",
@@ -64,6 +70,7 @@ __all__ = [
     "Mind",
     "Organisation",
     "Process",
+    "Ray",
     "Recording",
     "RecordingError",
     "Replay",
@@ -71,5 +78,6 @@ __all__ = [
     "Trail",
     "World",
     "accept",
+    "batch",
     "inspect",
 ]

@@ -1,10 +1,11 @@
+import json
 import subprocess
 import sys
 
 import numpy as np
 import pytest
 from orchard import Orchard, Picker, at, contract, declare, orchard, whim
-from support import happenings
+from support import command, happenings
 
 import pineal
 from pineal.brains import Encoding, Policy, Tree, do, sequence
@@ -166,3 +167,38 @@ import pineal.engines.pettingzoo
     run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert set(run.stdout.split()) == {"look_round"}
     assert run.stderr.strip().endswith('install it with: pip install "path/to/pineal[pettingzoo]"')
+
+
+def test_a_recording_replays_when_a_body_that_had_no_mind_was_given_one(tmp_path):
+    (tmp_path / "idle.py").write_text(IDLE)
+    subprocess.run([sys.executable, "-c", "import idle; idle.record()"], cwd=tmp_path, check=True)
+    replayed = command("replay", tmp_path / "idle.rec", "--json")
+    assert (replayed.stderr, json.loads(replayed.stdout)["digest"]) == ("", (tmp_path / "digest").read_text())
+
+
+IDLE = """
+from pathlib import Path
+from types import SimpleNamespace
+
+import pineal
+
+contract = pineal.Contract()
+contract.expose("Walker", speed=2)
+
+
+class Idle(pineal.Game):
+    contract, seconds = contract, 2
+
+    def setup(self, world):
+        world.add(SimpleNamespace(id="wen", pos=(0, 0)), kind="Walker")
+
+
+def record():
+    mind = pineal.Mind(contract)
+
+    @mind.goal(when=True, every=None)
+    async def go(me):
+        await me.do("goto", (2, 0))
+
+    Path("digest").write_text(Idle().replace_mind("wen", mind).run(record="idle.rec").digest)
+"""

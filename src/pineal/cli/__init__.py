@@ -5,6 +5,7 @@ import sys
 import typer
 
 from pineal.cli.asl import asl
+from pineal.cli.batch import batch
 from pineal.cli.check import check, diagram
 from pineal.cli.contracts import export, schema, stubs
 from pineal.cli.level import level
@@ -21,6 +22,7 @@ app = typer.Typer(add_completion=False, rich_markup_mode=None)
 app.command()(new)
 app.command()(check)
 app.command()(run)
+app.command()(batch)
 app.command()(play)
 app.command()(serve)
 app.command()(inspect)

@@ -51,6 +51,13 @@ def open_level(file: str, name: str | None, walls: list[str] | None, legend: lis
     return level
 
 
+def chosen_level(file: str | None, name: str | None, walls: list[str] | None, legend: list[str] | None) -> Level | None:
+    """What --level and the options that go with it come to."""
+    if file is None and (name is not None or walls or legend):
+        raise UserError("--name, --walls and --legend say how to read a level, so they need --level")
+    return None if file is None else open_level(file, name, walls, legend)
+
+
 def level(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A Tiled, LDtk, Moving AI, text or numpy level.")],
     name: Annotated[

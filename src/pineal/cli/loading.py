@@ -6,7 +6,6 @@ import importlib.util
 import json
 import pkgutil
 import sys
-import sysconfig
 import traceback
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -18,8 +17,12 @@ import typer
 import pineal
 import pineal.games
 from pineal.contract.errors import FileError, suggest
+from pineal.protocol.faults import is_users
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one object.")]
+GameName = Annotated[
+    str, typer.Argument(metavar="GAME", help="A shipped game (firefighters, arena, town, zoo, swap), or a path.")
+]
 
 _OUR_ERRORS = (pineal.ContractError, pineal.LevelError, pineal.RecordingError, pineal.SaveError)
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
@@ -36,9 +39,9 @@ class UserError(Exception):
     @staticmethod
     def place_of(error: Exception) -> tuple[str, int] | None:
         """The last line of the user's own code that it passed through, unless it names a place of its own."""
-        if isinstance(error, SyntaxError) and error.filename and _is_users(error.filename):
+        if isinstance(error, SyntaxError) and error.filename and is_users(error.filename):
             return error.filename, error.lineno or 0
-        theirs = [frame for frame in traceback.extract_tb(error.__traceback__) if _is_users(frame.filename)]
+        theirs = [frame for frame in traceback.extract_tb(error.__traceback__) if is_users(frame.filename)]
         return (theirs[-1].filename, theirs[-1].lineno or 0) if theirs and not isinstance(error, FileError) else None
 
     @classmethod
@@ -56,11 +59,6 @@ def explained() -> Iterator[None]:
         raise
     except Exception as error:
         raise UserError.of(error) from error
-
-
-def _is_users(file: str) -> bool:
-    ours = (str(Path(pineal.__file__).parent), "<", *(sysconfig.get_path(p) for p in ("stdlib", "purelib")))
-    return not file.startswith(ours)
 
 
 def load_game(name: str) -> type[pineal.Game]:
@@ -121,7 +119,7 @@ def _make_way_for(home: Path) -> None:
         top = name.partition(".")[0]
         own = next((path for path in (home / top / "__init__.py", home / f"{top}.py") if path.is_file()), None)
         file = getattr(module, "__file__", None) if own else None
-        if file and _is_users(file) and Path(file) != own and not Path(file).is_relative_to(home / top):
+        if file and is_users(file) and Path(file) != own and not Path(file).is_relative_to(home / top):
             del sys.modules[name]
 
 

@@ -36,7 +36,9 @@ def play(
     record: Annotated[str | None, typer.Option(metavar="FILE", help="Record it in this new file.")] = None,
     host: Annotated[
         str | None,
-        typer.Option(metavar="inline|process", help="Where the other minds run. In workers, or with --text, inline."),
+        typer.Option(
+            metavar="inline|process|ray", help="Where the other minds run. In workers, or with --text, inline."
+        ),
     ] = None,
     lockstep: Annotated[bool, typer.Option("--lockstep", help="Make each step wait for all minds.")] = False,
     port: Port = 0,

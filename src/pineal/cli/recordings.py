@@ -101,4 +101,6 @@ def _remade(cls: type[pineal.Game], about: dict[str, Any]) -> pineal.Game:
     else:
         game = cls(about["seed"], **settings)
     game.played = about["player"]
+    for who in about.get("replaced", ()):  # A replay runs no mind, but each of these bodies must have one.
+        game.replace_mind(who, pineal.Mind(game.contract))
     return game

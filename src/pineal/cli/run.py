@@ -10,23 +10,23 @@ import typer
 from rich.console import Console
 
 from pineal.cli.keeping import Keep, Keeper
-from pineal.cli.level import Legend, Walls, open_level
-from pineal.cli.loading import UserError, explained, load_game, read_settings
+from pineal.cli.level import Legend, Walls, chosen_level
+from pineal.cli.loading import GameName, UserError, explained, load_game, read_settings
 from pineal.cli.view import LiveView, Transcript
 from pineal.cli.watching import Attendant, NoBrowser, Port
 
 
 def run(
-    game: Annotated[
-        str, typer.Argument(metavar="GAME", help="A shipped game (firefighters, arena, town, zoo, swap), or a path.")
-    ],
+    game: GameName,
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="The same seed gives the same run. 1 by default.")
     ] = None,
     seconds: Annotated[float | None, typer.Option(metavar="S", help="Game time after which it times out.")] = None,
     host: Annotated[
         str,
-        typer.Option(metavar="inline|process", help="Where minds run. Workers keep to real time, unless in lock-step."),
+        typer.Option(
+            metavar="inline|process|ray", help="Where minds run. Workers keep to real time, unless in lock-step."
+        ),
     ] = "inline",
     lockstep: Annotated[bool, typer.Option("--lockstep", help="Make each step wait for all minds.")] = False,
     level: Annotated[str | None, typer.Option(metavar="FILE", help="Play on this level, not the game's own.")] = None,
@@ -58,8 +58,6 @@ def run(
         raise UserError("a save has its own seed and settings, so --load goes with neither --seed nor --set")
     if load is not None and level is not None:
         raise UserError("a save has its own level, so --load does not go with --level")
-    if level is None and (name is not None or walls or legend):
-        raise UserError("--name, --walls and --legend say how to read a level, so they need --level")
     if (port or no_browser) and not inspect:
         raise UserError("--port and --no-browser are for the inspector, so they need --inspect")
     if keep is not None and (load is not None or save is not None):
@@ -72,7 +70,7 @@ def run(
         with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
             cls = load_game(game)
             changes = read_settings(settings or [], cls.settings)
-            ground = None if level is None else open_level(level, name, walls, legend)
+            ground = chosen_level(level, name, walls, legend)
             playing = keeper.game(cls, seed, changes, ground) if load is None else cls.load(load)
             options: dict[str, Any] = {"seconds": seconds, "host": host, "lockstep": lockstep, "record": record}
             if as_json:

@@ -45,7 +45,7 @@ def serve(
     walls: Walls = None,
     legend: Legend = None,
     seed: Annotated[int, typer.Option(metavar="N", help="In lock-step, the same seed gives the same run.")] = 1,
-    host: Annotated[str, typer.Option(metavar="inline|process", help="Where the Python minds run.")] = "inline",
+    host: Annotated[str, typer.Option(metavar="inline|process|ray", help="Where the Python minds run.")] = "inline",
     lockstep: Annotated[
         bool, typer.Option("--lockstep", help="Make the engine and all minds wait for each other.")
     ] = False,

@@ -1,6 +1,5 @@
 """What the adapters for engines in the game's own process share."""
 
-import importlib
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -8,20 +7,6 @@ from typing import Any
 from pineal.contract.values import is_number
 from pineal.facade import World
 from pineal.space.terrain import Point
-
-
-def require(module: str, package: str, extra: str) -> Any:
-    """Import an engine, or say how to get it."""
-    try:
-        return importlib.import_module(module)
-    except ModuleNotFoundError as error:
-        if (error.name or "").partition(".")[0] != module.partition(".")[0]:
-            raise
-        raise ModuleNotFoundError(
-            f"pineal.engines.{extra} needs {package}, which comes with Pineal's extra {extra!r}; "
-            f'install it with: pip install "path/to/pineal[{extra}]"',
-            name=error.name,
-        ) from None
 
 
 def check_world(world: object, taker: str) -> None:

@@ -1,7 +1,11 @@
 """Where crashes in users' code go, so that one never stops a step half-way."""
 
+import functools
 import logging
+import os
+import sysconfig
 import traceback
+from pathlib import Path
 
 log = logging.getLogger("pineal")
 
@@ -54,6 +58,17 @@ class Faults:
 
 def lines_of(error: BaseException) -> tuple[tuple[str, int], ...]:
     return tuple((frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__))
+
+
+def is_users(file: str) -> bool:
+    """Neither Pineal's, nor Python's, nor an installed package's."""
+    return not file.startswith(_not_users())
+
+
+@functools.cache
+def _not_users() -> tuple[str, ...]:
+    folders = Path(__file__).parent.parent, *map(sysconfig.get_path, ("stdlib", "purelib", "platlib"))
+    return "<", *(f"{folder}{os.sep}" for folder in folders)
 
 
 def describe_crash(error: BaseException) -> str:

@@ -26,6 +26,7 @@ class Worker(Struct, frozen=True):
     behind: int  # Steps since the last that it has answered.
     queued: int  # Percepts, endings, commands and messages that have not been sent to it.
     restarts: int
+    node: str | None = None  # The address of its machine, in a cluster.
 
 
 class HostStats(Struct, frozen=True):
@@ -62,5 +63,6 @@ class Stats(Struct, frozen=True):
             lines.append("costliest: " + ", ".join(f"{id} {1000 * t:.1f} ms" for id, t in self.costliest[:5]))
         for w in self.workers:
             name = "a worker that is restarting" if w.pid is None else f"worker {w.pid}"
+            name += f" on {w.node}" if w.node else ""
             lines.append(f"{name}: {w.agents} agents, {w.behind} steps behind, {w.restarts} restarts")
         return "\n".join(lines)

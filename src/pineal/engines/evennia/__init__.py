@@ -1,6 +1,6 @@
 """Pineal in an Evennia game: rooms and exits are the level, `say` is the voice channel, and commands are actions."""
 
-from pineal.engines.embedded import require
+from pineal.contract.extras import require
 
 require("evennia", "Evennia", "evennia")
 

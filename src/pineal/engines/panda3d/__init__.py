@@ -1,6 +1,6 @@
 """Pineal in a Panda3D game: node paths as entities, stepped by the task manager, and seeing by collision rays."""
 
-from pineal.engines.embedded import require
+from pineal.contract.extras import require
 
 require("panda3d.core", "Panda3D", "panda3d")
 

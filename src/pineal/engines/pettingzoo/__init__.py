@@ -1,6 +1,6 @@
 """Any Pineal game as a PettingZoo parallel environment, in which some bodies learn while minds run the rest."""
 
-from pineal.engines.embedded import require
+from pineal.contract.extras import require
 
 require("gymnasium", "gymnasium", "pettingzoo")
 require("pettingzoo", "pettingzoo", "pettingzoo")

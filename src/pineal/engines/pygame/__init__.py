@@ -1,6 +1,6 @@
 """Pineal in a pygame-ce game: sprites as entities, and an overlay that shows what they think."""
 
-from pineal.engines.embedded import require
+from pineal.contract.extras import require
 
 if not getattr(require("pygame", "pygame-ce", "pygame"), "IS_CE", False):
     raise ImportError(

@@ -1,8 +1,6 @@
 """One worker's place in the crew: it keeps a process there, and starts another when that dies or falls silent."""
 
 import logging
-import signal
-import subprocess
 import sys
 import time
 from collections import OrderedDict
@@ -13,15 +11,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pineal.contract.values import EntityId
-from pineal.hosts.process import launch, wire
+from pineal.hosts.process import wire
 from pineal.hosts.process.downlink import Downlink
+from pineal.hosts.process.lines import FROM_OUTSIDE, Line, Site, manner
 from pineal.hosts.process.parcels import Parcels
 from pineal.hosts.process.shipping import Shipment
 from pineal.protocol.faults import Faults, log
 
 MOST_IN_FLIGHT = 2  # Batches.
 MOST_MINDS = 256  # That a worker holds ready, besides those that its agents use.
-_FROM_OUTSIDE = (-1, -9, -15)  # SIGHUP, SIGKILL and SIGTERM.
 _STARTING = 60.0  # Seconds, at the least, that a worker may take over its imports.
 _LONGEST_PAUSE = 30.0  # Before a worker that keeps dying is started again.
 
@@ -31,7 +29,7 @@ class Lost(Struct):
 
 
 class _Corpse(NamedTuple):
-    process: subprocess.Popen[bytes]
+    line: Line
     suspect: EntityId | None  # The agent that it was waking, if that is known.
     died: bool  # By itself, and not at our hands.
 
@@ -41,8 +39,8 @@ class WorkerTraceback(Exception):
 
 
 class Berth:
-    def __init__(self, parcels: Parcels, faults: Faults, hello: wire.Hello) -> None:
-        self._parcels, self._faults, self._hello = parcels, faults, hello
+    def __init__(self, site: Site, parcels: Parcels, faults: Faults, hello: wire.Hello) -> None:
+        self._site, self._parcels, self._faults, self._hello = site, parcels, faults, hello
         self.link: Downlink | None = None
         self.restarts = self.in_flight = 0
         self.failures = 0  # Deaths since a worker last answered a batch.
@@ -61,7 +59,8 @@ class Berth:
         return self.ready and self.in_flight < MOST_IN_FLIGHT
 
     def _start(self) -> None:
-        self.link = Downlink(self._parcels, replace(self._hello, wary=self.restarts > 0))
+        line = self._site.start("pineal.hosts.process.worker")
+        self.link = Downlink(line, self._parcels, replace(self._hello, wary=self.restarts > 0))
         self.begin(self._seed)
 
     def begin(self, seed: int) -> None:
@@ -78,7 +77,7 @@ class Berth:
         if new := self.link is not None and shipment.key not in self._minds:
             oldest = self._minds.popitem(last=False)[0] if len(self._minds) >= MOST_MINDS else None
             self._loading += 1
-            self.send(wire.Load(shipment.key, shipment.parcel, launch.import_path(), oldest))
+            self.send(wire.Load(shipment.key, shipment.parcel, self._site.path(), oldest))
             self._minds[shipment.key] = None
         elif self.link:
             self._minds.move_to_end(shipment.key)
@@ -88,7 +87,7 @@ class Berth:
         now = time.monotonic()
         # A game that has been paused, or a machine that has slept, says nothing about the worker.
         self._silence, self._polled_at = self._silence + min(now - self._polled_at, 0.5), now
-        for corpse in [corpse for corpse in self._dying if corpse.process.poll() is not None]:
+        for corpse in [corpse for corpse in self._dying if corpse.line.status() is not None]:
             self._dying.remove(corpse)
             if (culprit := _inquest(corpse)) is not None:
                 yield wire.Blame(culprit)
@@ -168,9 +167,9 @@ class Berth:
         """End the process. `why` is logged."""
         if link := self.link:
             if why:
-                log.warning("the worker %d %s", link.process.pid, why)
+                log.warning("%s %s", _name(link.line), why)
             link.close()
-            self._dying.append(_Corpse(link.process, self._suspect, died))
+            self._dying.append(_Corpse(link.line, self._suspect, died))
         self._suspect, self.link, self.ready = None, None, False
         self.in_flight = self._loading = 0
         self._silence = 0.0
@@ -178,17 +177,20 @@ class Berth:
         self._pause()
         return Lost()
 
-    def close(self) -> list[subprocess.Popen[bytes]]:
+    def close(self) -> list[Line]:
         """Returns the processes that have yet to be reaped."""
         self.lose(None)
         self._start_at, dying, self._dying = float("inf"), self._dying, []
-        return [corpse.process for corpse in dying]
+        return [corpse.line for corpse in dying]
+
+
+def _name(line: Line) -> str:
+    return "a worker" if line.pid is None else f"the worker {line.pid}{f' on {line.node}' if line.node else ''}"
 
 
 def _inquest(corpse: _Corpse) -> EntityId | None:
-    """Log a death, and return the agent to blame. None is, for a signal that can only have come from outside."""
-    status = corpse.process.returncode
+    """Log a death, and return the agent to blame. None is, for what can only have come from outside."""
+    line = corpse.line
     if corpse.died:
-        manner = f"status {status}" if status >= 0 else signal.strsignal(-status)
-        log.warning("the worker %d has died (%s); its agents go on from their checkpoints", corpse.process.pid, manner)
-    return None if corpse.died and status in _FROM_OUTSIDE else corpse.suspect
+        log.warning("%s has died (%s); its agents go on from their checkpoints", _name(line), manner(line))
+    return None if line.lost or (corpse.died and line.status() in FROM_OUTSIDE) else corpse.suspect

@@ -3,8 +3,6 @@
 import itertools
 import logging
 import os
-import selectors
-import subprocess
 import sys
 import time
 import weakref
@@ -13,21 +11,22 @@ from typing import Any
 
 from pineal.contract.errors import ContractError
 from pineal.contract.model import Model
-from pineal.hosts.process import launch, wire
+from pineal.hosts.process import downlink, wire
 from pineal.hosts.process.berth import Berth
+from pineal.hosts.process.lines import Line, Site
 from pineal.hosts.process.parcels import Parcels
 from pineal.hosts.process.settings import Process
 from pineal.hosts.process.shipping import Shipping
 from pineal.protocol.faults import Faults, describe_crash
 
 _MOST_FAILURES = 5  # Deaths in a row that a caller who must wait for a worker puts up with.
-
-Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
+_MOST_BY_DEFAULT = 4  # Workers.
 
 
 class Crew:
-    def __init__(self, model: Model, settings: Process, faults: Faults, *, lockstep: bool, strict: bool) -> None:
-        launch.check_possible()
+    def __init__(
+        self, model: Model, settings: Process, site: Callable[[], Site], faults: Faults, *, lockstep: bool, strict: bool
+    ) -> None:
         self.model, self.faults, self.lockstep = model, faults, lockstep
         self.parcels = Parcels(defines=True)
         try:
@@ -41,10 +40,12 @@ class Crew:
         self._terms = lockstep, strict, settings.patience
         self._scene = list(map(str, sys.argv)), levels
         self.berths: list[Berth] = []
-        self._dying: list[subprocess.Popen[bytes]] = []
-        self.close = weakref.finalize(self, _end, self.berths, self._dying, os.getpid())
+        self._dying: list[Line] = []
+        self._site = site()
+        self.close = weakref.finalize(self, _end, self._site, self.berths, self._dying, os.getpid())
         try:
-            self.shared = [self.hire(own=False) for _ in range(settings.workers)]
+            workers = settings.workers or min(max(self._site.cores() - 1, 1), _MOST_BY_DEFAULT)
+            self.shared = [self.hire(own=False) for _ in range(workers)]
             self._await_start()
         except BaseException:
             self.close()
@@ -52,7 +53,7 @@ class Crew:
 
     def hire(self, *, own: bool) -> Berth:
         hello = wire.Hello(*self._terms, own, False, *self._scene)
-        self.berths.append(Berth(self.parcels, self.faults, hello))
+        self.berths.append(Berth(self._site, self.parcels, self.faults, hello))
         return self.berths[-1]
 
     def dismiss(self, berth: Berth) -> None:
@@ -60,16 +61,16 @@ class Crew:
         self._dying += berth.close()
 
     def reap(self) -> None:
-        self._dying[:] = [process for process in self._dying if process.poll() is None]
+        self._dying[:] = [line for line in self._dying if line.status() is None]
 
     def _await_start(self) -> None:
         def poll() -> None:
             for berth in self.berths:
-                lost = list(berth.poll())
+                link, lost = berth.link, list(berth.poll())
                 if (answer := berth.answers[0]) and answer.error:
                     raise answer.error
-                if lost:
-                    raise RuntimeError(f"a worker, run with {sys.executable}, ended as it started; see what it printed")
+                if link and lost:
+                    raise RuntimeError(f"a worker ended as it started; {link.line.hint}")
 
         for berth in self.berths:
             berth.answers[0] = None
@@ -92,20 +93,11 @@ class Crew:
                 raise RuntimeError(
                     f"a worker has died over {_MOST_FAILURES} times running; see the log and what it printed"
                 )
-            self._sleep()
-
-    def _sleep(self) -> None:
-        links = [berth.link for berth in self.berths if berth.link]
-        if not links:
-            time.sleep(0.02)
-        elif not any(link.has_frame for link in links):
-            with Selector() as selector:
-                for link in links:
-                    selector.register(link.line, selectors.EVENT_READ | selectors.EVENT_WRITE * link.backed_up)
-                selector.select(0.02)
+            downlink.sleep(self._site, [berth.link for berth in self.berths if berth.link], 0.02)
 
 
-def _end(berths: list[Berth], dying: list[subprocess.Popen[bytes]], owner: int) -> None:
+def _end(site: Site, berths: list[Berth], dying: list[Line], owner: int) -> None:
     if os.getpid() == owner:  # And not a fork of the game's.
-        for process in (*dying, *(process for berth in berths for process in berth.close())):
-            process.wait()
+        for line in (*dying, *(line for berth in berths for line in berth.close())):
+            line.wait()
+        site.close()

@@ -329,11 +329,12 @@ class ProcessHost(MindHost[Ward]):
     def stats(self) -> HostStats:
         workers = tuple(
             Worker(
-                each.berth.link.process.pid if each.berth.link else None,
+                each.berth.link.line.pid if each.berth.link else None,
                 len(each.wards),
                 max(self._batch.step - each.answered, 0),
                 sum(news.size for news in each.news.values()),
                 each.berth.restarts,
+                each.berth.link.line.node if each.berth.link else None,
             )
             for each in self.quarters
         )

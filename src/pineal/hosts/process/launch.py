@@ -20,6 +20,11 @@ def import_path() -> list[str]:
     return [os.path.abspath(entry) for entry in sys.path if isinstance(entry, str)]  # noqa: PTH100 - links must stay.
 
 
+def look_in(path: list[str]) -> None:
+    """Search these first for imports. A worker on another machine still needs its own entries after them."""
+    sys.path[:] = dict.fromkeys([*map(os.path.abspath, path), *sys.path])
+
+
 def _has_interpreter() -> bool:
     return bool(sys.executable) and not getattr(sys, "frozen", False)
 
@@ -36,7 +41,7 @@ def check_possible() -> None:
         )
 
 
-def start(module: str = "pineal.hosts.process.worker") -> tuple[subprocess.Popen[bytes], socket.socket]:
+def start(module: str) -> tuple[subprocess.Popen[bytes], socket.socket]:
     """A group of its own keeps the terminal's Ctrl-C from it, so that the game decides what that means."""
     ours, theirs = socket.socketpair()
     try:

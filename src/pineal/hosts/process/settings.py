@@ -1,7 +1,5 @@
 """The public settings of the process host."""
 
-import os
-
 from pineal.contract.values import check_seconds
 
 
@@ -17,12 +15,14 @@ class Process:
     def __init__(
         self, workers: int | None = None, *, stale_after: float | None = 2.0, patience: float | None = 5.0
     ) -> None:
-        if workers is not None and (type(workers) is not int or workers < 1):
-            raise ValueError(f"workers is the number of processes, 1 or more, not {workers!r}")
+        check_workers(workers)
         check_seconds(stale_after, "stale_after", optional=True)
         check_seconds(patience, "patience", optional=True)
         if patience == 0:
             raise ValueError("patience must be above 0 seconds; None lets a plan run for ever")
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 2
-        self.workers = workers or min(max(cores - 1, 1), 4)
-        self.stale_after, self.patience = stale_after, patience
+        self.workers, self.stale_after, self.patience = workers, stale_after, patience
+
+
+def check_workers(workers: object) -> None:
+    if workers is not None and (type(workers) is not int or workers < 1):
+        raise ValueError(f"workers is the number of processes, 1 or more, not {workers!r}")

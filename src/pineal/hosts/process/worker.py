@@ -93,7 +93,8 @@ class _Worker:
                 self._uplink.send(answer)
 
     def _load(self, load: wire.Load) -> None:
-        sys.path[:], answer = load.path, wire.Answer(-load.key)
+        launch.look_in(load.path)
+        answer = wire.Answer(-load.key)
         self._minds.pop(load.unload or 0, None)
         try:
             self._minds[load.key] = self._parcels.loads(load.parcel)

@@ -1,0 +1,120 @@
+"""Two nodes, of which one loses its cable and its power in mid-run."""
+
+import contextlib
+import importlib
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from cluster import network
+from hosts import yard
+from support import ROOT, command
+
+import pineal
+
+pytestmark = pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")  # Ray leaves files open.
+
+
+@pytest.fixture(scope="module")
+def nodes():
+    network.check_sealed()
+    with contextlib.ExitStack() as stack:
+        yield network.Nodes(stack)
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """A user's folder, which only the first node has."""
+    (folder := tmp_path / "project").mkdir()
+    shutil.copy(ROOT / "tests/experiments/dice.py", folder)
+    shutil.copy(ROOT / "tests/hosts/yard.py", folder)
+    monkeypatch.syspath_prepend(folder)
+    yield folder
+    for name in ("dice", "yard"):
+        sys.modules.pop(name, None)
+
+
+def test_a_batch_loses_no_result_with_a_node(nodes, project, tmp_path):
+    address, kill = nodes.add(hidden=project)
+    refused = command(
+        *("batch", project / "dice.py", "--seeds", 200, "--set", "nap=0.1"),
+        *("--engine", "ray", "--address", network.ADDRESS),
+    )
+    assert refused.returncode == 2
+    assert f"a worker on {address} cannot load the game" in refused.stderr
+    assert "send its folder" in refused.stderr
+
+    dice, diary, killed, ended = importlib.import_module("dice").Dice, tmp_path / "diary.txt", [], []
+    (project / "far.py").write_text(FAR)
+    far = importlib.import_module("far").Far
+
+    def watch(run):
+        """Once the far node has finished one run, and is in the middle of another."""
+        ended.append(run)
+        if not killed and len(there := begun_far.read_text().split()) == 2:
+            kill()
+            killed.append(there[1])
+
+    (begun_far := Path(f"{diary}.far")).touch()
+    cluster = pineal.Ray(address=network.ADDRESS, send=project)
+    # With so little patience, the silent node is given up before Ray knows of its death. That is still no hang.
+    result = pineal.batch(far, 24, {"diary": str(diary)}, engine=cluster, patience=3, watch=watch)
+    assert killed
+    assert [run.digest for run in result.runs] == [dice(seed).run().digest for seed in range(1, 25)]
+    assert len(ended) == 24
+    assert {run.measures["far"] for run in result.runs} == {False, True}
+    assert diary.read_text().split().count(killed[0]) == 2
+
+
+FAR = """
+import socket
+from pathlib import Path
+
+from dice import Dice
+
+
+class Far(Dice):
+    def setup(self, world):
+        super().setup(world)
+        self.far = "eth0" in dict(socket.if_nameindex()).values()
+        begun = Path(self.settings["diary"] + ".far")
+        before = len(begun.read_text().split())
+        self.endless = self.far and before == 1
+        self.settings["nap"] = 0.2 if self.endless or not (self.far or before == 2) else 0
+        if self.far:
+            with begun.open("a") as diary:
+                print(self.seed, file=diary)
+
+    def outcome(self, world):
+        return None if self.endless else super().outcome(world)
+
+    def measures(self, world):
+        return {"far": self.far}
+"""
+
+
+def test_a_world_s_minds_go_on_from_their_checkpoints_on_the_node_that_is_left(nodes, project, caplog):
+    address, kill = nodes.add(hidden=project)
+    own = importlib.import_module("yard")
+    mind = pineal.Mind(own.contract)
+
+    @mind.goal(when=True, every=None)
+    async def settle(me):
+        for bill in range(8):
+            await me.once(bill, lambda: me.do("pay"))
+        await me.do("jot", "settled")
+
+    with pineal.World(own.contract, host=pineal.Ray(2, address=network.ADDRESS, send=project), lockstep=True) as world:
+        hands = [world.add(own.Hand(f"hand {number}"), mind) for number in range(6)]
+        assert {(worker.node, worker.agents) for worker in world.stats.workers} == {(network.HEAD, 3), (address, 3)}
+        yard.hurry(world, lambda: all(hand.paid == 3 for hand in hands), dt=0.1)
+        kill()
+        for _ in range(40):
+            world.step(0.1)
+        assert [(hand.paid, hand.diary) for hand in hands] == [(8, ["settled"])] * 6
+        assert sorted((worker.node, worker.restarts > 0) for worker in world.stats.workers) == [
+            (network.HEAD, False),
+            (network.HEAD, True),
+        ]
+    assert f"on {address}" in caplog.text
