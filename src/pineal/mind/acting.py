@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from pineal.mind.runtime import Runtime
 
 _OPTIONS = ("priority", "earliest", "deadline", "after", "body", "timeout")
+# The terms of most requests, whose handles all share this.
+_USUAL = {"priority": 0, "earliest": None, "deadline": None, "after": None, "body": None}
 
 
 def read_request(
@@ -75,8 +77,9 @@ def start(
     check_seconds(deadline, "deadline", optional=True)
     check_priority(priority)
     other = None if body is None else runtime.id_of(body)
-    terms = {"priority": priority, "earliest": earliest, "deadline": deadline, "after": _follows(runtime, after)}
-    handle = runtime.act(name, args, **terms, body=None if other == runtime.id else other)
+    terms: dict[str, Any] = {"priority": priority, "earliest": earliest, "deadline": deadline}
+    terms |= {"after": _follows(runtime, after), "body": None if other == runtime.id else other}
+    handle = runtime.act(name, args, _USUAL if terms == _USUAL and type(priority) is int else terms)
     if isinstance(after, Order):
         after._lead(handle)
     return handle

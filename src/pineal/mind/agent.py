@@ -64,7 +64,7 @@ class Agent(Observer, Speaker):
         memory = self._runtime.memory.current()
         return [Belief(memory, id) for id in memory.others(()) if memory.records[id].commanded]
 
-    @cached_property
+    @property
     def beliefs(self) -> Beliefs:
         return Beliefs(lambda: self._runtime, self._runtime.id_of)
 
@@ -134,7 +134,9 @@ class Agent(Observer, Speaker):
         check_seconds(timeout := terms.pop("timeout", None), "timeout", optional=True)
         if joint:
             return await self.propose(name, *args, timeout=TIMEOUT if timeout is None else timeout)
-        return await acting.start(runtime, name, args, **terms).wait(timeout)
+        handle = acting.start(runtime, name, args, **terms)
+        del keywords, terms  # This frame lasts as long as the action.
+        return await handle.wait(timeout)
 
     def options(self, body: Any = None) -> list[Option]:
         """The actions that it believes possible now, for its own body or for one that it commands.

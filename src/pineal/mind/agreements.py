@@ -195,7 +195,7 @@ class Agreements:
         args = runtime.to_world(message.content["args"])
 
         async def errand(me: object) -> Any:
-            return await runtime.act(name, args, conversation=message.conversation, joint=joint)
+            return await runtime.act(name, args, {"conversation": message.conversation, "joint": joint})
 
         if joint is None and "steps" in message.content:
             return self._steps_errand(message)
@@ -212,7 +212,7 @@ class Agreements:
 
         async def in_turn() -> list[Any]:
             return [
-                await runtime.act(step["name"], step["args"], **terms_of(key, steps, index, untagged=untagged))
+                await runtime.act(step["name"], step["args"], terms_of(key, steps, index, untagged=untagged))
                 for index, step in own.items()
             ]
 

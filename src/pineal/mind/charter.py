@@ -30,6 +30,8 @@ class Charter:
     _needs_scene: bool  # It is set aside while its agent is to wait.
 
     def _bound(self, ids: tuple[EntityId, ...]) -> dict[str, Any]:
+        if not self._parameters:
+            return {}
         chosen = {parameter.name: id for parameter, id in zip(self._entities, ids, strict=True)}
         return {p.name: chosen.get(p.name, p.default) for p in self._parameters}
 

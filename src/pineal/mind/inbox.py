@@ -1,11 +1,10 @@
 """Messages that wait for a plan to receive them."""
 
 import contextlib
-from collections import Counter, deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from pineal.contract.values import EPSILON, EntityId
+from pineal.contract.values import EPSILON, NOTHING, EntityId
 from pineal.mind.tasks import Future, ready
 from pineal.protocol.acl import Message
 
@@ -19,12 +18,16 @@ _MOST_IGNORED, _PATIENCE = 64, 60.0
 
 
 class Inbox:
+    """Its boxes are lists, since an empty deque takes thirteen times the room, and most are empty."""
+
+    __slots__ = ("_addressed", "_arrival", "_count", "_lapsing", "_listens", "_overheard", "_runtime", "senders")
+
     def __init__(self, runtime: "Runtime") -> None:
         self._runtime = runtime
-        self._addressed: deque[tuple[int, Message, float]] = deque()
-        self._overheard: deque[tuple[int, Message, float]] = deque(maxlen=_MOST_OVERHEARD)
+        self._addressed: list[tuple[int, Message, float]] = []
+        self._overheard: list[tuple[int, Message, float]] = []
         self._count = 0
-        self.senders: Counter[EntityId] = Counter()  # Of those addressed to it.
+        self.senders: dict[EntityId, int] = NOTHING  # How many each has addressed to it.
         self._lapsing = False
         self._arrival: Future | None = None
         self._listens = False  # A plan has called `receive`.
@@ -52,8 +55,11 @@ class Inbox:
         box = self._overheard if message.overheard else self._addressed
         self._count += 1
         box.append((self._count, message, self._runtime.memory.now))
-        if not message.overheard:
-            self.senders[message.sender] += 1
+        if message.overheard:
+            del box[:-_MOST_OVERHEARD]
+        else:
+            self.senders = self.senders or {}
+            self.senders[message.sender] = self.senders.get(message.sender, 0) + 1
             if not self._lapsing:
                 self._lapse()
         if self._arrival:
@@ -64,7 +70,7 @@ class Inbox:
         box, self._lapsing = self._addressed, False
         while not self._listens and len(box) > _MOST_IGNORED and not self._lapsing:
             if (due := box[0][2] + _PATIENCE) <= self._runtime.memory.now + EPSILON:
-                self._read(box.popleft()[1])
+                self._read(box.pop(0)[1])
             else:
                 self._lapsing = True
                 self._runtime.scheduler.at(due, self._lapse)
@@ -74,6 +80,7 @@ class Inbox:
             self.senders[message.sender] -= 1
             if not self.senders[message.sender]:
                 del self.senders[message.sender]
+                self.senders = self.senders or NOTHING
         return message
 
     def withdraw(self, message: Message) -> bool:
@@ -95,7 +102,7 @@ class Inbox:
     def drain(self, overheard: bool) -> list[Message]:
         unread = [message for message in self.unread if overheard or not message.overheard]
         self._addressed.clear()
-        self.senders.clear()
+        self.senders = NOTHING
         self._runtime.state_attention()
         if overheard:
             self._overheard.clear()
@@ -122,7 +129,7 @@ class Inbox:
         while True:
             boxes = (self._addressed, self._overheard) if overheard else (self._addressed,)
             if oldest := min(filter(None, boxes), key=lambda box: box[0][0], default=None):
-                return self._read(oldest.popleft()[1])
+                return self._read(oldest.pop(0)[1])
             if give_up is not None:
                 left = max(give_up - runtime.memory.now, 0.0)
                 if waited and left <= EPSILON:

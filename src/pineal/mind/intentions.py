@@ -10,7 +10,7 @@ from pineal.contract.values import EPSILON, NOTHING, EntityId
 from pineal.mind import arguments
 from pineal.mind.goals import Errand, Goal
 from pineal.mind.memory import EXISTS, MEMBERS, Changes, Reads
-from pineal.mind.pursuit import DROPPED, Pursuit
+from pineal.mind.pursuit import DROPPED, Pursuit, unheard
 from pineal.mind.tasks import Timer
 from pineal.mind.watches import Triggers
 from pineal.protocol.explanation import Evidence
@@ -70,7 +70,7 @@ class Intention:
         self.asked_by = asked_by
         self.origin = goal._objective.origin if goal._objective else None
         self.since = runtime.memory.now
-        self.pursuit = Pursuit(runtime, goal, bound, lambda *outcome: runtime.intentions.tried(self, *outcome))
+        self.pursuit = Pursuit(runtime, goal, bound, self._tried)
         self.priority = 0.0
         self.background = goal._background
         self.joint = False  # A mate is waiting, so it has the body now or never.
@@ -91,6 +91,9 @@ class Intention:
         triggers = Triggers([self._formula]) if priority else goal._ranking
         mentioned = arguments.mentioned(self._names, triggers.subjects)
         self.watch = None if triggers.constant else runtime.watches.add(triggers, mentioned, self._outdate)
+
+    def _tried(self, result: Any, failure: ActionFailed | None) -> None:
+        self._runtime.intentions.tried(self, result, failure)
 
     def _outdate(self) -> None:
         self._ranked_in = -1
@@ -145,6 +148,8 @@ class Intentions:
         intention.pursuit.close()
         self._runtime.watches.remove(intention.watch)
         intention.ended(result, failure)
+        intention.pursuit.detach()
+        intention.ended, intention.watch = unheard, None
 
     def tried(self, intention: Intention, result: Any, failure: ActionFailed | None) -> None:
         closed = failure is None or (failure.code == DROPPED and failure is not intention.pursuit.failure)

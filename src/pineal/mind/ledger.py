@@ -94,12 +94,12 @@ class Ledger:
         self.progress: dict[str, dict[Any, Any]] = {}  # These four by goal instance.
         self.brains: dict[str, dict[str, Callable[[], Any]]] = NOTHING  # By name: what gives each one's place as data.
         self.blocks: dict[str, Block] = {}
-        self.spent: dict[str, tuple[str, Block]] = {}  # With its callers' progress when it ended.
+        self.spent: dict[str, tuple[str, Block]] = NOTHING  # With its callers' progress when it ended.
         self.plans: dict[str, str] = {}  # The plan that each was on when it was saved.
         self.leftovers: list[tuple[str, Step]] = []  # Under way when it was saved, and not yet asked for again.
         self._detoured = False  # The plan has started a new action since the load.
         self._live: list[tuple[str, Any, Step]] = []  # With its kind and its detail.
-        self._ended_this_try: dict[str, None] = {}
+        self._ended_this_try: dict[str, None] = NOTHING
 
     def under_way(self, now: float) -> list[tuple[str, Step]]:
         live = [(_name(kind, detail), step) for kind, detail, step in self._live]
@@ -158,7 +158,7 @@ class Ledger:
             entry[1].drop()
 
     def begin_try(self) -> None:
-        self._ended_this_try.clear()
+        self._ended_this_try = NOTHING
 
     def halt(self) -> None:
         self.drop_leftovers()
@@ -199,6 +199,7 @@ class Ledger:
 
     def leave(self, key: str, callers: Callable[[], str]) -> None:
         if block := self.forget(key):
+            self.spent, self._ended_this_try = self.spent or {}, self._ended_this_try or {}
             self.spent[key] = callers(), block
             self._ended_this_try[key] = None
             if len(self.spent) > _MOST_SPENT:

@@ -207,6 +207,23 @@ class Handle:
     `state` is "pending" until it has ended, then "succeeded", "refused", "failed", "cancelled" or "expired".
     """
 
+    __slots__ = (
+        "_action",
+        "_adrift",
+        "_args",
+        "_asked",
+        "_awaited",
+        "_cancelled",
+        "_ended",
+        "_held",
+        "_kept",
+        "_link",
+        "_options",
+        "_recalled",
+        "_request",
+        "_scheduler",
+    )
+
     def __init__(
         self, link: Link, scheduler: Scheduler, action: str, args: tuple[Any, ...], options: Mapping[str, Any]
     ) -> None:
@@ -283,6 +300,8 @@ class Handle:
         """Its result, or ActionFailed. After `timeout` seconds it is cancelled, and TimeoutError raised."""
         check_seconds(timeout, "timeout", optional=True)
         self._awaited = True
+        if timeout is None:  # Most plans wait here for most of the time, so it holds as little as may be.
+            return value_of(await self._ended)
         try:
             return value_of(await self._scheduler.wait(self._ended, None, timeout, f"{self._name} did not end"))
         except TimeoutError:

@@ -1,7 +1,6 @@
 """The store behind an agent's beliefs, and the scope in which its conditions run."""
 
 import math
-from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Protocol
@@ -237,10 +236,11 @@ class Memory:
                 fact.history, fact.source = None if self._history else (), source
                 if source == "told" and self._history:
                     fact.history = (Change(id, name, None, value, time, source, False),)
+            elif self._history:
+                change = Change(id, name, fact.value, value, time, source, name in record.live)
+                fact.history = (*fact.changes(id, name), change)[-self._history :]
             else:
-                if not isinstance(fact.history, deque):
-                    fact.history = deque(fact.changes(id, name), self._history)
-                fact.history.append(Change(id, name, fact.value, value, time, source, name in record.live))
+                fact.history = ()
             fact.value, fact.since = value, self.now if source == "told" else time
             self._changed(id, name)
         fact.confirm(id, name, source, via)

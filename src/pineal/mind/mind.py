@@ -19,6 +19,8 @@ from pineal.protocol.parts import Objective, Origin
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+MOST_DECISIONS = 1000
+
 
 @dataclass(frozen=True)
 class Agreement:
@@ -46,7 +48,8 @@ class Mind:
 
     `think_rate` is how often a second it looks again at conditions on distance or time, and at callables.
     A belief keeps its last `history` changes to each property, and fades after `forget_after` seconds
-    without news. On the process host, its agents get an `own_worker`, where they hold up no others.
+    without news. An agent keeps at most so many `decisions`, for `why` to answer about the past.
+    On the process host, its agents get an `own_worker`, where they hold up no others.
     One that is to `explore` knows only the cells of the level that it has seen.
     """
 
@@ -61,6 +64,7 @@ class Mind:
         think_rate: float = 10.0,
         history: int = 8,
         forget_after: float | None = None,
+        decisions: int = MOST_DECISIONS,
         own_worker: bool = False,
         explore: bool = False,
     ) -> None:
@@ -69,9 +73,12 @@ class Mind:
             raise ValueError(f"think_rate is looks per second, and must be above 0, not {think_rate!r}")
         if not isinstance(history, int) or history < 0:
             raise ValueError(f"history is a number of changes to keep, 0 or more, not {history!r}")
+        if not isinstance(decisions, int) or decisions < 1:
+            raise ValueError(f"decisions is how many to keep for `why`, 1 or more, not {decisions!r}")
         check_seconds(forget_after, "forget_after", optional=True)
         self._contract, self._own_worker, self._explore = contract, bool(own_worker), bool(explore)
         self._think_rate, self._history, self._forget_after = think_rate, history, forget_after
+        self._decisions = decisions
         self._goals: list[Goal] = []
         self._agreements: dict[str, list[Agreement]] = {}
         self._answers: dict[str, Answer] = {}

@@ -37,6 +37,7 @@ class Pursuit:
         "_done_memo",
         "_drop_memo",
         "_ended",
+        "_root",
         "_runtime",
         "_untried",
         "_watch",
@@ -62,7 +63,6 @@ class Pursuit:
         "plan",
         "proposed",
         "reads",
-        "root",
         "serial",
         "task",
         "text",
@@ -84,7 +84,7 @@ class Pursuit:
         self.arguments = arguments.with_beliefs(runtime.memory, goal._parameters, bound)
         self.text = goal._describe(self.arguments)
         self.parent = parent
-        self.root: Pursuit = parent.root if parent else self
+        self._root: Pursuit | None = parent.root if parent else None
         self.depth: int = parent.depth + 1 if parent else 0
         if self.depth > _DEEPEST:
             raise RecursionError(f'goals are nested over {_DEEPEST} deep at "{self.text}"; repeat with a loop instead')
@@ -113,6 +113,10 @@ class Pursuit:
         ends = goal._done or goal._drop or self.entities
         watched = [*arguments.mentioned(self.bound, goal._endings.subjects), *self.entities]
         self._watch = runtime.watches.add(goal._endings, watched, self.check) if ends else None
+
+    @property
+    def root(self) -> "Pursuit":
+        return self._root or self
 
     def note(self, text: str) -> None:
         if text not in self.notes:
@@ -252,9 +256,14 @@ class Pursuit:
 
     def close(self) -> None:
         self._runtime.watches.remove(self._watch)
+        self._watch = None
         self.halt()
         if self.parent is None:
             self.ledger.close()
+
+    def detach(self) -> None:
+        """It is closed, and nobody is left to tell."""
+        self._ended = unheard
 
     def own(self, handle: Handle) -> None:
         """Take charge of an action, and ask for it unless the body is lent."""
@@ -379,6 +388,10 @@ class Pursuit:
             return ActionFailed(str(error) or "it timed out", code="timeout")
         self._runtime.crashed(f"the plan {self.plan.name}", error)
         return ActionFailed(f"the plan {self.plan.name} crashed with {describe_crash(error)}", code="crashed")
+
+
+def unheard(result: Any, failure: ActionFailed | None) -> None:
+    """Takes the place of an `ended` that has served, and would hold a cycle for the garbage collector to find."""
 
 
 def as_clause(failure: ActionFailed) -> str:

@@ -1,9 +1,9 @@
 """What an agent believes of one entity."""
 
-from collections import deque
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pineal.contract.kinds import INSIDE, Kind
 from pineal.contract.values import EntityId
@@ -31,19 +31,17 @@ class Change(Struct, frozen=True, gc=False):
         return describe_value(self.entity, self.name, self.new)
 
 
-class Fact:
-    __slots__ = ("history", "since", "source", "time", "value", "via")
+# Facts and records are the most numerous objects in a large world, and in no cycle, so the collector is spared them.
+class Fact(Struct, eq=False, gc=False):
+    value: Any = None
+    source: Source = "perceived"
+    via: EntityId | None = None  # The sense, or the teller.
+    time: float = 0.0  # When it was last known to be true. Not kept up while it is live.
+    since: float = 0.0  # When the agent came to believe this value.
+    # None while all that there is to tell is its first sighting, as the rest describes it. Most facts stay so.
+    history: tuple[Change, ...] | None = ()
 
-    def __init__(self) -> None:
-        self.value: Any = None
-        self.source: Source = "perceived"
-        self.via: EntityId | None = None  # The sense, or the teller.
-        self.time = 0.0  # When it was last known to be true. Not kept up while it is live.
-        self.since = 0.0  # When the agent came to believe this value.
-        # None while all that there is to tell is its first sighting, as the rest describes it. Most facts stay so.
-        self.history: deque[Change] | tuple[Change, ...] | None = ()
-
-    def changes(self, id: EntityId, name: str) -> deque[Change] | tuple[Change, ...]:
+    def changes(self, id: EntityId, name: str) -> tuple[Change, ...]:
         if self.history is None:
             return (Change(id, name, None, self.value, self.since, self.source, False),)
         return self.history
@@ -54,18 +52,15 @@ class Fact:
         self.source, self.via = source, via
 
 
-class Record:
-    __slots__ = ("commanded", "elsewhere", "facts", "kind", "live", "missing_since", "shared", "time")
-
-    def __init__(self, kind: Kind) -> None:
-        self.kind = kind
-        self.facts: dict[str, Fact] = {}
-        self.live: frozenset[str] = UNSEEN  # Not empty while it is in view.
-        self.missing_since: float | None = None
-        self.time = 0.0  # Of the latest news.
-        self.elsewhere = False  # It was left behind on another level.
-        self.commanded = False
-        self.shared = False  # Other agents may hold this very object, so it must be copied to be changed.
+class Record(Struct, eq=False, gc=False):
+    kind: Kind
+    facts: dict[str, Fact] = {}
+    live: frozenset[str] = UNSEEN  # Not empty while it is in view.
+    missing_since: float | None = None
+    time: float = 0.0  # Of the latest news.
+    elsewhere: bool = False  # It was left behind on another level.
+    commanded: bool = False
+    shared: bool = False  # Other agents may hold this very object, so it must be copied to be changed.
 
     @property
     def present(self) -> bool:
@@ -79,20 +74,7 @@ class Record:
         return self.facts[name].value if name in self.facts else None
 
     def copy(self) -> "Record":
-        other = Record(self.kind)
-        other.live, other.missing_since, other.time = self.live, self.missing_since, self.time
-        other.elsewhere, other.commanded = self.elsewhere, self.commanded
-        for name, fact in self.facts.items():
-            twin = other.facts[name] = Fact()
-            twin.value, twin.source, twin.via, twin.time, twin.since = (
-                fact.value,
-                fact.source,
-                fact.via,
-                fact.time,
-                fact.since,
-            )
-            twin.history = fact.history and tuple(fact.history)
-        return other
+        return replace(self, facts={name: replace(fact) for name, fact in self.facts.items()}, shared=False)
 
     def state(self) -> dict[str, Any]:
         facts = {

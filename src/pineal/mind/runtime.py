@@ -114,7 +114,7 @@ class Runtime:
         self.watches = Watches()
         self.intentions = Intentions(self)
         self.adoption = Adoption(self)
-        self.trace = Trace(id, commons.now)
+        self.trace = Trace(id, commons.now, mind._decisions)
         self._agent: Agent | None = None
         self.player: Player | None = None  # From when it is first given a part.
         self._talk: Talk | None = None
@@ -353,7 +353,7 @@ class Runtime:
     def reads(self) -> Reads | None:
         return self.pursuit().root.reads if self.scheduler.current else None
 
-    def act(self, action: str, args: tuple[Any, ...], **options: Any) -> Handle:
+    def act(self, action: str, args: tuple[Any, ...], options: dict[str, Any]) -> Handle:
         slot = self.pursuit().slot(f"do {action}", (args, options.get("body")))
         return self.attend(slot.take(lambda: self.weighed(action, args, options)._step).handle)
 

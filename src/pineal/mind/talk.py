@@ -28,14 +28,28 @@ _PATIENCE = 0.5  # Seconds to wait for an answer, on top of the channel's round 
 
 
 class Talk:
+    """Whoever overhears a word has one, so the parts for being asked things are made only when needed."""
+
+    __slots__ = ("_agreements", "_responder", "_runtime", "calls", "inbox", "opened", "proposal")
+
     def __init__(self, runtime: "Runtime") -> None:
         self._runtime = runtime
         self.opened = 0
         self.calls: dict[tuple[str, EntityId], Call] = {}  # By conversation and partner.
         self.proposal: Proposal | None = None  # Its own.
-        self.agreements = Agreements(runtime)
-        self.responder = Responder(runtime)
+        self._agreements: Agreements | None = None
+        self._responder: Responder | None = None
         self.inbox = Inbox(runtime)
+
+    @property
+    def agreements(self) -> Agreements:
+        self._agreements = self._agreements or Agreements(self._runtime)
+        return self._agreements
+
+    @property
+    def responder(self) -> Responder:
+        self._responder = self._responder or Responder(self._runtime)
+        return self._responder
 
     def new_conversation(self) -> str:
         self.opened += 1
@@ -129,7 +143,8 @@ class Talk:
             runtime.link.post(
                 Believe, report.id, report.kind, accepted, teller, max(report.times.values(), default=0.0)
             )
-        runtime.forgetting.consider(report.id)
+        if runtime.mind._forget_after is not None or runtime.model.ontology.kinds[report.kind].is_event:
+            runtime.forgetting.consider(report.id)
         return Belief(runtime.memory, report.id)
 
     def dispatch(self, message: Message) -> None:

@@ -1,5 +1,6 @@
 """The one scheduler: coroutines, the things that they wait for, and timers on game time."""
 
+import functools
 import heapq
 import inspect
 import math
@@ -33,21 +34,23 @@ class Future:
         self.done = False
         self.value: Any = None
         self.error: Exception | None = None
-        self._callbacks: list[Callable[[], object]] = []
+        self._callbacks: list[Callable[[], object]] = _NONE
 
     def settle(self, value: Any = None, error: Exception | None = None) -> None:
         """Only the first call counts."""
         if not self.done:
             self.done, self.value, self.error = True, value, error
-            callbacks, self._callbacks = self._callbacks, []
+            callbacks, self._callbacks = self._callbacks, _NONE
             for callback in callbacks:
                 callback()
 
     def then(self, callback: Callable[[], object]) -> None:
         if self.done:
             callback()
-        else:
+        elif self._callbacks:
             self._callbacks.append(callback)
+        else:
+            self._callbacks = [callback]
 
     def discard(self, callback: Callable[[], object]) -> None:
         if callback in self._callbacks:
@@ -93,9 +96,10 @@ class Timer:
 
 
 class Task:
-    __slots__ = ("cancelled", "coroutine", "over", "owner", "result", "strayed", "turns", "waiting")
+    __slots__ = ("_scheduler", "cancelled", "coroutine", "over", "owner", "result", "strayed", "turns", "waiting")
 
-    def __init__(self, coroutine: Coroutine[Any, Any, Any], owner: Any) -> None:
+    def __init__(self, scheduler: "Scheduler", coroutine: Coroutine[Any, Any, Any], owner: Any) -> None:
+        self._scheduler = scheduler
         self.coroutine = coroutine
         self.owner = owner
         self.result = Future()  # Left unsettled if it is cancelled.
@@ -104,6 +108,9 @@ class Task:
         self.over = False
         self.strayed = False  # It has awaited something that is not Pineal's, and is yet to be told.
         self.turns = 0
+
+    def resume(self) -> None:
+        self._scheduler.resume(self)
 
 
 class Scheduler:
@@ -149,11 +156,11 @@ class Scheduler:
         return due
 
     def spawn(self, coroutine: Coroutine[Any, Any, Any], owner: Any) -> Task:
-        task = Task(coroutine, owner)
-        self._resume(task)
+        task = Task(self, coroutine, owner)
+        self.resume(task)
         return task
 
-    def _resume(self, task: Task) -> None:
+    def resume(self, task: Task) -> None:
         self._ready = self._ready or []
         self._ready.append(task)
 
@@ -186,9 +193,9 @@ class Scheduler:
             if task.strayed:
                 awaited = ready()
             if task.turns >= _MOST_TURNS:
-                self.after(0, lambda: awaited.then(lambda: self._resume(task)))
+                self.after(0, functools.partial(awaited.then, task.resume))
             else:
-                awaited.then(lambda: self._resume(task))
+                awaited.then(task.resume)
             return
         finally:
             self.current = None
@@ -234,6 +241,7 @@ class Scheduler:
         try:
             return await gate
         finally:
+            gate.error = None  # Its traceback holds this frame, and so the two would be a cycle.
             future.discard(open_gate)
             if timer:
                 timer.cancel()

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from pineal.contract.values import EPSILON, EntityId
 from pineal.mind.intentions import Intention
+from pineal.mind.mind import MOST_DECISIONS
 from pineal.mind.pursuit import Pursuit, as_clause, as_fact
 from pineal.mind.tasks import Now
 from pineal.protocol.explanation import Explanation, Reason, Refusal
@@ -17,8 +18,7 @@ from pineal.protocol.requests import Act
 if TYPE_CHECKING:
     from pineal.mind.runtime import Runtime
 
-WINDOW = 600.0  # Seconds of decisions that are kept,
-MOST_DECISIONS = 1000  # unless there are more than this many.
+WINDOW = 600.0  # Seconds of decisions that are kept, unless there are more than the mind allows.
 _MOST_ASIDE = 8
 
 
@@ -35,10 +35,11 @@ def _opened(decision: Explanation | Sealed) -> Explanation:
 
 
 class Trace:
-    __slots__ = ("_complete", "_decisions", "_me", "_now", "_set_back", "failure", "refusal")
+    __slots__ = ("_complete", "_decisions", "_me", "_most", "_now", "_set_back", "failure", "refusal")
 
-    def __init__(self, me: EntityId, now: Now) -> None:
+    def __init__(self, me: EntityId, now: Now, most: int = MOST_DECISIONS) -> None:
         self._me = me
+        self._most = most
         self._now = now
         self._decisions: list[Explanation | Sealed] = []
         self._complete = True
@@ -86,7 +87,7 @@ class Trace:
         ):
             return
         decisions.append(decision)
-        while len(decisions) > MOST_DECISIONS or (len(decisions) > 1 and decisions[1].time < decision.time - WINDOW):
+        while len(decisions) > self._most or (len(decisions) > 1 and decisions[1].time < decision.time - WINDOW):
             del decisions[0]
             self._complete = False
 
@@ -103,7 +104,7 @@ class Trace:
             return unborn(self._me, time)
         raise ValueError(
             f"{self._me}'s decisions before {self._decisions[0].time:.1f} s are no longer kept; "
-            f"an agent keeps its last {WINDOW:g} s, at most {MOST_DECISIONS} decisions, and none from before a load"
+            f"an agent keeps its last {WINDOW:g} s, at most {self._most} decisions, and none from before a load"
         )
 
 
