@@ -114,7 +114,11 @@ class Ontology:
         return id if is_id(id) else None
 
     def region_at(self, point: tuple[float, ...]) -> str | None:
-        return next((region.name for region in self.regions if region.contains(point)), None)
+        for region in self.regions:
+            top, bottom = region._span
+            if top <= point[1] < bottom and region.contains(point):
+                return region.name
+        return None
 
     def property_type(self, kinds: tuple[str, ...], name: str, *, hidden: bool = False) -> ValueType:
         """The type of a property that at least one of the classes has. No classes stands for all."""

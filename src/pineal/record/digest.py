@@ -8,6 +8,10 @@ from typing import Any
 from pineal.protocol.acl import Report
 from pineal.protocol.happenings import Happening
 
+# This is run on all that happens, so the usual types are tried first, and no union is built at each call.
+_ATOMS = frozenset({type(None), bool, int, float, str})
+_SEQUENCES, _MAPPINGS = (tuple, list), (dict, Mapping)
+
 
 class Digest:
     """A listener."""
@@ -24,12 +28,18 @@ class Digest:
 
 def canonical(value: Any) -> str:
     """Text that depends on neither PYTHONHASHSEED nor the order in which a mapping was filled."""
+    if type(value) in _ATOMS:
+        return ascii(value)
     if isinstance(value, Enum):
         return value.name
-    if isinstance(value, list | tuple):
-        return "[" + ",".join(map(canonical, value)) + "]"
-    if isinstance(value, Mapping):
-        return "{" + ",".join(sorted(map(canonical, value.items()))) + "}"
+    if isinstance(value, _SEQUENCES):
+        return f"[{','.join([ascii(part) if type(part) in _ATOMS else canonical(part) for part in value])}]"
+    if isinstance(value, _MAPPINGS):
+        items = [
+            f"[{key!a},{item!a}]" if type(key) is str and type(item) in _ATOMS else canonical((key, item))
+            for key, item in value.items()
+        ]
+        return f"{{{','.join(sorted(items))}}}"
     if isinstance(value, Set):
         return "{" + ",".join(sorted(map(canonical, value))) + "}"
     if isinstance(value, Report):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 Polygon = tuple[tuple[float, float], ...]
@@ -43,6 +44,11 @@ class Region:
     def area(self) -> float:
         """Where its polygons overlap, that part counts twice."""
         return sum(map(area_of, self.polygons))
+
+    @cached_property
+    def _span(self) -> tuple[float, float]:
+        heights = [y for corners in self.polygons for _, y in corners]
+        return min(heights, default=0.0), max(heights, default=0.0)
 
     def contains(self, point: Sequence[Any]) -> Any:
         """Of one point; or given an array of x and one of y, of many."""

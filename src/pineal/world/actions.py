@@ -102,7 +102,8 @@ class ActionQueue:
                 self._advance(ticket.run, 0.0)
 
     def step(self) -> None:
-        ready = {id(ticket.request): ticket for ticket in self._ready(self._of(None))}
+        tickets = self._of(None)
+        ready = {id(ticket.request): ticket for ticket in self._ready(tickets)}
         for request in self.selection.choose([ticket.request for ticket in ready.values()]):
             if not ready[id(request)].ended:
                 self._start(ready[id(request)])
@@ -114,6 +115,9 @@ class ActionQueue:
                     run.owe(dt)
                 else:
                     self._advance(run, dt)
+        for ticket in tickets:
+            if ticket.ended:
+                ticket.run = None  # The two are a cycle, which would wait for the garbage collector.
 
     def begin_turn(self, view: View) -> list[Ticket]:
         """Start the agent's newest request for each body. Returns those that take up the turn."""

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from pineal.contract.conditions.check import VISIBLE
-from pineal.contract.kinds import KNOWN, Kind
+from pineal.contract.kinds import KNOWN, MOTION, Kind
 from pineal.contract.values import EntityId
 from pineal.protocol.deliveries import Percept
 from pineal.world.entity import Entity
@@ -42,7 +42,8 @@ class Board:
     def __init__(self, mirror: Mirror, wanted: Callable[[View, Entity], Wanted]) -> None:
         self._mirror, self._wanted = mirror, wanted
         self._notices: dict[Entity, _Notice] = {}
-        self._marks: dict[View, list[Any]] = {}
+        self._marks: dict[View, tuple[Any, ...]] = {}  # What each was like when its place was last worked out.
+        self._lost_track = False  # Of which views may have changed.
         self._version = 0  # The mirror's, at the last update.
         model = mirror.model
         rules = {name: kind.known_to for name, kind in model.ontology.kinds.items() if kind.known_to}
@@ -74,7 +75,7 @@ class Board:
     def forget(self, view: View, id: EntityId) -> None:
         if isinstance(feed := view.shared.get(id), _Feed) and feed.live is not None:
             del feed.members[view]
-            self._marks[view] = []
+            self._marks[view], self._mirror.roster.unlisted[view] = (), None
 
     def leave_behind(self, view: View, before: float) -> None:
         """On a change of level, what had a place and has gone is not missing, but only out of sight."""
@@ -86,13 +87,14 @@ class Board:
         """`before` is when the last look was taken."""
         mirror, stirred = self._mirror, self._mirror.roster.stirred
         if not self._notices and not any(view.shared for view in stirred):
+            mirror.roster.unlisted, self._lost_track = {}, True
             return
         if self._version == mirror.version and not (stirred or self._volatile):
             return
         self._version = mirror.version
         for entity in [entity for entity in self._notices if entity.gone]:
             self._take_down(entity)
-        everyone, changed = list(self._mirror.views.values()), self._changed_views()
+        everyone, changed = mirror.views.values(), self._changed_views()
         for entity, notice in list(self._notices.items()):
             whom = everyone if entity.kind.name in self._volatile else changed
             if notice.version != entity.version:
@@ -104,17 +106,28 @@ class Board:
             self._send(entity, notice, whom, before)
 
     def _changed_views(self) -> list[View]:
-        marks, self._marks = self._marks, {}
-        for view in self._mirror.views.values():
-            own = [view.body.values.get(name) for name in self._props]
-            self._marks[view] = [view.subscriptions.version, list(view.bodies), *own]
-        for view in marks.keys() - self._marks.keys():
-            for feed in view.shared.values():
-                if isinstance(feed, _Feed):
-                    feed.members.pop(view, None)
-        for view in self._marks.keys() - marks.keys():
-            self._drop_absent(view)
-        return [view for view, mark in self._marks.items() if marks.get(view) != mark]
+        """In their order of arrival."""
+        views, roster, marks, changed = self._mirror.views, self._mirror.roster, self._marks, set()
+        doubted, roster.unlisted = roster.unlisted, {}
+        if self._lost_track or not MOTION.isdisjoint(self._props):
+            doubted, self._lost_track = dict.fromkeys((*marks, *views.values())), False
+        for view in doubted:
+            if view.body.gone:
+                self._strike_off(view)
+                continue
+            if view not in marks:
+                self._drop_absent(view)
+            mark = (view.subscriptions.version, tuple(view.bodies), *map(view.body.values.get, self._props))
+            if marks.get(view) != mark:
+                marks[view] = mark
+                changed.add(view)
+        return [view for view in views.values() if view in changed] if changed else []
+
+    def _strike_off(self, view: View) -> None:
+        self._marks.pop(view, None)
+        for feed in view.shared.values():
+            if isinstance(feed, _Feed):
+                feed.members.pop(view, None)
 
     def _drop_absent(self, view: View) -> None:
         """A loaded view may list what the game has not put back."""

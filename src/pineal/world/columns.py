@@ -54,8 +54,8 @@ def is_only_motion(old: dict[str, Any], new: dict[str, Any]) -> bool:
 def with_motion(values: dict[str, Any], place: list[float], facing: list[float]) -> dict[str, Any]:
     """A copy of an entity's values, with its motion as the columns had it."""
     values = dict(values)
-    if pos := values["pos"]:
-        values["pos"] = tuple(place[: len(pos)])
+    if (pos := values["pos"]) and pos != (seen := tuple(place[: len(pos)])):  # Otherwise all observers share one.
+        values["pos"] = seen
     old = values.get("facing")
     if is_plain_motion(old, old) and direction(old):
         values["facing"] = tuple(facing[: len(old)]) if isinstance(old, tuple) else facing[0]

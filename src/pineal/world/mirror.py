@@ -269,6 +269,8 @@ class Mirror:
         if not only_motion:
             columns.altered.setdefault(entity, old)
             self._file(entity, old.get(INSIDE))
+            if view := self.views.get(entity.id):
+                self.roster.unlisted[view] = None
         if "pos" in new or "facing" in new or INSIDE in new:
             columns.move(entity, self.now)
             for thing in self.contents.get(entity.id, ()):

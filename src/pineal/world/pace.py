@@ -10,6 +10,8 @@ Lasting = Generator[None, None, Any]  # Yields whenever its time is spent.
 
 
 class Pace:
+    __slots__ = ("banked", "clock", "dt", "in_turn", "later", "moved_in", "spare", "way_left")
+
     def __init__(self, clock: Clock) -> None:
         self.clock = clock
         self.dt = 0.0  # Of this step or turn.

@@ -204,6 +204,7 @@ class Perception:
         others = [entity for entity in mirror.entities.values() if entity is not view.body]
         view.bodies = {entity.id: entity for entity in others if mirror.holds_of(rule, view.id, entity)}
         mirror.commanders.update(dict.fromkeys(view.bodies, view))
+        mirror.roster.unlisted[view] = None
 
     def _wanted(self, view: View, entity: Entity) -> Wanted:
         held = []

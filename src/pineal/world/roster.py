@@ -36,10 +36,12 @@ class Roster:
         self.stirred: dict[View, None] = {}  # These must look again, even in a world that is still.
         self.posted: dict[View, None] = {}  # These have news that their minds must be woken for.
         self.turn_takers: dict[View, None] = {}
+        self.unlisted: dict[View, None] = {}  # The board must see whether these have come, gone or changed.
         self.no_subscriptions = Subscriptions()
         self.tape: Tape | None = None
 
     def leave(self, view: "View") -> None:
         self.follower.leave(view)
+        self.unlisted[view] = None
         for group in (self.unfollowed, self.stirred, self.posted, self.turn_takers):
             group.pop(view, None)

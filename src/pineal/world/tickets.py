@@ -15,7 +15,7 @@ from pineal.world.view import View
 _REMEMBERED = 4096  # Endings of agreed actions, kept for a mate or a follower whose request comes later.
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Ticket:
     view: View
     request: Act
@@ -56,7 +56,7 @@ class Ticket:
         return same and self.mate == b.agent and other.mate == a.agent
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Run:
     performance: Performance
     tickets: list[Ticket]  # Two for a joint action, the lead's first.

@@ -21,6 +21,8 @@ STEADY = 0.25  # Seconds for which a steered body, or the game's own goto, keeps
 
 
 class Traveller:
+    __slots__ = ("_body", "_mirror", "_pace", "_traffic", "_view", "under_way", "walker")
+
     def __init__(self, traffic: Traffic, view: View, body: Entity, pace: Pace) -> None:
         self._traffic, self._mirror, self._view, self._body, self._pace = traffic, traffic.mirror, view, body, pace
         self.under_way = False

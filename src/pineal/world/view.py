@@ -136,7 +136,7 @@ class View:
             self.note(tape.RELEASED)
         self.version = 0
         if not self.body.gone:
-            self._roster.unfollowed[self] = self._roster.stirred[self] = None
+            self._roster.unfollowed[self] = self._roster.stirred[self] = self._roster.unlisted[self] = None
 
     def subscribe(self) -> Subscriptions:
         """Its own subscriptions, to change."""
