@@ -7,7 +7,7 @@ from pineal.games.town import land
 from pineal.games.town.actions.barn import instinct
 from pineal.games.town.land import Point
 from pineal.games.town.realm import Realm
-from pineal.games.town.things import Cat, Cave, Dragon, Guard, Party, Rat, Townsperson, Visitor
+from pineal.games.town.things import Cat, Cave, Dragon, Guard, Hamlet, Party, Rat, Townsperson, Villager, Visitor
 
 Mark = tuple[Point, str, str]
 
@@ -34,6 +34,14 @@ LOOKS: Any = {
     "Rat": {"color": "#b8a898", "size": 0.4, "label": False},
     "Cat": {"color": "#f5b83d", "shape": "triangle", "size": 0.7, "label": False},
 }
+COUNTRY_LOOKS: Any = {
+    "Villager": {"color": "#e8d9a0", "size": 0.7, "label": False},
+    "Hamlet": {"color": "#8d97a8", "shape": "square", "size": 0.3},
+}
+COUNTRY_BRIEFING = (
+    "\n\nThe lane by the fields leads south to the hamlets. Villagers do not haggle, and take no notice of words: "
+    "`buy` grain, bread or ale from the one who makes it."
+)
 BRIEFING = (
     "You have come to a town that was getting on without you. Its people work in the morning, go to market in the "
     "square, drink at the inn in the evening, and sleep. There are dragons in the caves. Nothing ends the game.\n\n"
@@ -47,6 +55,7 @@ _MARKS = {
     Visitor: ("@@", "bold black on white"),
     Party: ("++", "bold black on green"),
     Guard: ("gd", "magenta"),
+    Villager: ("v ", "wheat1"),
     Dragon: ("DR", "bold white on red"),
     Cat: ("ct", "yellow"),
     Rat: ("r ", "grey62"),
@@ -77,7 +86,12 @@ def measures(realm: Realm) -> dict[str, Any]:
         "vault": realm.things["bank"].gold,
         "guards": realm.things["bank"].guards,
         "rat_life": round(tally["rat days"] / dead, 1) if dead else 0.0,
+        **(_of_the_country(realm) if realm.all(Hamlet) else {}),
     }
+
+
+def _of_the_country(realm: Realm) -> dict[str, int]:
+    return {"villagers": len(realm.all(Villager)), "village_deals": int(realm.tally.get("village deals", 0))}
 
 
 def status(realm: Realm, body: Any) -> str:

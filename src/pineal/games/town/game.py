@@ -8,6 +8,9 @@ import pineal
 from pineal.games.town import display, land, seasons, trades
 from pineal.games.town.actions import barn, hills
 from pineal.games.town.contract import contract
+from pineal.games.town.country import contract as country
+from pineal.games.town.country import layout, life
+from pineal.games.town.country.mind import VILLAGER
 from pineal.games.town.minds import companies, dragons, offices
 from pineal.games.town.minds.barn import CATS, RATS
 from pineal.games.town.realm import Realm
@@ -19,6 +22,7 @@ from pineal.games.town.things import (
     Cave,
     Dragon,
     Guard,
+    Hamlet,
     Lore,
     Notices,
     Party,
@@ -26,17 +30,21 @@ from pineal.games.town.things import (
     Rat,
     Ruin,
     Townsperson,
+    Villager,
     Visitor,
     Warren,
 )
 
 _VERSION = 1  # Of what `state` gives.
+_MOST_PEOPLE = 1_000_000
+_NEAREST = 5  # Hamlets that the visitor has heard of.
+_NEAR, _BEAT = 40, 2.0  # Cells from the focus that have full detail; and seconds between the looks of the rest.
 
 
 class Town(pineal.Game):
     """It has no end. A run stops after so many more `days`, unless someone is playing."""
 
-    settings: Mapping[str, Any] = {"days": 5, "rats": "learning"}
+    settings: Mapping[str, Any] = {"days": 5, "rats": "learning", "people": len(trades.FOLK)}
     contract = contract
     level = land.LEVEL
     dt = 0.25
@@ -52,12 +60,20 @@ class Town(pineal.Game):
             raise ValueError(f"the setting days is above 0; not {self.settings['days']!r}")
         if self.level is not land.LEVEL:
             raise ValueError("the town can be played only on its own level")
+        people, fewest = self.settings["people"], len(trades.FOLK)
+        if people % 1 or not fewest <= people <= _MOST_PEOPLE:
+            raise ValueError(f"the setting people is a whole number from {fewest} to {_MOST_PEOPLE:,}; not {people!r}")
+        self._villagers = int(people) - fewest
+        if self._villagers:
+            self.contract, self.level = country.contract, layout.level(layout.hamlets_for(self._villagers))
+            self.looks = display.LOOKS | display.COUNTRY_LOOKS
         self.realm = Realm(seed, self._enrol)
         self._away: Visitor | None = None  # While nobody is playing.
 
     @property
     def briefing(self) -> str:  # type: ignore[override]
-        return display.BRIEFING if self.played in (None, PLAYER) else ""
+        words = display.BRIEFING + display.COUNTRY_BRIEFING * bool(self._villagers)
+        return words if self.played in (None, PLAYER) else ""
 
     def setup(self, world: pineal.World) -> None:
         realm, rng = self.realm, self.realm.rng
@@ -88,21 +104,31 @@ class Town(pineal.Game):
             rat = barn.new_rat(realm)
             rat.born, rat.rest = -rng.uniform(0, 8) * land.DAY, rng.randrange(36)
         barn.new_cat(realm)
+        life.settle(realm, self._villagers, self.seed)
         realm.admit(Visitor(PLAYER, land.middle("road"), 80, {"armour": 1}))
+        self._watch_over(world)
 
     def _begin(self, world: pineal.World, time: float) -> None:
         self.realm.world = world
         self.seconds = time + (1e9 if self.played is not None else self.settings["days"] * land.DAY)
-        world.use_marks(Lore, Notices, Place)
+        world.use_marks(Lore, Notices, Place, *((Villager, Hamlet) if self._villagers else ()))
+
+    def _watch_over(self, world: pineal.World) -> None:
+        self._bells = life.Bells(self.realm)
+        if self._villagers:
+            world.focus(self.played if self.played in self.realm.things else "square", beyond=_NEAR, every=_BEAT)
 
     def _enrol(self, thing: Any) -> None:
-        """All but rats and cats know the lie of the land."""
+        """All but rats, cats and villagers know the lie of the land."""
         number = zlib.crc32(thing.id.encode()) % 12
         mind, params = None, dict[str, Any](team="almanac", number=number)
         match thing:
             case Townsperson(craft=craft):
                 mind = offices.TOWNSFOLK[craft]
                 params |= {"wants": trades.wants_of(craft), "number": list(trades.FOLK).index(thing.id)}
+            case Villager():
+                self.realm.world.add(thing, VILLAGER, params=(*thing.home, thing.seat))
+                return
             case Guard():
                 mind = offices.GUARD
             case Party() if not isinstance(thing, Visitor):
@@ -114,7 +140,9 @@ class Town(pineal.Game):
                 params = {"team": "rat lore", "bin": land.spot("granary", number)}
             case Cat():
                 mind = CATS
-        knows = [Place] if isinstance(thing, Townsperson | Guard | Party | Dragon) else []
+        knows: list[Any] = [Place] if isinstance(thing, Townsperson | Guard | Party | Dragon) else []
+        if isinstance(thing, Visitor):
+            knows += self.realm.all(Hamlet)[:_NEAREST]
         self.realm.world.add(thing, mind, knows=knows, params=params if mind else None)
 
     def update(self, world: pineal.World, dt: float) -> None:
@@ -122,6 +150,7 @@ class Town(pineal.Game):
             self._away = self.realm.things[PLAYER]
             world.remove(PLAYER)
         seasons.each_step(self.realm)
+        self._bells.ring()
 
     def measures(self, world: pineal.World) -> Mapping[str, Any]:
         return display.measures(self.realm)
@@ -143,5 +172,6 @@ class Town(pineal.Game):
             raise pineal.SaveError(f"this town is in format {state['version']}, and only {_VERSION} is known here")
         self._begin(world, state["time"])
         self.realm.restore(state)
+        self._watch_over(world)
         for dragon in self.realm.all(Dragon):
             dragon.foe = None  # An attack that goes on is started afresh, and sets this again.

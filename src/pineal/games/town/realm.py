@@ -43,6 +43,7 @@ class Realm:
     def __init__(self, seed: int, enrol: Callable[[Any], None]) -> None:
         self._enrol, self.rng = enrol, random.Random(seed)
         self.things: dict[str, Any] = {}
+        self._sorted: dict[type, dict[str, Any]] = {}  # The same, for each class that has been asked for.
         self.books: dict[str, dict[str, int]] = {}  # For each good: each source's total, and below 0, each sink's.
         self.prices: dict[str, float] = {}  # Of a unit, in the latest deal.
         self.tally: dict[str, float] = {}  # How often each thing has happened.
@@ -59,7 +60,9 @@ class Realm:
         return self.all(Almanac)[0]
 
     def all(self, kind: type[Thing]) -> list[Thing]:
-        return [thing for thing in self.things.values() if isinstance(thing, kind)]
+        if kind not in self._sorted:
+            self._sorted[kind] = {id: thing for id, thing in self.things.items() if isinstance(thing, kind)}
+        return list(self._sorted[kind].values())
 
     def count(self, what: str, more: float = 1) -> int:
         self.tally[what] = self.tally.get(what, 0) + more
@@ -91,6 +94,9 @@ class Realm:
     def admit(self, thing: Thing) -> Thing:
         own: Any = thing
         own.realm, self.things[own.id] = self, own
+        for kind, sort in self._sorted.items():
+            if isinstance(thing, kind):
+                sort[own.id] = thing
         for good, count in holding(own).items() if isinstance(own, Holder) else ():
             self._enter(good, count, "brought")
         self._enrol(own)
@@ -99,7 +105,8 @@ class Realm:
     def dismiss(self, holder: Holder) -> None:
         for good, count in holding(holder).items():
             self.spend(holder, good, count, "carried off")
-        del self.things[holder.id]
+        for sort in (self.things, *self._sorted.values()):
+            sort.pop(holder.id, None)
         self.world.remove(holder)
 
     # Saves.

@@ -21,6 +21,14 @@ class Place:
 
 
 @dataclass
+class Hamlet:
+    """It is no Place, since all the town knows those."""
+
+    id: str
+    pos: Point
+
+
+@dataclass
 class Holder:
     """Whatever can have money or goods."""
 
@@ -71,6 +79,18 @@ class Townsperson(Person):
     ambition: str = ""
     resolved: float = 0.0  # When it took that up, or achieved the last.
     house: int = 0
+
+
+@dataclass
+class Villager(Person):
+    """`phase` is what its hamlet's bell last rang, and `home` is that hamlet's corner."""
+
+    craft: str = ""
+    home: Point = (0.0, 0.0)
+    seat: int = 0
+    phase: str = "night"
+    hunger: int = 0
+    fatigue: int = 0
 
 
 @dataclass

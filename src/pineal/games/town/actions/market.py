@@ -7,7 +7,7 @@ from pineal.games.town import land
 from pineal.games.town.contract import contract
 from pineal.games.town.realm import GOLD
 from pineal.games.town.speech import PLAYER
-from pineal.games.town.things import HEALTH, Notices, Party, Person, Townsperson
+from pineal.games.town.things import HEALTH, Notices, Party, Person, Townsperson, Villager
 from pineal.games.town.trades import AMBITIONS, CRAFTS, WORTH, YIELDS, next_job
 
 MEAL = 4  # The hunger that a loaf stills: a day's.
@@ -57,7 +57,7 @@ def work(me: Townsperson) -> None:
 @contract.action(needs="'bread' in me.goods", takes=0.5)
 def eat(me: Person) -> None:
     me.realm.spend(me, "bread", 1, "used")
-    if isinstance(me, Townsperson):
+    if isinstance(me, Townsperson | Villager):
         me.hunger = max(me.hunger - MEAL, 0)
     elif isinstance(me, Party):
         me.health = min(me.health + HEALTH // 4, HEALTH)
