@@ -67,6 +67,7 @@ def test_a_terminal_gets_a_progress_bar():
         (["--seeds", 1, "--set", "sides"], "NAME=VALUE"),
         (["--seeds", 1, "--set", "sides=4,"], "a comma with no value beside it"),
         (["--seeds", 1, "--set", "sides=4,0"], "a die needs sides"),
+        (["--seeds", 1, "--set", "extra=[4,4],[8,8"], "a bracket that is never closed, in '[8,8'"),
         (["--seeds", 1, "--address", "127.0.0.1:6379"], "need --engine ray"),
         (["--seeds", 1, "--engine", "cloud"], "there is no engine 'cloud'"),
     ],

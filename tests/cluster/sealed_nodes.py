@@ -57,14 +57,22 @@ def test_a_batch_loses_no_result_with_a_node(nodes, project, tmp_path):
             killed.append(there[1])
 
     (begun_far := Path(f"{diary}.far")).touch()
-    cluster = pineal.Ray(address=network.ADDRESS, send=project)
+    cluster, out = pineal.Ray(address=network.ADDRESS, send=project), tmp_path / "runs.csv"
     # With so little patience, the silent node is given up before Ray knows of its death. That is still no hang.
-    result = pineal.batch(far, 24, {"diary": str(diary)}, engine=cluster, patience=3, watch=watch)
+    result = pineal.batch(far, 24, {"diary": str(diary)}, engine=cluster, patience=3, watch=watch, out=out)
     assert killed
     assert [run.digest for run in result.runs] == [dice(seed).run().digest for seed in range(1, 25)]
     assert len(ended) == 24
     assert {run.measures["far"] for run in result.runs} == {False, True}
     assert diary.read_text().split().count(killed[0]) == 2
+    # The nodes read copies of the game, and the store knows them by the originals.
+    assert pineal.batch(far, 24, {"diary": str(diary)}, watch=pytest.fail, out=out).runs == result.runs
+    (project / "far.py").write_text(FAR + "# Edited.")
+    assert (
+        not pineal.batch(far, [int(begun_far.read_text().split()[0])], {"diary": str(diary)}, out=out)
+        .runs[0]
+        .measures["far"]
+    )
 
 
 FAR = """
@@ -79,7 +87,8 @@ class Far(Dice):
         super().setup(world)
         self.far = "eth0" in dict(socket.if_nameindex()).values()
         begun = Path(self.settings["diary"] + ".far")
-        before = len(begun.read_text().split())
+        with begun.open("a+") as diary:  # As its output, which no run depends on.
+            before = (diary.seek(0), len(diary.read().split()))[1]
         self.endless = self.far and before == 1
         self.settings["nap"] = 0.2 if self.endless or not (self.far or before == 2) else 0
         if self.far:

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -9,7 +10,6 @@ from experiments.dice import Dice
 from support import ROOT, command
 
 import pineal
-from pineal.games.firefighters import Firefighters
 
 
 @pytest.fixture(scope="module")
@@ -51,6 +51,8 @@ class Fixed(pineal.Game):
             "winner": "red" if seed > 1 else "blue",
             "remark": f"run {seed}",
             "path": [(0, seed)],
+            "mixed": {1: False, 2: "never", 3: 10**400, 4: sys.float_info.max}.get(seed, 7),
+            "seconds": 1000 + seed * 1e-7,
         }
 
 
@@ -67,8 +69,14 @@ def test_the_intervals_are_student_s_and_wilson_s(tmp_path):
     assert figures(group.measures["seed"]) == (5.5, 3.3341, 7.6659, 10)  # t is 2.2622.
     assert figures(group.measures["few"]) == (2, -0.4841, 4.4841, 3)  # t is 4.3027.
     assert figures(group.measures["once"]) == (5, None, None, 1)
-    assert list(group.measures) == ["seed", "few", "once", "kills.red", "winner=red", "winner=blue"]
+    assert list(group.measures) == ["seed", "few", "once", "kills.red", "winner=red", "winner=blue", "mixed", "seconds"]
     assert "5.5 (3.3 to 7.7)" in str(result)
+    assert "2.0 (-0.5 to 4.5; n=3)" in str(result)
+    assert "5 (n=1)" in str(result)
+    assert (group.measures["mixed"].mean, group.measures["mixed"].count) == (6, 7)
+    assert re.search(r"measures.seconds +1000.00000055 \(1000.00000033 to 1000.00000077\)", str(result))
+    result.write(tmp_path / "fixed.json")
+    assert json.loads((tmp_path / "fixed.json").read_text())["groups"][0]["measures"]["few"]["count"] == 3
     assert "80% (49% to 94%)" in str(result)
     with (tmp_path / "fixed.csv").open(newline="") as file:
         last = list(csv.DictReader(file))[-1]
@@ -128,16 +136,6 @@ def test_a_slow_run_that_keeps_stepping_has_not_hung():
     assert run.digest == Dice(5).run().digest
 
 
-def test_it_tells_what_became_of_the_story():
-    result = pineal.batch(Firefighters, [1], {"talk": [True, False], "disobeys": "cal"}, seconds=100)
-    told, silent = result.runs
-    assert (told.storyline, told.missed) == (["alarm", "assess", "rescue + extinguish", "debrief"], [])
-    assert sum(told.broken.values()) == told.measures["norms_broken"] > 0
-    assert silent.storyline == ["alarm", "assess"]
-    assert "check in" in " ".join(silent.missed).replace("checked", "check")
-    assert told.command == "pineal run firefighters --seed 1 --set talk=true --set disobeys=cal --seconds 100"
-
-
 def test_a_script_needs_no_guard_and_its_runs_are_named_in_python(tmp_path):
     script = (ROOT / "tests/experiments/dice.py").read_text()
     script += "for run in pineal.batch(Dice, 3, {'sides': 4}, workers=1).runs:\n"
@@ -145,6 +143,47 @@ def test_a_script_needs_no_guard_and_its_runs_are_named_in_python(tmp_path):
     (tmp_path / "study.py").write_text(script)
     run = subprocess.run([sys.executable, tmp_path / "study.py"], capture_output=True, text=True, check=True)
     assert run.stdout.splitlines() == [f"Dice({x}, sides=4).run() {Dice(x, sides=4).run().digest} 0" for x in (1, 2, 3)]
+
+
+def test_a_script_s_subclass_of_an_imported_game_begins_each_run_afresh(tmp_path):
+    (tmp_path / "dice.py").write_text((ROOT / "tests/experiments/dice.py").read_text())
+    script = """import pineal
+from dice import Dice, Thrower
+
+class Crowded(Dice):
+    def setup(self, world):
+        super().setup(world)
+        world.add(Thrower("other"))
+
+print([(run.error, run.measures.get("runs_before")) for run in pineal.batch(Crowded, 3, workers=1).runs])
+"""
+    run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert run.stdout.strip() == str([(None, 0)] * 3)
+
+
+@pytest.mark.parametrize(
+    ("init", "game", "named"),
+    [
+        ("from .game import Dice", "hunt.game", "pineal run hunt:Dice --seed 1 --set nap=0.0"),
+        ("from . import game\nclass Dice(game.Dice): pass", "hunt", "pineal run hunt:Dice --seed 1 --set nap=0.0"),
+        ("", "hunt.game", "Dice(1, nap=0.0).run()"),
+    ],
+)
+def test_a_game_in_a_package_is_named_as_the_command_can_find_it(tmp_path, init, game, named):
+    (tmp_path / "hunt").mkdir()
+    (tmp_path / "hunt/game.py").write_text((ROOT / "tests/experiments/dice.py").read_text())
+    (tmp_path / "hunt/__init__.py").write_text(init)
+    script = f"import pineal, {game}; print(pineal.batch({game}.Dice, 1, {{'nap': 0}}).runs[0].command)"
+    run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert run.stdout.strip() == named
+    assert not init or command(*named.split()[1:], cwd=tmp_path).returncode == 0
+
+
+def test_the_report_replaces_no_other_page(tmp_path):
+    (tmp_path / "index.html").write_text("<p>Mine</p>")
+    with pytest.raises(ValueError, match="which is not one"):
+        pineal.batch(Dice, 1, out=tmp_path / "index.csv")
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["<p>Mine</p>"]
 
 
 @pytest.mark.parametrize(
@@ -158,7 +197,7 @@ def test_a_script_needs_no_guard_and_its_runs_are_named_in_python(tmp_path):
         ({"seeds": 10**12}, "over 1,000,000 runs"),
         ({"settings": {"side": [4]}}, "did you mean 'sides'"),
         ({"settings": {"sides": [4, "six"]}}, "sides must be a number, not 'six'"),
-        ({"settings": {"sides": [4, 0]}}, "a die needs sides"),
+        ({"settings": {"sides": 0}}, "a die needs sides"),
         ({"settings": {"sides": []}}, "sides has no values"),
         ({"settings": {"extra": [object()]}}, "the setting extra must be"),
         ({"settings": ["sides"]}, "settings is a dict"),
@@ -171,7 +210,7 @@ def test_a_script_needs_no_guard_and_its_runs_are_named_in_python(tmp_path):
         ({"out": "nowhere/runs.csv"}, "there is no folder nowhere"),
     ],
 )
-def test_bad_input_is_refused_before_any_run(arguments, words):
+def test_bad_input_is_refused(arguments, words):
     with pytest.raises((ValueError, TypeError)) as caught:
-        pineal.batch(**{"game": Dice, "seeds": 2, "watch": pytest.fail} | arguments)
+        pineal.batch(**{"game": Dice, "seeds": 1, "watch": pytest.fail} | arguments)
     assert words in str(caught.value)

@@ -1,6 +1,7 @@
 """Through the command, since a user's next try is a new process."""
 
 import contextlib
+import importlib
 import json
 import shutil
 import signal
@@ -12,6 +13,8 @@ import psutil
 import pytest
 from hosts.yard import is_alive, wait_for
 from support import ROOT, command
+
+import pineal
 
 
 @pytest.fixture
@@ -57,7 +60,7 @@ def test_more_seeds_add_to_the_store_and_an_edit_sets_it_aside_until_it_is_undon
     assert begun(folder) == [1, 2, 3]
     before, code = (folder / "runs.json").read_text(), (folder / "dice.py").read_text()
     (folder / "dice.py").write_text(code.replace("+= pips", "+= 2 * pips"))
-    assert "other code, files or limits; starting afresh" in command(*words(1), cwd=folder).stderr
+    assert "dice.py has changed; starting afresh" in command(*words(1), cwd=folder).stderr
     doubled = json.loads((folder / "runs.json").read_text())["runs"][0]["measures"]["total"]
     assert doubled == 2 * json.loads(before)["runs"][0]["measures"]["total"]
     (folder / "dice.py").write_text(code)
@@ -79,6 +82,49 @@ def test_an_edit_to_a_file_that_the_game_loads_from_elsewhere_counts_too(tmp_pat
     assert "starting afresh" in command(*given, cwd=tmp_path).stderr
 
 
+def test_whatever_a_run_reads_counts_for_that_run_alone(folder):
+    (folder / "late.py").write_text("BONUS = 1")
+    (folder / "tables").mkdir()
+    for name in "ab":
+        (folder / f"tables/{name}.csv").write_text("10")
+    late = "import late; table = Path('tables', self.settings['extra'] + '.csv')"
+    late += "; total = late.BONUS + int(table.read_text()); _ ="
+    (folder / "dice.py").write_text(
+        (folder / "dice.py").read_text().replace("total = self.thrower", f"{late} self.thrower")
+    )
+
+    def totals():
+        runs = json.loads(command(*words(1, "--set", "extra=a,b", "--json"), cwd=folder).stdout)["runs"]
+        return [run["measures"]["total"] for run in runs], len(begun(folder))
+
+    assert totals() == ([11, 11], 2)
+    (folder / "tables/b.csv").write_text("20")
+    assert totals() == ([11, 21], 3)
+    (folder / "late.py").write_text("BONUS = 100")
+    assert totals() == ([110, 120], 5)
+
+
+def test_an_edit_in_mid_batch_is_warned_of_and_its_runs_are_kept_apart(folder, monkeypatch, caplog):
+    monkeypatch.syspath_prepend(folder)
+    monkeypatch.setitem(sys.modules, "dice", None)
+    del sys.modules["dice"]
+    game, code = importlib.import_module("dice").Dice, (folder / "dice.py").read_text()
+
+    def totals(watch=None):
+        result = pineal.batch(game, 4, out=folder / "runs.csv", workers=1, watch=watch)
+        return [run.measures["total"] for run in result.runs]
+
+    def edit(_):
+        (folder / "draft").write_text(code.replace("+= pips", "+= 100 * pips"))
+        (folder / "draft").replace(folder / "dice.py")
+
+    first, *_, last = totals(edit)
+    assert first < 100 < last
+    assert "dice.py was not the same for all runs" in caplog.text
+    (folder / "dice.py").write_text(code)
+    assert totals() == [game(seed).run().measures["total"] for seed in range(1, 5)]
+
+
 def test_a_run_that_crashed_is_tried_again(folder):
     for _ in range(2):
         command(*words(2, "--set", "fault=raise", "--workers", "1"), cwd=folder)
@@ -88,7 +134,7 @@ def test_a_run_that_crashed_is_tried_again(folder):
 def test_a_store_of_format_1_is_read(folder):
     command(*words(1), cwd=folder)
     with contextlib.closing(sqlite3.connect(folder / "runs.batch")) as base:
-        ((edition,),) = base.execute("SELECT edition FROM runs")
+        ((edition,),) = base.execute("SELECT edition FROM sources")
     (folder / "runs.batch").unlink()
     with contextlib.closing(sqlite3.connect(folder / "runs.batch")) as base:
         base.executescript((ROOT / "tests/experiments/format_1.sql").read_text().replace("EDITION", edition))

@@ -64,15 +64,21 @@ def batch(
         except KeyboardInterrupt:
             result, stopped = experiment.so_far, True
         except (OSError, RuntimeError, ImportError) as error:
+            if len(experiment.so_far.runs) == len(plan.jobs):  # Only the writing has failed.
+                print(_shown(experiment.so_far), file=sys.stderr)
             raise UserError(error) from None
     if result.runs and not (as_json and stopped):
-        print(result._json() if as_json else "\n".join(map(printable, str(result).split("\n"))))
+        print(result._json() if as_json else _shown(result))
     if stopped:
         onward = "The same command goes on from here." if out else "With --out, a batch can be resumed."
         print(f"\nStopped after {len(result.runs)} of {len(plan.jobs)} runs. {onward}", file=sys.stderr)
         raise typer.Exit(130)
     if experiment.files and not as_json:
         print(f"\nWrote {' and '.join(map(str, experiment.files))}.")
+
+
+def _shown(result: object) -> str:
+    return "\n".join(map(printable, str(result).split("\n")))
 
 
 def _seeds(text: str) -> range:
@@ -103,4 +109,6 @@ def _split(text: str) -> Iterator[str]:
         if mark[0] == "," and not depth:
             yield text[start : mark.start()]
             start = mark.end()
+    if depth:
+        raise UserError(f"--set has a bracket that is never closed, in {text[start:]!r}")
     yield text[start:]

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 from pineal.experiments import worker
 from pineal.experiments.plan import Job
-from pineal.experiments.runs import Run
+from pineal.experiments.runs import Outcome, Run
+from pineal.experiments.worker import Played
 from pineal.hosts.process import downlink
 from pineal.hosts.process.downlink import Downlink
-from pineal.hosts.process.lines import FROM_OUTSIDE, Line, Site, manner
+from pineal.hosts.process.lines import FROM_OUTSIDE, Site, manner
 from pineal.hosts.process.parcels import Parcels
 from pineal.protocol.faults import log
 
@@ -41,7 +42,7 @@ class Dispatcher:
         self._false_starts = self._wanted = 0
         self._unheard = 0.0
 
-    def __iter__(self) -> Iterator[Run]:
+    def __iter__(self) -> Iterator[Played]:
         """Each run as it ends."""
         polled = counted = time.monotonic()
         while self._left:
@@ -77,7 +78,7 @@ class Dispatcher:
         if before < _UNHEARD <= self._unheard:
             log.warning("the batch is waiting for a node with a free core")
 
-    def _attend(self, hand: _Hand, passed: float) -> Iterator[Run]:
+    def _attend(self, hand: _Hand, passed: float) -> Iterator[Played]:
         link, patience = hand.link, self._orders.patience
         link.write()
         hand.silence += passed
@@ -95,9 +96,9 @@ class Dispatcher:
                     hand.begun = True
                 case worker.Beat():
                     hand.seconds = message.seconds
-                case worker.Played():
+                case Played():
                     hand.number, hand.ended = None, message.run.outcome == "hung"
-                    runs.append(message.run)
+                    runs.append(message)
         busy = hand.number is not None or (link.line.pid is not None and not hand.ready)
         if busy and patience and hand.silence > worker.allowed(patience, hand.begun) + 3 * worker.BEAT:
             hand.given_up = True
@@ -111,8 +112,8 @@ class Dispatcher:
                 link.send(worker.Play(self._jobs[hand.number]))
         yield from runs
 
-    def _inquest(self, hand: _Hand) -> Iterator[Run]:
-        line: Line = hand.link.line
+    def _inquest(self, hand: _Hand) -> Iterator[Played]:
+        line = hand.link.line
         if (status := line.status()) is None:
             return
         self._hands.remove(hand)
@@ -123,11 +124,15 @@ class Dispatcher:
         if (number := hand.number) is None:
             return
         if hand.given_up and not line.lost:
-            yield Run(*self._jobs[number], "hung", hand.seconds, error="it stopped answering, outside Python code")
+            yield self._row(hand, "hung", "it stopped answering, outside Python code")
             return
         self._tries[number] += 1
         if status in FROM_OUTSIDE and self._tries[number] < _TRIES:
             self._waiting.appendleft(number)
         else:
             times = f", {_TRIES} times" if self._tries[number] == _TRIES else ""
-            yield Run(*self._jobs[number], "crashed", hand.seconds, error=f"its process ended ({manner(line)}){times}")
+            yield self._row(hand, "crashed", f"its process ended ({manner(line)}){times}")
+
+    def _row(self, hand: _Hand, outcome: Outcome, error: str) -> Played:
+        assert hand.number is not None
+        return Played(Run(*self._jobs[hand.number], outcome, hand.seconds, error=error))

@@ -31,7 +31,9 @@ class Estimate:
         scale, unit = (100, "%") if self.share else (1, "")
         places = 1 - math.floor(math.log10(scale * (self.high - self.low)))
         places = max(places - self.share, 0)
-        style = f"z.{places}f" if places < 7 and abs(self.high) < 1e12 else ".4g"
+        size = max(abs(self.low), abs(self.high))
+        digits = min(2 + math.floor(math.log10(size)) - math.floor(math.log10(self.high - self.low)), 17)
+        style = f"z.{places}f" if places < 7 and size < 1e12 else f".{max(digits, 2)}g"
         mean, low, high = (f"{scale * each:{style}}{unit}" for each in (self.mean, self.low, self.high))
         return mean, f"{low} to {high}"
 

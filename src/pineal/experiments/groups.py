@@ -11,6 +11,7 @@ from pineal.experiments.figures import Estimate
 from pineal.experiments.runs import FINISHED, OUTCOMES, Run, key, typed
 
 _MOST_WORDS = 8  # A measure with more values than this is a name or a remark, and is not counted up.
+_VAST = 1e150  # A number beyond it stands for infinity, and could not be squared.
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,12 @@ def columns(runs: Iterable[Run]) -> dict[str, list[tuple[Run, Any]]]:
     return found
 
 
+def amounts(column: list[tuple[Run, Any]]) -> list[tuple[Run, float]]:
+    """Among numbers, true and false are 1 and 0."""
+    found = [(run, value) for run, value in column if isinstance(value, int | float) and abs(value) < _VAST]
+    return [(run, float(value)) for run, value in found] if any(is_number(value) for _, value in found) else []
+
+
 def grouped(runs: list[Run]) -> list[Group]:
     """All groups have the same words, so that they can be compared."""
     words: dict[str, list[str]] = {}
@@ -55,7 +62,7 @@ def _group(runs: list[Run], words: dict[str, list[str]]) -> Group:
     measures = {}
     for name, column in columns(ended).items():
         values = [value for _, value in column]
-        if numbers := [value for value in values if is_number(value)]:
+        if numbers := [value for _, value in amounts(column)]:
             measures[name] = figures.mean(numbers)
         elif flags := [value for value in values if isinstance(value, bool)]:
             measures[name] = figures.share(sum(flags), len(flags))
@@ -77,10 +84,22 @@ def labels(groups: list[Group]) -> list[str]:
     return [" ".join(f"{name}={typed(each.settings[name])}" for name in varied) or "all runs" for each in groups]
 
 
-def rows(groups: list[Group]) -> list[tuple[str, list[Estimate | None]]]:
-    """For a table with a column for each group. An outcome that never came about is left out, unless it is success."""
+def rows(groups: list[Group]) -> list[tuple[str, list[tuple[str, str]]]]:
+    """For a table with a column for each group: each cell's figure, and what qualifies it.
+
+    An outcome that never came about is left out, unless it is success.
+    """
+
+    def cell(group: Group, estimate: Estimate | None) -> tuple[str, str]:
+        if estimate is None:
+            return "-", ""
+        figure, interval = estimate._words()
+        return figure, "; ".join(filter(None, [interval, f"n={estimate.count}" * (estimate.count < len(group.runs))]))
+
     outcomes = [name for name in OUTCOMES if name == "success" or any(each.outcomes[name].mean for each in groups)]
-    measures = dict.fromkeys(name for each in groups for name in each.measures)
-    table: list[tuple[str, list[Estimate | None]]] = [(x, [each.outcomes[x] for each in groups]) for x in outcomes]
-    table.append(("seconds", [each.seconds for each in groups]))
-    return table + [(name, [each.measures.get(name) for each in groups]) for name in measures]
+    table = [(str(name), [cell(each, each.outcomes[name]) for each in groups]) for name in outcomes]
+    table.append(("seconds", [cell(each, each.seconds) for each in groups]))
+    for name in dict.fromkeys(name for each in groups for name in each.measures):
+        label = f"measures.{name}" if name in (*OUTCOMES, "seconds", "runs") else name
+        table.append((label, [cell(each, each.measures.get(name)) for each in groups]))
+    return table

@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from pineal.contract.values import is_number
-from pineal.experiments.groups import Group, columns, finished
-from pineal.experiments.runs import FINISHED, Run
+from pineal.experiments.groups import Group, amounts, columns, finished
+from pineal.experiments.runs import FINISHED, Run, typed
 
 _RARE = 0.1  # Of the runs with the same settings, at most.
 _RARE_VALUE = 0.02
@@ -36,20 +35,27 @@ def _findings(runs: list[Run]) -> Iterator[Finding]:
     yield from _rare(ended, lambda run: [f"missed {name}" for name in run.missed])
     yield from _rare(ended, lambda run: [f"was overdue with {name}" for name in run.overdue])
     yield from _rare(ended, lambda run: [f"broke {name}" for name in run.broken])
+    for name, column in columns(ended).items():
+        yield from _rare_words(ended, name, column)
     for name, column in [("seconds", [(run, run.seconds) for run in ended]), *columns(ended).items()]:
-        yield from _far_out(name.replace("_", " "), [(run, value) for run, value in column if is_number(value)])
+        yield from _far_out(name.replace("_", " "), amounts(column))
 
 
 def storyline(run: Run) -> str:
     return " → ".join(run.storyline) or "to no scene"
 
 
-def _rare(runs: list[Run], traits: Callable[[Run], Iterable[str]]) -> Iterator[Finding]:
+def _rare(runs: list[Run], traits: Callable[[Run], Iterable[str]], most: float = _RARE) -> Iterator[Finding]:
     """Nothing is rare where such traits are the rule, as when each run has a storyline of its own."""
     counts = Counter(trait for run in runs for trait in traits(run))
-    found = [(run, trait) for run in runs for trait in traits(run) if counts[trait] <= _RARE * len(runs)]
-    if len({id(run) for run, _ in found}) <= 3 * _RARE * len(runs):
+    found = [(run, trait) for run in runs for trait in traits(run) if counts[trait] <= most * len(runs)]
+    if len({id(run) for run, _ in found}) <= 3 * most * len(runs):
         yield from ((run, f"{trait} ({counts[trait]} of {len(runs)})") for run, trait in found)
+
+
+def _rare_words(runs: list[Run], name: str, column: list[tuple[Run, Any]]) -> Iterator[Finding]:
+    words = {id(run): [f"had {name}={typed(value)}"] for run, value in column if isinstance(value, str | bool)}
+    return _rare(runs, lambda run: words.get(id(run), ()), _RARE_VALUE)
 
 
 def _far_out(name: str, column: list[tuple[Run, Any]]) -> Iterator[Finding]:

@@ -1,7 +1,5 @@
 """Which runs a batch is to make."""
 
-import contextlib
-import io
 import itertools
 import json
 import os
@@ -51,31 +49,15 @@ class Plan:
         if not isinstance(level, Level | None):
             raise TypeError(f"level is a Level, not a {type(level).__name__}; try Level.load(...)")
         check_seconds(seconds, "seconds", optional=True)
-        chosen, values = _seeds(seeds), {name: _values(name, given) for name, given in (settings or {}).items()}
+        chosen, values = _seeds(seeds), {}
+        for name, given in (settings or {}).items():
+            values[name] = _values(name, given, game.settings.get(name))
         if len(chosen) * np.prod([len(each) for each in values.values()], dtype=float) > MOST_RUNS:
             raise ValueError(f"those seeds and settings make over {MOST_RUNS:,} runs; split them into several batches")
         variants = [dict(zip(values, each, strict=True)) for each in itertools.product(*values.values())]
-        plan = cls(game, chosen, variants, seconds, level, None if level else _words(game))
         for variant in variants:
-            plan._check(variant)
-        return plan
-
-    def _check(self, variant: dict[str, Any]) -> None:
-        """A game refuses a setting with ValueError. What else goes wrong, or only for some seeds, is a run's crash."""
-        self.game._check_settings(variant)
-        refusals = []
-        for seed in self.seeds[:3] if variant else ():
-            try:
-                with contextlib.redirect_stdout(io.StringIO()):
-                    made(self.game, self.level, (seed, variant))
-            except ValueError as error:
-                refusals.append(error)
-                continue
-            except (Exception, SystemExit):
-                pass
-            return
-        if refusals:
-            raise refusals[0]
+            game._check_settings(variant)
+        return cls(game, chosen, variants, seconds, level, None if level else _words(game))
 
     @property
     def jobs(self) -> list[Job]:
@@ -110,13 +92,15 @@ def _seeds(seeds: Any) -> list[int]:
     return list(dict.fromkeys(map(int, chosen)))
 
 
-def _values(name: str, given: Any) -> list[Any]:
+def _values(name: str, given: Any, default: Any) -> list[Any]:
     several = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
     try:
         values = [plain(value) for value in (given if several else [given])]
+        # As `--set` would read it.
+        values = [float(each) if type(each) is int and type(default) is float else each for each in values]
         distinct = {key({name: value}): value for value in values}
         json.dumps(values, allow_nan=False)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(
             f"the setting {name} must be finite numbers, text, true or false, or lists and dicts of those: {error}"
         ) from None
@@ -127,7 +111,10 @@ def _values(name: str, given: Any) -> list[Any]:
 
 def _words(game: type[Game]) -> list[str] | None:
     """A script is not named, since `pineal run` would start its batch again."""
-    found = getattr(sys.modules.get(game.__module__), game.__qualname__, None) is game
+    parts = game.__module__.split(".")
+    named = sys.modules.get(".".join(parts[: 3 if parts[0] == "pineal" else 1]))  # The command imports only that.
+    named = named if getattr(named, "__file__", None) else sys.modules.get(game.__module__)  # A mere folder.
+    found = getattr(named, game.__qualname__, None) is game
     if game.__module__ == "__main__" or not found or not (source := source_of(game, None)):
         return None
     return [source if game.__module__.startswith("pineal.") else f"{source}:{game.__name__}"]

@@ -8,7 +8,7 @@ import numpy as np
 from pineal.experiments.figures import Estimate
 from pineal.experiments.groups import Group
 
-_WIDTH, _ROW, _INSET, _AXIS = 360, 58, 14, 22  # Pixels.
+_WIDTH, _ROW, _INSET, _AXIS = 360, 62, 14, 22  # Pixels.
 _BINS = 36
 
 
@@ -47,7 +47,7 @@ def spreads(name: str, series: Sequence[tuple[str, Sequence[float], Estimate]]) 
     height = len(series) * _ROW + _AXIS
     marks = []
     for tick in _ticks(float(edges[0]), float(edges[-1]), whole):
-        marks.append(f'<path class="grid" d="M{x(tick)} 16V{height - _AXIS + 4}"/>')
+        marks.append(f'<path class="grid" d="M{x(tick)} 2V{height - _AXIS + 4}"/>')
         marks.append(f'<text class="tick" x="{x(tick)}" y="{height - 5}">{tick:z.6g}</text>')
     for row, (label, values, estimate) in enumerate(series):
         counts, floor = np.histogram(values, edges)[0], row * _ROW + _ROW - 12
@@ -59,7 +59,8 @@ def spreads(name: str, series: Sequence[tuple[str, Sequence[float], Estimate]]) 
         if estimate.low is not None and estimate.high is not None:
             marks.append(f'<path class="interval" d="M{x(estimate.low)} {floor + 5}H{x(estimate.high)}"/>')
         marks.append(f'<circle cx="{x(estimate.mean)}" cy="{floor + 5}" r="3"/>')
-        marks.append(f'<text x="0" y="{row * _ROW + 13}">{escape(label)}</text>')
+        marks.append(f'<path class="rule" d="M0 {row * _ROW + 2}H{_WIDTH}"/>')
+        marks.append(f'<text x="0" y="{row * _ROW + 16}">{escape(label)}</text>')
     title = escape(name)
     return (
         f'<figure><figcaption>{title}</figcaption><svg viewBox="0 0 {_WIDTH} {height}" role="img" '

@@ -3,16 +3,22 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from html import escape
+from itertools import starmap
 from pathlib import Path
 
-from pineal.contract.values import is_number
 from pineal.experiments import plots
 from pineal.experiments.figures import Estimate
-from pineal.experiments.groups import Group, columns, finished, labels, rows
+from pineal.experiments.groups import Group, amounts, columns, finished, labels, rows
 from pineal.experiments.oddities import storyline
 from pineal.experiments.runs import OUTCOMES, Run, typed
 
 _MOST_TRAITS = 30
+_START = '<!doctype html>\n<html lang="en"><meta charset="utf-8"><meta name="generator" content="pineal batch">'
+
+
+def is_report(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(_START)) == _START.encode()
 
 
 def page(game: str, groups: list[Group], odd: list[tuple[Run, list[str]]]) -> str:
@@ -33,8 +39,7 @@ def page(game: str, groups: list[Group], odd: list[tuple[Run, list[str]]]) -> st
         sections.append(_traits("Norms broken", groups, lambda run: run.broken))
     style = Path(__file__).with_name("report.css").read_text(encoding="utf-8")
     return (
-        '<!doctype html>\n<html lang="en"><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">'
+        f'{_START}<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">'
         f"<title>{escape(game)}: {_count(len(runs), 'run')}</title><style>{style}</style>\n"
         f'<h1>{escape(game)}</h1><p class="dim">{escape(summary)} '
         f'<a href="#odd">{_count(len(odd), "odd run")}</a>.</p>\n' + "\n".join([*sections, _odd(odd)]) + "</html>\n"
@@ -59,10 +64,13 @@ def _outcomes(groups: list[Group]) -> str:
 
 
 def _measures(groups: list[Group]) -> str:
-    def cell(estimate: Estimate | None) -> str:
-        return '{} <span class="dim">{}</span>'.format(*estimate._words()) if estimate else "-"
-
-    table = _table(groups, ((escape(name.replace("_", " ")), map(cell, row)) for name, row in rows(groups)))
+    table = _table(
+        groups,
+        (
+            (escape(name.replace("_", " ")), starmap('{} <span class="dim">{}</span>'.format, row))
+            for name, row in rows(groups)
+        ),
+    )
     return (
         f'<h2>Measures</h2><p class="dim">Means, with 95% confidence intervals.</p>{table}'
         f'<p class="dim">Bars count runs. Under them are the mean and its interval.</p>'
@@ -78,7 +86,7 @@ def _spreads(groups: list[Group]) -> Iterator[str]:
         if group.seconds:
             series.setdefault((False, "seconds"), []).append((label, [run.seconds for run in ended], group.seconds))
         for name, column in columns(ended).items():
-            if numbers := [value for _, value in column if is_number(value)]:
+            if numbers := [value for _, value in amounts(column)]:
                 series.setdefault((True, name), []).append((label, numbers, group.measures[name]))
     for (_, name), each in series.items():
         if len({value for _, values, _ in each for value in values}) > 1:

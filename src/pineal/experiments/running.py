@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,22 +12,23 @@ from pineal.contract.errors import suggest
 from pineal.contract.files.disk import Location
 from pineal.contract.values import check_seconds
 from pineal.experiments import progress as bars
+from pineal.experiments import report
 from pineal.experiments.batch import Batch, check_target
 from pineal.experiments.dispatch import Dispatcher
-from pineal.experiments.edition import edition
+from pineal.experiments.edition import Files, edition
 from pineal.experiments.plan import Job, Plan
 from pineal.experiments.runs import FINISHED, Run, key
 from pineal.experiments.store import Store
-from pineal.experiments.worker import Orders
+from pineal.experiments.worker import Orders, Played
 from pineal.game import Game
 from pineal.hosts.choice import site_of
 from pineal.hosts.process.parcels import Parcels
 from pineal.hosts.process.settings import Process, check_workers
 from pineal.hosts.ray.settings import Ray
-from pineal.protocol.faults import describe_crash
+from pineal.protocol.faults import Faults, describe_crash
 from pineal.space.level import Level
 
-PATIENCE = 60.0
+_REFUSALS = 3  # Of a setting, with the first seeds, that stop a batch.
 
 
 def batch(
@@ -39,7 +41,7 @@ def batch(
     out: Location | None = None,
     engine: str | Ray = "local",
     workers: int | None = None,
-    patience: float | None = PATIENCE,
+    patience: float | None = 60.0,
     progress: bool = True,
     watch: Callable[[Run], object] | None = None,
 ) -> Batch:
@@ -69,7 +71,12 @@ class Experiment:
         self.files: list[Path] = []
         if out is not None:
             self.files = list(dict.fromkeys([check_target(out), check_target(Path(out).with_suffix(".html"))]))
+            if len(self.files) > 1 and self.files[1].exists() and not report.is_report(self.files[1]):
+                raise ValueError(f"the report would replace {self.files[1]}, which is not one; choose another name")
         self._done: dict[tuple[int, str], Run] = {}
+        self._refusals: Counter[str] = Counter()
+        self._read: Files = {}
+        self._faults = Faults(strict=False)
         try:
             self._parcel = Parcels(defines=False).dumps(plan.game)
         except Exception as error:
@@ -91,9 +98,10 @@ class Experiment:
             left = [(seed, settings) for seed, settings in jobs if (seed, key(settings)) not in self._done]
             tick = stack.enter_context(bars.bar(len(jobs), len(jobs) - len(left), shown=progress and bool(left)))
             for played in stack.enter_context(self._playing(left)):
-                run = self._note(played, (played.seed, played.settings))
+                run = self._note(played.run, (played.run.seed, played.run.settings))
+                self._vet(played)
                 if store and run.outcome in FINISHED:  # The others are tried again.
-                    store.add(run)
+                    store.add(run, played.files)
                 tick(run)
                 if watch:
                     watch(run)
@@ -108,8 +116,20 @@ class Experiment:
         )
         return run
 
+    def _vet(self, played: Played) -> None:
+        """A game refuses a setting with ValueError. One that comes with only some seeds is those runs' crash."""
+        seeds, variant = self._plan.seeds[:_REFUSALS], key(played.run.settings)
+        if played.refusal is not None and played.run.settings and played.run.seed in seeds:
+            self._refusals[variant] += 1
+            if self._refusals[variant] == len(seeds):
+                raise ValueError(played.refusal)
+        for path, found in played.files.items():
+            if self._read.setdefault(path, found) != found:
+                self._faults.warn(path, f"{path} was not the same for all runs, so this batch mixes two versions of it")
+
     def _open(self, telling: bool) -> Store:
-        store = Store(self.files[0].with_suffix(".batch"), edition(self._plan, self._parcel))
+        path = self.files[0].with_suffix(".batch")
+        store = Store(path, edition(self._plan, self._parcel, path.resolve().parent))
         try:
             stored = {(run.seed, key(run.settings)): run for run in store.runs()}
             for job in self._plan.jobs:
@@ -117,22 +137,21 @@ class Experiment:
                     self._note(run, job)
             if telling and self._done:
                 print(f"{len(self._done)} of {len(self._plan.jobs)} runs are already in {store.path}.", file=sys.stderr)
-            elif telling and not stored and store.outdated():
-                print(f"The runs in {store.path} are of other code, files or limits; starting afresh.", file=sys.stderr)
+            elif telling and not stored and store.changed:
+                print(f"Since the runs in {store.path}, {store.changed} has changed; starting afresh.", file=sys.stderr)
         except BaseException:
             store.close()
             raise
         return store
 
     @contextlib.contextmanager
-    def _playing(self, jobs: list[Job]) -> Iterator[Iterable[Run]]:
+    def _playing(self, jobs: list[Job]) -> Iterator[Iterable[Played]]:
         if not jobs:
             yield ()
             return
         plan = self._plan
         with contextlib.closing(site_of(self._where, 1)) as site:
-            orders = Orders(
-                site.path(), self._parcel, plan.level and plan.level._as_data(), plan.seconds, self._patience
-            )
+            level, sent = plan.level and plan.level._as_data(), getattr(self._where, "send", None)
+            orders = Orders(site.path(), self._parcel, level, plan.seconds, self._patience, sent and sent.as_posix())
             with contextlib.closing(Dispatcher(site, orders, jobs, self._workers)) as dispatcher:
                 yield dispatcher

@@ -2,23 +2,29 @@
 
 import contextlib
 import dataclasses
+import functools
 import json
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
+from pineal.experiments.edition import Files, hash_of, relative
 from pineal.experiments.runs import Run, key
 
 VERSION = 1
 _APPLICATION = 0x506E4261  # "PnBa", in the file's header.
-_TABLE = "CREATE TABLE runs (edition TEXT, seed TEXT, settings TEXT, run TEXT, PRIMARY KEY (edition, seed, settings))"
+_TABLES = (
+    "CREATE TABLE sources (id INTEGER PRIMARY KEY, edition TEXT, files TEXT, UNIQUE (edition, files))",
+    "CREATE TABLE runs (source INTEGER, seed TEXT, settings TEXT, run TEXT, PRIMARY KEY (source, seed, settings))",
+)
 
 
 class Store:
-    """Runs of other editions of the game stay in it, and count again if the edit is undone."""
+    """Runs of other editions, or of files that have changed, stay in it, and count again if the edit is undone."""
 
     def __init__(self, path: Path, edition: str) -> None:
-        self.path, self._edition = path, edition
+        self.path, self._edition, self._folder = path, edition, path.resolve().parent
+        self.changed: str | None = None  # What keeps some of its runs from counting.
         with self._explained():
             self._base = sqlite3.connect(path, isolation_level=None, timeout=60)
             try:
@@ -41,7 +47,7 @@ class Store:
         base.execute("BEGIN IMMEDIATE")
         application, version = (base.execute(f"PRAGMA {x}").fetchone()[0] for x in ("application_id", "user_version"))
         if not (application or base.execute("SELECT * FROM sqlite_master").fetchone()):
-            for statement in (f"PRAGMA application_id = {_APPLICATION}", f"PRAGMA user_version = {VERSION}", _TABLE):
+            for statement in (f"PRAGMA application_id = {_APPLICATION}", f"PRAGMA user_version = {VERSION}", *_TABLES):
                 base.execute(statement)
         elif application != _APPLICATION:
             raise sqlite3.DatabaseError("it is another program's database")
@@ -50,20 +56,28 @@ class Store:
         base.execute("COMMIT")
 
     def runs(self) -> list[Run]:
+        now, runs = functools.cache(lambda name: hash_of(self._folder / name)), []
         with self._explained():
-            rows = self._base.execute("SELECT run FROM runs WHERE edition = ?", (self._edition,))
-            return [Run(**json.loads(text)) for (text,) in rows]
+            for id, edition, files in self._base.execute("SELECT * FROM sources").fetchall():
+                if edition != self._edition:
+                    self.changed = self.changed or "the game, its limits or Pineal"
+                elif edited := [name for name, then in json.loads(files).items() if now(name) != then]:
+                    self.changed = edited[0]
+                else:
+                    rows = self._base.execute("SELECT run FROM runs WHERE source = ?", (id,))
+                    runs += [Run(**json.loads(text)) for (text,) in rows]
+        return runs
 
-    def outdated(self) -> int:
+    def add(self, run: Run, files: Files) -> None:
+        named = {relative(Path(path).resolve(), self._folder): found for path, found in files.items()}
+        source = self._edition, json.dumps(named, sort_keys=True)
+        row = str(run.seed), key(run.settings), json.dumps(dataclasses.asdict(run))
         with self._explained():
-            return int(
-                self._base.execute("SELECT count(*) FROM runs WHERE edition != ?", (self._edition,)).fetchone()[0]
+            self._base.execute("INSERT OR IGNORE INTO sources (edition, files) VALUES (?, ?)", source)
+            self._base.execute(
+                "INSERT OR REPLACE INTO runs SELECT id, ?, ?, ? FROM sources WHERE edition = ? AND files = ?",
+                row + source,
             )
-
-    def add(self, run: Run) -> None:
-        row = self._edition, str(run.seed), key(run.settings), json.dumps(dataclasses.asdict(run))
-        with self._explained():
-            self._base.execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?)", row)
 
     def close(self) -> None:
         self._base.close()

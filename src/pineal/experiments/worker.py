@@ -7,10 +7,13 @@ import sys
 import threading
 import time
 import traceback
+from pathlib import Path
 from typing import Any
 
+import cloudpickle
 from msgspec import Struct
 
+from pineal.experiments.edition import Files, Reader
 from pineal.experiments.plan import Job, made
 from pineal.experiments.runs import Run
 from pineal.experiments.witness import Witness
@@ -31,6 +34,7 @@ class Orders(Struct):
     level: Any
     seconds: float | None
     patience: float | None
+    sent: str | None  # The folder of which its working directory is a copy.
 
 
 class Play(Struct):
@@ -51,6 +55,8 @@ class Beat(Struct):
 
 class Played(Struct):
     run: Run
+    files: Files = {}
+    refusal: str | None = None  # What the game said, if it would not be made with these settings.
 
 
 def main() -> None:
@@ -67,7 +73,8 @@ class _Player:
         self._witness: Witness | None = None
         self._lock = threading.Lock()  # A run is reported once, even if it ends just as it is given up.
         launch.look_in(self._orders.path)
-        self._modules = set(sys.modules)
+        self._modules, self._reader = set(sys.modules), Reader()
+        self._home = Path.cwd()
         nowhere = os.open(os.devnull, os.O_WRONLY)  # A thousand runs' printing would bury the table.
         os.dup2(nowhere, 1)
         os.dup2(nowhere, 2)
@@ -78,12 +85,19 @@ class _Player:
         except BaseException as error:
             return self._uplink.send(Ready(describe_crash(error)))
         self._uplink.send(Ready())
+        first = self._reader.take()  # Some of these may never be read again.
         threading.Thread(target=self._keep_watch, args=(threading.get_ident(),), daemon=True).start()
         while True:
-            run = self._play(self._uplink.receive().job)
+            played = self._play(self._uplink.receive().job)
+            played.files = {self._name(path): found for path, found in (first | self._reader.take()).items()}
             with self._lock:
                 self._witness = None
-                self._uplink.send(Played(run))
+                self._uplink.send(played)
+
+    def _name(self, path: str) -> str:
+        """A folder that was sent to a cluster is somewhere else on each node."""
+        sent = self._orders.sent and Path(path).is_relative_to(self._home)
+        return f"{self._orders.sent}/{Path(path).relative_to(self._home).as_posix()}" if sent else path
 
     def _game(self) -> Any:
         """Imported afresh, so that nothing which a run leaves in the game's globals reaches the next."""
@@ -96,17 +110,20 @@ class _Player:
             if top not in self._modules and files and all(is_users(x) and x.endswith(".py") for x in files):
                 for name in names:
                     del sys.modules[name]
+        # Or a script's class would be the one from before, with bases and globals that have just been dropped.
+        cloudpickle.cloudpickle._DYNAMIC_CLASS_TRACKER_BY_ID.clear()
         return Parcels(defines=False).loads(self._orders.game)
 
-    def _play(self, job: Job) -> Run:
+    def _play(self, job: Job) -> Played:
         orders, log = self._orders, logging.getLogger("pineal")
         log.addHandler(witness := Witness(job, lambda: self._uplink.send(Begun())))
-        self._witness = witness
+        self._witness, game = witness, None
         try:
             game = made(self._game(), orders.level and Level._from_data(orders.level), job)
-            return witness.finished(game.run(seconds=orders.seconds, watch=witness))
+            return Played(witness.finished(game.run(seconds=orders.seconds, watch=witness)))
         except BaseException as error:
-            return witness.crashed(error)
+            refused = game is None and isinstance(error, ValueError)
+            return Played(witness.crashed(error), refusal=str(error) if refused else None)
         finally:
             log.removeHandler(witness)
 

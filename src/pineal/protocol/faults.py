@@ -3,6 +3,7 @@
 import functools
 import logging
 import os
+import sys
 import sysconfig
 import traceback
 from pathlib import Path
@@ -67,7 +68,8 @@ def is_users(file: str) -> bool:
 
 @functools.cache
 def _not_users() -> tuple[str, ...]:
-    folders = Path(__file__).parent.parent, *map(sysconfig.get_path, ("stdlib", "purelib", "platlib"))
+    folders = [str(Path(__file__).parent.parent), *map(sysconfig.get_path, ("stdlib", "purelib", "platlib"))]
+    folders += [entry for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
     return "<", *(f"{folder}{os.sep}" for folder in folders)
 
 

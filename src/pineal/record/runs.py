@@ -21,8 +21,9 @@ def source_of(game: type, recording: Location | None) -> str | None:
         return game.__module__.split(".")[2]
     with contextlib.suppress(TypeError, ValueError, OSError):  # It has no file, or that is on another drive.
         file = Path(inspect.getfile(game)).resolve()
-        for _ in game.__module__.split(".")[1:] if (file.parent / "__init__.py").exists() else ():
-            file = file.parent if file.name != "__init__.py" else file.parent.parent
+        file = file.parent if file.name == "__init__.py" else file
+        for _ in game.__module__.split(".")[1:]:
+            file = file.parent if (file.parent / "__init__.py").exists() else file
         return Path(os.path.relpath(file, Path(recording or "x").resolve().parent)).as_posix()
     return None
 

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from pineal.contract.errors import suggest
 from pineal.contract.values import EntityId, is_number
+from pineal.experiments.figures import flat
 from pineal.facade import World
 from pineal.game import Ending, Game
 
@@ -33,7 +34,7 @@ class Scores:
         rule = self._rules[agent]
         if callable(rule):
             return _number(rule(game, world, agent), f"the score that reward= gave for {agent!r}", world)
-        known = {OUTCOME: _WORTH.get(ending or "", 0.0), **measures}
+        known = {OUTCOME: _WORTH.get(ending or "", 0.0), **dict(flat(measures))}
         for name in rule.keys() - known.keys():
             raise ValueError(f"{type(game).__name__} has no measure {name!r} to reward; {suggest(name, known)}")
         return sum(weight * _number(known[name], f"the measure {name!r}", world) for name, weight in rule.items())
