@@ -137,7 +137,7 @@ class Adoption:
         bound = {"me": memory.me, **self.bound(key)}
         if grounds is None:
             if goal._every is None and not goal._once:
-                self.achieved.pop(key, None)
+                self._forget_achieving(key)
             if held and not held.started:
                 self._release(held)
         elif (held and held.started) or key in self.achieved or (player and key in player.settled):
@@ -221,8 +221,12 @@ class Adoption:
             self.recall(goal)
 
     def _allow(self, key: Key) -> None:
-        self.achieved.pop(key, None)
+        self._forget_achieving(key)
         self.recall(key[0])
+
+    def _forget_achieving(self, key: Key) -> None:
+        if self.achieved.pop(key, None) is not None and not self.achieved:
+            self.achieved.clear()  # Which gives back its room.
 
     def recall(self, goal: Goal) -> None:
         if goal not in self._due:

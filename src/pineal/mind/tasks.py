@@ -143,6 +143,7 @@ class Scheduler:
     def next_time(self) -> float | None:
         while self._timers and self._timers[0][2].callback is None:
             heapq.heappop(self._timers)
+        self._timers = self._timers or _NONE
         return self._timers[0][0] if self._timers and self._timers[0][0] < math.inf else None
 
     def begin_step(self) -> list[Timer]:

@@ -20,7 +20,7 @@ class Register:
         self.bodies: dict[Entity, Ticket] = {}  # What each body is taken up with.
         self.next: dict[Entity, Ticket] = {}  # What waits for a body whose action cannot be interrupted.
         self.halves: dict[Ticket, None] = {}  # Of joint actions: those that wait for their mates, or once did.
-        self._by_body: dict[Entity, dict[Ticket, None]] = {}
+        self._by_body: dict[Entity, list[Ticket]] = {}
         self.outcomes = Outcomes()
         self._arrivals = itertools.count()
         self._followers: dict[Ticket, None] = {}
@@ -29,8 +29,8 @@ class Register:
         body = None if request.body is None else self._mirror.entities.get(request.body)
         ticket = Ticket(view, request, next(self._arrivals), body or view.body, follows)
         self.live[view, request.number] = ticket
-        for each in (view.body, ticket.body):
-            self._by_body.setdefault(each, {})[ticket] = None
+        for each in {view.body, ticket.body}:
+            self._by_body.setdefault(each, []).append(ticket)
         ticket.deed = view.deeds.get(request.number)
         if follows:
             self._followers[ticket] = None
@@ -60,7 +60,7 @@ class Register:
             self._followers.pop(ticket, None)
             self.halves.pop(ticket, None)
             for body in {ticket.view.body, ticket.body}:
-                del self._by_body[body][ticket]
+                self._by_body[body].remove(ticket)
                 if not self._by_body[body]:
                     del self._by_body[body]
             for places in (self.bodies, self.next):
