@@ -15,10 +15,12 @@ from pineal.games.town import Town, land
 from pineal.games.town.things import Villager
 
 MOST_BYTES = 2e9
+ROOM = MOST_BYTES / 100_000 / 1024
 MOVED, SPOKE, HEARD = "moved", "said", "heard"
 
-# The least share of the villagers that must have done each. The last bells ring for night only as the day ends.
-SHARES = {MOVED: 0.99, "toil": 0.99, "buy": 0.99, "eat": 0.99, SPOKE: 0.95, HEARD: 0.95, "slumber": 0.4}
+# The least share of the villagers that must have done each. Half talk each evening, and the last bells ring for night
+# only as the day ends.
+SHARES = {MOVED: 0.99, "toil": 0.99, "buy": 0.99, "eat": 0.99, SPOKE: 0.4, HEARD: 0.95, "slumber": 0.6}
 _BITS = {deed: 1 << place for place, deed in enumerate(SHARES)}
 
 
@@ -103,13 +105,13 @@ def afresh(people):
 
 def _costs(day, bare):
     what, more = f"{day.people:,}", day.people - bare.people
-    yield Row(f"{what}: CPU time for a day", day.seconds, land.DAY, "s", "game time")
+    yield Row(f"{what}: CPU time for a day", day.seconds, land.DAY, "s", "real time")
     yield Row(f"{what}: of that, the founding", day.founding, day.seconds, "s", "the whole")
     yield Row(f"{what}: the worst later step", day.worst, Town.dt, "s", "game time")
     each = 1000 * (day.seconds - bare.seconds) / more
     yield Row(f"{what}: a day of {day.actions / more:.1f} actions, each", each, 1000 * land.DAY, "ms", "game time")
-    yield Row(f"{what}: peak memory", day.peak / 1e6, bare.peak / 1e6, "MB", "the town of ten")
-    yield Row(f"{what}: memory, each", (day.peak - bare.peak) / more / 1024, bare.peak / 1024, "KiB", "the town of ten")
+    yield Row(f"{what}: peak memory", day.peak / 1e9, bare.peak / 1e9, "GB", "the town of ten")
+    yield Row(f"{what}: memory, each", (day.peak - bare.peak) / more / 1024, ROOM, "KiB", "2 GB / 100,000")
     for name, share in day.parts.items():
         yield Row(f"{what}: a step's {name}", 100 * share, 100, "%", "the step")
 
@@ -122,6 +124,9 @@ def run(quick):
     yield from _costs(small, bare)
     large = afresh(100_000)
     yield from _costs(large, bare)
+    again = afresh(10_000)  # Before and after, since the machine's speed drifts.
+    yield Row("10,000: CPU time for a day, afterwards", again.seconds, small.seconds, "s", "before")
     peak, most = large.peak / 1e9, MOST_BYTES / 1e9
     yield Row("peak memory of 100,000", peak, most, "GB", "the limit", "under 2 GB", peak < most)
-    yield at_most(12, "CPU time of 100,000", large.seconds, small.seconds, unit="s", against="10,000")
+    usual = (small.seconds + again.seconds) / 2
+    yield at_most(12, "CPU time of 100,000", large.seconds, usual, unit="s", against="10,000")

@@ -40,7 +40,7 @@ COUNTRY_LOOKS: Any = {
 }
 COUNTRY_BRIEFING = (
     "\n\nThe lane by the fields leads south to the hamlets. Villagers do not haggle, and take no notice of words: "
-    "`buy` grain, bread or ale from the one who makes it."
+    "buy grain, bread or ale from the one who makes it."
 )
 BRIEFING = (
     "You have come to a town that was getting on without you. Its people work in the morning, go to market in the "

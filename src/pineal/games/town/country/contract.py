@@ -12,7 +12,7 @@ from pineal.games.town.things import Almanac, Hamlet, Person, Villager
 
 contract = town.contract.copy()  # Importing `actions` has completed it.
 
-contract.expose(Villager, static="craft", private=["phase", "hunger", "fatigue"], sight=5, voice=3, speed=2.5)
+contract.expose(Villager, static="craft", private=["phase", "hunger", "fatigue"], sight=5, voice=3, speed=4)
 contract.expose(Hamlet, static=["pos"], sensed_by="keen eyes")  # A signpost, for strangers.
 contract.expose(Almanac, known_to="me.species not in ('Rat', 'Dragon', 'Villager')")  # They have their own bells.
 
@@ -22,7 +22,7 @@ def _be_in(me: Villager, part: str) -> None:
         raise pineal.ActionFailed(f"that is done in its own hamlet's {part}")
 
 
-@contract.action(needs="me.phase == 'morning'", takes=4)
+@contract.action(needs="me.phase == 'morning'", takes=3)
 def toil(me: Villager) -> None:
     """It makes what it has the grain for, and never holds more than two batches."""
     realm, (place, ware, batch, grain) = me.realm, CRAFTS[me.craft]
@@ -60,12 +60,12 @@ def forage(me: Villager) -> None:
     me.realm.count("foraged")
 
 
-@contract.action(needs="'ale' in me.goods", takes=1)
+@contract.action(needs="'ale' in me.goods", takes=0.5)
 def sup(me: Villager) -> None:
     me.realm.spend(me, "ale", 1, "used")
 
 
-@contract.action(takes=3)
+@contract.action(takes=2)
 def slumber(me: Villager) -> None:
     _be_in(me, "cottage")
     me.fatigue = 0

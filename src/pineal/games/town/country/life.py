@@ -8,7 +8,8 @@ from pineal.games.town.country.crafts import CRAFTS, SEATS
 from pineal.games.town.realm import Realm
 from pineal.games.town.things import Hamlet, Villager
 
-_LAGS = 36  # The bells are spread over so many delays,
+_SIGNPOSTS = 500  # Only the nearest hamlets have one.
+_LAGS = 30  # The bells are spread over so many delays,
 _LAG = 0.5  # this many seconds apart, so that no step has to rouse the whole country.
 
 
@@ -16,7 +17,8 @@ def settle(realm: Realm, villagers: int, seed: int) -> None:
     """They draw on a chance of their own, and so take nothing from the town's."""
     rng = random.Random(f"{seed}/country")
     for number, corner in enumerate(layout.corners(layout.hamlets_for(villagers))):
-        realm.admit(Hamlet(f"hamlet {number + 1}", layout.middle(corner, "green")))
+        if number < _SIGNPOSTS:
+            realm.admit(Hamlet(f"hamlet {number + 1}", layout.middle(corner, "green")))
         for seat, (name, craft) in enumerate(SEATS[: villagers - number * layout.HOUSEHOLD]):
             goods = {"bread": 1} | ({"grain": grain} if (grain := CRAFTS[craft].grain) else {})
             id, bed = f"{name} {number + 1}", layout.spot(corner, "cottage", seat)
@@ -25,7 +27,7 @@ def settle(realm: Realm, villagers: int, seed: int) -> None:
 
 
 class Bells:
-    """Each hamlet's bell rings the phases of the day up to six hours after the town's. Needs grow as it does."""
+    """Each hamlet's bell rings the phases of the day up to five hours after the town's. Needs grow as it does."""
 
     def __init__(self, realm: Realm) -> None:
         self._realm = realm

@@ -4,7 +4,7 @@ import contextlib
 from typing import Any
 
 import pineal
-from pineal.games.town import trades
+from pineal.games.town import land, trades
 from pineal.games.town.actions import market
 from pineal.games.town.country import layout
 from pineal.games.town.country.contract import buy, contract, forage, slumber, sup, toil
@@ -12,7 +12,7 @@ from pineal.games.town.country.crafts import CRAFTS
 from pineal.games.town.things import Villager
 
 _LOAVES = 2  # That it likes to have by.
-_GATHERING = 2.0  # Seconds for which it waits for the others to come.
+_GATHERING = 1.5  # Seconds for which it waits for the others to come.
 
 VILLAGER = pineal.Mind(contract, history=0, decisions=1)
 
@@ -70,10 +70,10 @@ async def shop(me: pineal.Agent) -> None:
 @VILLAGER.goal("spend the evening in company", when="me.phase == 'evening'", every=None)
 async def carouse(me: pineal.Agent) -> None:
     await me.do("goto", _way_to(me, "alehouse"))
-    await me.sleep(1 + me.params[-1] / 2)
+    await me.sleep(1)
     if me.body.gold >= trades.WORTH["bread"] + trades.WORTH["ale"]:
         await _buy_up_to(me, "brewer", 1)
-    if company := _company(me):
+    if (me.params[-1] + me.time // land.DAY) % 2 == 0 and (company := _company(me)):  # They take turns to talk.
         await me.tell(company[0], _news(me, company[0]))
     if "ale" in me.body.goods:
         await me.do(sup)
