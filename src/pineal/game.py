@@ -54,7 +54,7 @@ class Game:
     organisation: Organisation | None = None  # The functions that it calls are methods of the game.
     dt: ClassVar[float] = 0.1
     seconds: float = 300.0  # When it times out. `setup` and `restore` may set it.
-    legend: ClassVar[str] = ""  # A line under the map in the terminal view.
+    legend: str = ""  # A line under the map in the terminal view.
     looks: Looks = {}  # How the inspector draws each class.
     player: EntityId | None = None  # The body that `pineal play` gives to the player.
     briefing: str = ""  # What that player is told at the start.

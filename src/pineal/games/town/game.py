@@ -67,6 +67,7 @@ class Town(pineal.Game):
         if self._villagers:
             self.contract, self.level = country.contract, layout.level(layout.hamlets_for(self._villagers))
             self.looks = display.LOOKS | display.COUNTRY_LOOKS
+            self.legend = f"{display.LEGEND}  v villager"
         self.realm = Realm(seed, self._enrol)
         self._away: Visitor | None = None  # While nobody is playing.
 
