@@ -43,7 +43,7 @@ brain = utility.Utility("home life", inertia=0.5)
 brain.need("food", decay="0.005 * me.appetite", urgency=utility.logistic(0.55, 12), weight=2)
 brain.need("energy", decay=0.004, urgency=utility.power(3))
 brain.need("fun", decay=0.008, urgency=utility.linear(), weight=0.4)
-brain.option("use", do(use, "thing"), targets={"thing": Furniture}, satisfies="thing.offers", falloff=20, reserve=True)
+brain.option("use", do(use, "thing"), among={"thing": Furniture}, satisfies="thing.offers", falloff=20, reserve=True)
 brain.option("potter about", wait(3), weight=0.12)
 
 

@@ -38,7 +38,7 @@ def test_two_tired_housemates_share_the_bed_and_the_sofa_but_only_by_reserving()
     game.brain = utility.Utility("rude")
     game.brain.need("energy", urgency=utility.power(3))
     aims = {"thing": game.Furniture}
-    game.brain.option("use", do(game.use, "thing"), targets=aims, satisfies="thing.offers", falloff=60)
+    game.brain.option("use", do(game.use, "thing"), among=aims, satisfies="thing.offers", falloff=60)
     game.brain.option("idle", wait(1), weight=0.1)
     assert live(game, TIRED, TIRED, 3)[0][-1] == ("bed", "bed")
 

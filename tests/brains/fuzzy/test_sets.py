@@ -87,7 +87,7 @@ def test_discrete_sets():
         (lambda: fuzzy.triangle(0, 5, 3), r"triangle\(0, 5, 3\) must have its corners in order"),
         (lambda: fuzzy.left_shoulder(0, math.nan), "a corner of a left shoulder must be a finite number"),
         (lambda: fuzzy.gaussian(0, 0), "deviation must be above 0"),
-        (lambda: fuzzy.sigmoid(0, 0), "slope cannot be 0"),
+        (lambda: fuzzy.sigmoid(0, 0), "steepness cannot be 0"),
         (lambda: fuzzy.points((1, 0), (1, 1)), "from left to right"),
         (lambda: fuzzy.points([(0, 0), (1, 1)]), "two or more pairs"),
         (lambda: fuzzy.discrete({"Jane": 7}), "the degree of 'Jane' must be from 0 to 1"),

@@ -191,7 +191,7 @@ def test_with_too_many_orders_to_try_it_settles_for_a_plan_that_works():
 
 
 def test_a_paced_search_is_spread_over_ticks():
-    run = mining("me.ore >= 30", pace=10).start(miner := Miner())
+    run = mining("me.ore >= 30", per_tick=10).start(miner := Miner())
     assert [run.tick(), run.tick(), miner.ore] == [RUNNING, RUNNING, 0]
     assert "still searching" in str(run.why())
     assert next(n for n in itertools.count() if run.tick() is SUCCESS) < 35
@@ -315,13 +315,13 @@ def test_a_step_that_does_not_change_a_number_is_left_out():
     assert run.tick() is SUCCESS
 
 
-@pytest.mark.parametrize("pace", [None, 5])
-def test_a_higher_goal_that_cannot_be_had_lets_a_lower_be_finished(pace):
+@pytest.mark.parametrize("per_tick", [None, 5])
+def test_a_higher_goal_that_cannot_be_had_lets_a_lower_be_finished(per_tick):
     def sleep(me):
         yield from range(8)
         me.tool = True
 
-    planner = Planner("p", "me.ore < 0", pace=pace, budget=30)
+    planner = Planner("p", "me.ore < 0", per_tick=per_tick, budget=30)
     planner.goal("me.tool")
     planner.action("mine", gives="me.ore == old(me.ore) + 1")
     planner.action(lambda me: False, name="wish", gives="me.ore == -1")

@@ -49,6 +49,6 @@ def home(then=None, decay=0.001, start=0.1, **settings):
     brain = Utility("home", **settings)
     brain.need("energy", decay=decay, start=start)
     then = then or do("use", "thing")
-    brain.option("use", then, targets={"thing": Thing}, satisfies="thing.offers", falloff=50, reserve=True)
+    brain.option("use", then, among={"thing": Thing}, satisfies="thing.offers", falloff=50, reserve=True)
     brain.option("idle", wait(1000), weight=0.1)
     return brain

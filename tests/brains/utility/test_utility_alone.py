@@ -103,7 +103,7 @@ def test_a_zero_an_unknown_or_a_false_condition_rules_an_option_out_and_it_says_
     brain.option("zero", rest, 1, consider("me.a", linear(0.5, 1), name="nerve"), weight=100)
     brain.option("unknown", rest, "1 / (me.a - 0.5)")
     brain.option("false", rest, when="me.a > 1")
-    brain.option("lonely", rest, targets={"thing": "me.things"})
+    brain.option("lonely", rest, among={"thing": "me.things"})
     run = brain.start(Sim())
     assert run.tick() is FAILURE
     choice = run.why().choices[0]
@@ -158,7 +158,7 @@ def test_among_losses_it_takes_the_least_and_a_poor_response_never_helps():
 
 def test_it_turns_to_a_better_target_and_starts_its_leaf_afresh():
     brain = Utility("b")
-    brain.option("use", use, "thing.value", targets={"thing": "me.things"})
+    brain.option("use", use, "thing.value", among={"thing": "me.things"})
     me = Sim(things=[Thing("x", value=0.4), Thing("y", value=0.6)])
     run = brain.start(me)
     assert chosen(run) == "use y"
@@ -174,7 +174,7 @@ def test_targets_that_are_made_anew_in_each_tick_are_still_the_same_targets():
             yield
 
     brain = Utility("b")
-    brain.option("go", go, targets={"spot": lambda me: [[4.0, 0.0], [1.0, 0.0]]}, falloff=5)
+    brain.option("go", go, among={"spot": lambda me: [[4.0, 0.0], [1.0, 0.0]]}, falloff=5)
     run = brain.start(Sim())
     assert [chosen(run) for _ in range(3)] == ["go [1, 0]"] * 3
     assert run.me.log == [[1, 0]]
@@ -265,7 +265,7 @@ def household(reserve=True, **settings):
     brain = Utility("home", **settings)
     brain.need("food", decay="0.02 * me.a", urgency=logistic(0.5, 12), weight=2)
     brain.need("energy", decay=0.01, urgency=power(2))
-    brain.option("use", use, targets={"thing": "me.things"}, satisfies="thing.offers", falloff=10, reserve=reserve)
+    brain.option("use", use, among={"thing": "me.things"}, satisfies="thing.offers", falloff=10, reserve=reserve)
     return brain
 
 
@@ -437,7 +437,7 @@ def test_it_holds_other_brains_and_sits_in_them():
         ([outcome("win", 1, "me.a")], {}, 'utility of "win" of the option "fight".*nan'),
         ([outcome("win", "me.b * 3", 1)], {}, 'probability of "win".*from 0 to 1.*1.5'),
         ([outcome("win", "me.b", 1), outcome("lose", 0.75, 1)], {}, 'option "fight".*add up to 1.25'),
-        (["foe.value"], {"targets": {"foe": "me.things"}}, 'consideration "foe.value" of the option "fight".*nan'),
+        (["foe.value"], {"among": {"foe": "me.things"}}, 'consideration "foe.value" of the option "fight".*nan'),
         ([], {"satisfies": "me.b"}, 'advert of the option "fight".*a number for each need'),
     ],
 )
@@ -449,7 +449,7 @@ def test_a_nan_or_a_bad_figure_is_an_error_that_names_its_option_and_its_part(pa
     with pytest.raises(ContractError, match=words):
         brain.start(me).tick()
     with pytest.raises(ContractError, match=words):
-        brain.score([me], **dict.fromkeys(named.get("targets", ()), me.things))
+        brain.score([me], **dict.fromkeys(named.get("among", ()), me.things))
 
 
 @pytest.mark.parametrize(
@@ -461,13 +461,13 @@ def test_a_nan_or_a_bad_figure_is_an_error_that_names_its_option_and_its_part(pa
         (lambda b: b.option("use", rest), 'already has an option "use"'),
         (lambda b: b.option(rest, "me.a"), "takes a name first"),
         (lambda b: b.option("x", consider("me.a")), "action of the option"),
-        (lambda b: b.option("x", rest, reserve=True), "no targets="),
-        (lambda b: b.option("x", rest, targets=Thing), "one name for its targets"),
-        (lambda b: b.option("x", rest, targets={"it": Thing}), "with no world nothing lists those"),
-        (lambda b: b.option("x", rest, targets={"food": "me.things"}), "name of a need"),
+        (lambda b: b.option("x", rest, reserve=True), "no among="),
+        (lambda b: b.option("x", rest, among=Thing), "one name for its targets"),
+        (lambda b: b.option("x", rest, among={"it": Thing}), "with no world nothing lists those"),
+        (lambda b: b.option("x", rest, among={"food": "me.things"}), "name of a need"),
         (lambda b: b.option("x", rest, satisfies={"fod": 1}), "did you mean 'food'"),
         (lambda b: b.option("x", rest, "enrgy"), "did you mean 'energy'"),
-        (lambda b: b.option("x", rest, "held(it.value > 1, 2)", targets={"it": "me.things"}), "for each it"),
+        (lambda b: b.option("x", rest, "held(it.value > 1, 2)", among={"it": "me.things"}), "for each it"),
         (lambda b: b.option("x", rest, outcome("a", 0.7, 1), outcome("b", 0.7, 1)), "add up to 1.4"),
         (lambda b: b.need("food"), "already has 'food'"),
         (lambda b: b.need("fun", level="me.a", decay=1), "takes no decay"),
@@ -513,7 +513,7 @@ def duel(**options):
             yield
 
     brain = Utility("duel")
-    brain.option("fight", fight, targets={"foe": "me.things"}, **options)
+    brain.option("fight", fight, among={"foe": "me.things"}, **options)
     return brain.start(Sim(things=[{"name": "orc", "health": 9}, {"name": "orc", "health": 9}]), team={})
 
 
@@ -535,7 +535,7 @@ def test_brains_side_by_side_keep_their_own_targets_under_one_name():
     both = Layers("both")
     for part in ("eyes", "legs"):
         brain = Utility(part, every=10)
-        brain.option("turn", lambda me, to: me.log.append(to), targets={"to": [part]})
+        brain.option("turn", lambda me, to: me.log.append(to), among={"to": [part]})
         both.layer(part, brain, uses=part)
     run = both.start(Sim())
     for _ in range(3):

@@ -57,7 +57,7 @@ def options(aimed):
     offers = st.fixed_dictionaries({"food": formula, "rest": HALVES})
     optional = {"when": formula, "weight": formula, "satisfies": offers | st.just("it.offers") if aimed else offers}
     settings = st.fixed_dictionaries(
-        {"targets": st.just({"it": "me.things"})} if aimed else {},
+        {"among": st.just({"it": "me.things"})} if aimed else {},
         optional=optional | ({"falloff": st.just(3)} if aimed else {}),
     )
     return st.tuples(st.lists(considerations, max_size=3), st.just([]) | outcomes, settings)
@@ -97,7 +97,7 @@ def test_columns_give_the_same_scores_as_one_character_at_a_time(declared, combi
         brain.option(f"o{place}", lambda me: None, *considerations, *outcomes, **named)
     objects = [SimpleNamespace(id=f"t{n}", **thing) for n, thing in enumerate(things)]
     people = [SimpleNamespace(things=objects, **person) for person, _ in crowd]
-    aimed = any("targets" in named for *_, named in declared)
+    aimed = any("among" in named for *_, named in declared)
     bulk = brain.score(
         people if as_objects else columns([person for person, _ in crowd]),
         food=np.array([food for _, food in crowd]),
@@ -124,7 +124,7 @@ def test_columns_give_the_same_scores_as_one_character_at_a_time(declared, combi
 def archer(**settings):
     brain = Utility("archer", **settings)
     brain.option("flee", "flee", consider("me.health", linear(50, 0)))
-    brain.option("shoot", "shoot", consider("distance(me, foe)", linear(10, 0)), targets={"foe": SimpleNamespace})
+    brain.option("shoot", "shoot", consider("distance(me, foe)", linear(10, 0)), among={"foe": SimpleNamespace})
     return brain
 
 
@@ -144,7 +144,7 @@ def test_it_takes_columns_a_structured_array_one_object_or_bare_points():
 def test_the_previous_scores_give_the_same_inertia_as_a_run_has(inertia):
     brain, noise = Utility("b", inertia=inertia), np.random.default_rng(1)
     brain.option("own", wait(100), "me.a")
-    brain.option("other", wait(100), "it.a * me.b", targets={"it": "me.things"})
+    brain.option("other", wait(100), "it.a * me.b", among={"it": "me.things"})
     things = [SimpleNamespace(id=n) for n in range(2)]
     runs, scores = [brain.start(SimpleNamespace(things=things)) for _ in range(10)], None
     for _ in range(20):

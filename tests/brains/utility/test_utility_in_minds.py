@@ -172,7 +172,7 @@ def test_it_does_the_same_in_a_worker_process(tmp_path):
 def test_one_that_waits_scores_seldom_and_keeps_one_explanation_while_its_needs_drift():
     contract, brain, looks = declare(), Utility("b"), []
     brain.need("energy", decay=0.005, urgency=lambda lack: looks.append(lack) or lack)
-    brain.option("use", do("use", "thing"), targets={"thing": Thing}, satisfies="thing.offers", falloff=50)
+    brain.option("use", do("use", "thing"), among={"thing": Thing}, satisfies="thing.offers", falloff=50)
     brain.option("idle", wait(1000), weight=0.3, inertia=0)
     with pineal.World(contract, strict=True) as world:
         furnish(world, brain.mind(contract), ["ann"])
@@ -255,7 +255,7 @@ def test_awaited_in_a_plan_it_ends_by_until_or_fails_saying_why():
 
 def test_mistakes_are_checked_against_the_contract_and_a_nan_is_named():
     contract, brain = declare(), Utility("b")
-    brain.option("use", do("use", "thing"), "thing.ofers", targets={"thing": Thing})
+    brain.option("use", do("use", "thing"), "thing.ofers", among={"thing": Thing})
     with pytest.raises(pineal.ContractError, match="did you mean 'offers'"):
         brain.mind(contract)
     brain = Utility("b")

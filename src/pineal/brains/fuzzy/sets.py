@@ -176,21 +176,22 @@ def right_shoulder(start: float, top: float) -> Set:
 
 
 def gaussian(mean: float, deviation: float) -> Set:
+    """The normal curve, scaled to be 1 at the mean."""
     numbers = finite(mean, "a gaussian's mean"), _positive(deviation, "a gaussian's deviation")
     return Set(Shape(kernels.GAUSSIAN, numbers), _call("gaussian", *numbers))
 
 
-def bell(centre: float, width: float, slope: float = 2.0) -> Set:
-    """1 / (1 + |(x - centre) / width| ** (2 * slope)), which is a half at `width` from the centre."""
-    numbers = finite(centre, "a bell's centre"), _positive(width, "a bell's width"), _positive(slope, "a bell's slope")
+def bell(middle: float, width: float, slope: float = 2.0) -> Set:
+    """1 / (1 + |(x - middle) / width| ** (2 * slope)), which is a half at `width` from the middle."""
+    numbers = finite(middle, "a bell's middle"), _positive(width, "a bell's width"), _positive(slope, "a bell's slope")
     return Set(Shape(kernels.BELL, numbers), _call("bell", *numbers))
 
 
-def sigmoid(middle: float, slope: float) -> Set:
-    """1 / (1 + exp(-slope * (x - middle))). With a slope below 0, it falls."""
-    numbers = finite(middle, "a sigmoid's middle"), finite(slope, "a sigmoid's slope")
-    if abs(slope) < 1 / HUGE:
-        raise ContractError("a sigmoid's slope cannot be 0")
+def sigmoid(middle: float, steepness: float) -> Set:
+    """1 / (1 + exp(-steepness * (x - middle))). With a steepness below 0, it falls."""
+    numbers = finite(middle, "a sigmoid's middle"), finite(steepness, "a sigmoid's steepness")
+    if abs(steepness) < 1 / HUGE:
+        raise ContractError("a sigmoid's steepness cannot be 0")
     return Set(Shape(kernels.SIGMOID, numbers), _call("sigmoid", *numbers))
 
 

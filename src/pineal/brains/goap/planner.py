@@ -27,7 +27,7 @@ class Planner(Brain):
     """Finds the cheapest actions that make a goal true, does them, and plans again if they fail.
 
     In a world it plans with each of the contract's actions that has a `gives`, or with just those in `actions`. A
-    search looks at no more than `budget` states, `pace` of them in a tick, and at the `nearest` few entities for each
+    search looks at no more than `budget` states, `per_tick` at a time, and at the `nearest` few entities for each
     parameter. A second's walk costs `walking`. A goal with no plan is tried again after `rest` seconds. `on_plan` is
     done before each new plan, and finds the steps' texts under `plan` and the goal's under `goal`.
     """
@@ -41,13 +41,14 @@ class Planner(Brain):
         blackboard: Mapping[str, Any] = NOTHING,
         on_plan: Any = None,
         budget: int = 10_000,
-        pace: int | None = None,
+        per_tick: int | None = None,
         nearest: int = 12,
         walking: float = 1.0,
         rest: float = 1.0,
     ) -> None:
         super().__init__(name, blackboard=blackboard)
-        for what, count in (("budget", budget), ("pace", 1 if pace is None else pace), ("nearest", nearest)):
+        counts = {"budget": budget, "per_tick": 1 if per_tick is None else per_tick, "nearest": nearest}
+        for what, count in counts.items():
             if type(count) is not int or count < 1:
                 raise ContractError(f'the {what} of "{name}" must be a whole number, 1 or more, not {count!r}')
         if not (is_number(walking) and 0 <= walking < float("inf")):
@@ -55,7 +56,7 @@ class Planner(Brain):
         if actions is not None and (isinstance(actions, str) or not isinstance(actions, Iterable)):
             raise ContractError(f'"{name}" takes a list of the contract\'s actions, as in actions=[{actions!r}]')
         check_seconds(rest, "rest")
-        self._limits, self._rest = Limits(budget, pace, nearest, walking), rest
+        self._limits, self._rest = Limits(budget, per_tick, nearest, walking), rest
         self._allowed = None if actions is None else list(actions)
         self._on_plan = None if on_plan is None else behaviour_of(on_plan, f'the on_plan of "{name}"')
         self._goals: list[GoalTerms] = []

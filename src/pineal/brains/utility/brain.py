@@ -111,7 +111,7 @@ class Utility(Standing):
         *reasons: Any,
         when: Any = True,
         weight: Any = 1.0,
-        targets: Mapping[str, Any] | None = None,
+        among: Mapping[str, Any] | None = None,
         satisfies: Any = None,
         falloff: float | None = None,
         reserve: bool = False,
@@ -119,7 +119,7 @@ class Utility(Standing):
     ) -> None:
         """Something to do, with its considerations and outcomes. It is ruled out unless `when` holds.
 
-        With `targets={"foe": Wolf}` it is scored for each thing of a class, or that a formula gives, as `foe`.
+        With `among={"foe": Wolf}` it is scored for each thing of a class, or that a formula gives, as `foe`.
         `satisfies` is how much it fills each need, or a formula that gives that, such as a target's advert.
         A target that is `falloff` away scores half. With `reserve`, it has its target to itself.
         """
@@ -127,14 +127,14 @@ class Utility(Standing):
         what = f'the option "{label(name, "option()")}" of "{self.name}"'
         if name in self._options:
             raise ContractError(f'"{self.name}" already has an option "{name}"')
-        target, among = None, None
-        if targets is not None:
-            if not isinstance(targets, Mapping) or len(targets) != 1:
-                raise ContractError(f'{what} takes one name for its targets, as in targets={{"foe": Wolf}}')
-            ((target, among),) = targets.items()
+        target, targets = None, None
+        if among is not None:
+            if not isinstance(among, Mapping) or len(among) != 1:
+                raise ContractError(f'{what} takes one name for its targets, as in among={{"foe": Wolf}}')
+            ((target, targets),) = among.items()
             check_name(target, f"the target of {what}")
         elif reserve or falloff is not None:
-            raise ContractError(f"{what} has {'reserve' if reserve else 'falloff'}=, but no targets= for it to act on")
+            raise ContractError(f"{what} has {'reserve' if reserve else 'falloff'}=, but no among= for it to act on")
         if falloff is not None and amount(falloff, f"the falloff of {what}", 0) == 0:
             raise ContractError(f"the falloff of {what} is the distance that halves its score, and must be above 0")
         self._options[name] = Option(
@@ -144,7 +144,7 @@ class Utility(Standing):
             checked(when, f"the condition of {what}"),
             formula(weight, f"the weight of {what}"),
             target,
-            checked(among, f"the targets of {what}"),
+            checked(targets, f"the targets of {what}"),
             checked_offer(satisfies, what),
             falloff,
             bool(reserve),
