@@ -104,6 +104,8 @@ def test_no_walls_is_a_warning_that_says_what_to_try(keep):
         (["run", "firefighters", "--level", "keep.tmx"], "cannot play the level 'keep': it has no rooms"),
         (["run", "firefighters", "--level", "keep.tmx", "--load", "s"], "a save has its own level"),
         (["run", "firefighters", "--walls", "Moat"], "they need --level"),
+        (["play", "firefighters", "--level", "keep.tmx", "--name", "attic"], "it has no level 'attic'"),
+        (["serve", "firefighters", "--level", "keep.tmx", "--name", "attic"], "it has no level 'attic'"),
     ],
 )
 def test_a_mistake_is_one_line(keep, args, expected):

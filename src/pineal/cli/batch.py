@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from pineal import Ray
-from pineal.cli.level import Legend, Walls, chosen_level
+from pineal.cli.level import Legend, LevelName, OtherLevel, Walls, chosen_level
 from pineal.cli.loading import GameName, UserError, explained, load_game, read_settings
 from pineal.cli.view import printable
 
@@ -27,8 +27,8 @@ def batch(
         ),
     ] = None,
     seconds: Annotated[float | None, typer.Option(metavar="S", help="Game time after which a run times out.")] = None,
-    level: Annotated[str | None, typer.Option(metavar="FILE", help="Play on this level, not the game's own.")] = None,
-    name: Annotated[str | None, typer.Option(metavar="LEVEL", help="One level of several in that file.")] = None,
+    level: OtherLevel = None,
+    name: LevelName = None,
     walls: Walls = None,
     legend: Legend = None,
     engine: Annotated[str, typer.Option(metavar="local|ray", help="This machine's cores, or a cluster's.")] = "local",

@@ -12,6 +12,8 @@ from pineal.cli.loading import UserError
 from pineal.space.formats.contents import LevelObject
 from pineal.space.level import Level, LevelError
 
+OtherLevel = Annotated[str | None, typer.Option(metavar="FILE", help="Play on this level, not the game's own.")]
+LevelName = Annotated[str | None, typer.Option(metavar="LEVEL", help="One level of several in that file.")]
 Walls = Annotated[
     list[str] | None,
     typer.Option(

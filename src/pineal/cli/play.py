@@ -8,7 +8,7 @@ import typer
 
 import pineal
 from pineal.cli.keeping import Keep, Keeper
-from pineal.cli.level import open_level
+from pineal.cli.level import Legend, LevelName, OtherLevel, Walls, chosen_level
 from pineal.cli.loading import UserError, explained, load_game, read_settings
 from pineal.cli.recordings import read_id
 from pineal.cli.watching import Attendant, NoBrowser, Port
@@ -29,7 +29,10 @@ def play(
         int | None, typer.Option(metavar="N", help="The same seed gives the same start. 1 by default.")
     ] = None,
     seconds: Annotated[float | None, typer.Option(metavar="S", help="Game time after which it times out.")] = None,
-    level: Annotated[str | None, typer.Option(metavar="FILE", help="Play on this level, not the game's own.")] = None,
+    level: OtherLevel = None,
+    name: LevelName = None,
+    walls: Walls = None,
+    legend: Legend = None,
     settings: Annotated[
         list[str] | None, typer.Option("--set", metavar="K=V", help="Change a setting. Repeatable.")
     ] = None,
@@ -55,7 +58,7 @@ def play(
     with explained(), contextlib.closing(attendant):
         cls = load_game(game)
         changes = read_settings(settings or [], cls.settings)
-        ground = None if level is None else open_level(level, None, None, None)
+        ground = chosen_level(level, name, walls, legend)
         playing = keeper.game(cls, seed, changes, ground)
         playing.played = _body(keeper.game(cls, seed, changes, ground), player, kept=keep is not None)
         options: dict[str, Any] = {"seconds": seconds, "record": record}

@@ -10,7 +10,7 @@ import typer
 from rich.console import Console
 
 from pineal.cli.keeping import Keep, Keeper
-from pineal.cli.level import Legend, Walls, chosen_level
+from pineal.cli.level import Legend, LevelName, OtherLevel, Walls, chosen_level
 from pineal.cli.loading import GameName, UserError, explained, load_game, read_settings
 from pineal.cli.view import LiveView, Transcript
 from pineal.cli.watching import Attendant, NoBrowser, Port
@@ -29,8 +29,8 @@ def run(
         ),
     ] = "inline",
     lockstep: Annotated[bool, typer.Option("--lockstep", help="Make each step wait for all minds.")] = False,
-    level: Annotated[str | None, typer.Option(metavar="FILE", help="Play on this level, not the game's own.")] = None,
-    name: Annotated[str | None, typer.Option(metavar="LEVEL", help="One level of several in that file.")] = None,
+    level: OtherLevel = None,
+    name: LevelName = None,
     walls: Walls = None,
     legend: Legend = None,
     settings: Annotated[

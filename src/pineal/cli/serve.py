@@ -17,7 +17,7 @@ import typer
 
 import pineal
 from pineal.cli.contracts import contract_in
-from pineal.cli.level import Legend, Walls, open_level
+from pineal.cli.level import Legend, LevelName, Walls, chosen_level
 from pineal.cli.loading import UserError, explained, find_game
 from pineal.cli.watching import NoBrowser
 from pineal.contract.contract import model_of
@@ -42,6 +42,7 @@ def serve(
     ] = None,
     story: Annotated[str | None, typer.Option(metavar="FILE", help="An organisation to run.")] = None,
     level: Annotated[str | None, typer.Option(metavar="FILE", help="The level, until the engine sends one.")] = None,
+    name: LevelName = None,
     walls: Walls = None,
     legend: Legend = None,
     seed: Annotated[int, typer.Option(metavar="N", help="In lock-step, the same seed gives the same run.")] = 1,
@@ -71,15 +72,13 @@ def serve(
     from pineal.engines.remote.server import EngineServer
     from pineal.hosts.remote.door import Address
 
-    if level is None and (walls or legend):
-        raise UserError("--walls and --legend say how to read a level, so they need --level")
     if no_browser and not inspect:
         raise UserError("--no-browser is for the inspector, so it needs --inspect")
     out = sys.stdout
     with explained(), contextlib.redirect_stdout(sys.stderr if as_json else out), _as_a_service():
         settings_of(host)
         address = Address(port, bind, None, origin or (), cert, key, patience)
-        ground = None if level is None else open_level(level, None, walls, legend)
+        ground = chosen_level(level, name, walls, legend)
         declared, own, modules = cast(contract, minds or [])
         organisation = None if story is None else pineal.Organisation.load(story)
         for name in set(outside or ()) & own.keys():
