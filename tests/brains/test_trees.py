@@ -1,8 +1,10 @@
 """Trees, leaves and blackboards on the game's own objects, with no world."""
 
 import collections
+import gc
 import json
 import logging
+import weakref
 from dataclasses import dataclass, field
 
 import pytest
@@ -228,3 +230,21 @@ def test_a_mistake_is_an_error_that_names_it(root, words):
 def test_a_status_is_not_mistaken_for_a_truth_value():
     with pytest.raises(TypeError, match="neither true nor false"):
         bool(FAILURE)
+
+
+def test_a_leaf_that_has_failed_keeps_nothing_of_its_own_alive():
+    class Map:
+        pass
+
+    held = []
+
+    def explore(me):
+        chart = Map()
+        held.append(weakref.ref(chart))
+        raise pineal.ActionFailed("it is lost")
+
+    run = Tree("scout", explore).start(Map())
+    assert run.tick() is FAILURE
+    gc.collect()
+    assert held[0]() is None
+    assert "it is lost" in str(run.why())

@@ -47,7 +47,8 @@ class Leaf(Node):
     def _failed(self, run: Run, error: Exception) -> Status:
         if not isinstance(error, ActionFailed):
             error = ActionFailed(f"{self._name} could not be done, as {error}", code="unknown_target")
-        run._failure = error
+        # A copy, since a traceback would keep the leaf's frames alive, and all that they name.
+        run._failure = ActionFailed(error.reason, code=error.code, about=error.about)
         self._note(run, error.reason)
         return FAILURE
 
