@@ -59,6 +59,11 @@ def test_typescript_passes_eslint_and_prettier_and_its_lock_names_no_registry(no
     assert '"resolved"' not in (CLIENT / "package-lock.json").read_text()
 
 
+def test_the_inspectors_page_passes_eslint(node):
+    eslint, config = CLIENT / "node_modules/eslint/bin/eslint.js", ROOT / "tests/inspector/eslint.config.mjs"
+    call(node, eslint, "--max-warnings=0", "--config", config, ".", cwd=ROOT / "src/pineal/inspector/page")
+
+
 @pytest.mark.parametrize("secure", [False, True], ids=["plain", "tls"])
 def test_typescript_engine_does_the_swap_in_node(node, tmp_path, secure):
     flags = ["--lockstep", *certified(tmp_path)] if secure else []
