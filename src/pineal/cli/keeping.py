@@ -1,6 +1,7 @@
 """`--keep`: a game that goes on from its save, and is saved again when it stops."""
 
 import contextlib
+import dataclasses
 import signal
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -10,10 +11,10 @@ from typing import Annotated, Any
 import typer
 
 from pineal import Game, Level, SaveError, World
-from pineal.cli.handover import hand_over
 from pineal.cli.loading import UserError
 from pineal.contract.files import disk
 from pineal.contract.values import show
+from pineal.record.handover import hand_over
 from pineal.game import Result
 from pineal.protocol.codec import pack
 
@@ -60,7 +61,10 @@ class Keeper:
             self.stopped = self.interrupted or not (turn is None or turn(world))
             return not self.stopped
 
-        hand_over(game)
+        if (saved := game._saved) and saved.player != game.played:
+            # A recording holds the save that it began from, so that must be the changed one.
+            data = hand_over(saved.tree, saved.player, game.played)
+            game._saved = dataclasses.replace(saved, data=data, player=game.played)
         game._goes_on = goes_on
         if self.path is not None:
             options["save"] = self.path

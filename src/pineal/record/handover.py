@@ -1,9 +1,7 @@
 """Passes a body in a save from its mind to a player, or back. `world.load` takes each body only as it was."""
 
-import dataclasses
 from typing import Any
 
-from pineal import Game
 from pineal.contract.values import EntityId
 from pineal.protocol.codec import Unpacker, pack
 from pineal.protocol.requests import Cancel, Release
@@ -12,18 +10,15 @@ from pineal.record import saves
 Tree = dict[str, Any]  # Packed. Only the live world could unpack the whole of it.
 
 
-def hand_over(game: Game) -> None:
-    """Fit a loaded game's save to the body that is now `played`, if any."""
-    if (saved := game._saved) is None or saved.player == game.played:
-        return
+def hand_over(tree: Tree, old: EntityId | None, new: EntityId | None) -> bytes:
+    """Change a save, in place, from one played body to another, and return it as a file's bytes."""
     with saves.as_damage():
-        agents = {Unpacker()(id): agent for id, agent in saved.tree["minds"]["agents"]}
-        if saved.player in agents:
-            agents[saved.player]["considered"] = pack([])  # Or its mind would leave every request to a player.
-        if game.played is not None and game.played in agents:
-            _unseat_mind(game.played, agents[game.played], saved.tree["world"])
-    # A recording holds the save that it began from, so that must be the changed one.
-    game._saved = dataclasses.replace(saved, data=saves.seal(saved.tree), player=game.played)
+        agents = {Unpacker()(id): agent for id, agent in tree["minds"]["agents"]}
+        if old in agents:
+            agents[old]["considered"] = pack([])  # Or its mind would leave every request to a player.
+        if new is not None and new in agents:
+            _unseat_mind(new, agents[new], tree["world"])
+    return saves.seal(tree)
 
 
 def _unseat_mind(id: EntityId, agent: Tree, world: Tree) -> None:
