@@ -27,6 +27,8 @@ Ending = Literal["success", "failure", "timeout"]
 
 @dataclass(frozen=True)
 class Result:
+    """How a run ended."""
+
     outcome: Ending
     seconds: float
     measures: dict[str, Any]

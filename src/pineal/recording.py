@@ -36,6 +36,7 @@ class Recording:
         self.close()
 
     def close(self) -> None:
+        """Let go of the file, as leaving a `with` does."""
         self._file.close()
 
     @property

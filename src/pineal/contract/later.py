@@ -28,10 +28,12 @@ class Later:
         return self._cancelled or self._outcome is not None
 
     def succeed(self, value: Any = None) -> None:
+        """End the action well, unless it has ended."""
         if not self.done:
             self._outcome = value, None
 
     def fail(self, reason: str = "it failed", *, code: str = "failed", about: str | int | None = None) -> None:
+        """End the action as failed, unless it has ended."""
         if not self.done:
             self._outcome = None, ActionFailed(reason, code=code, about=about)
 

@@ -92,6 +92,7 @@ class Recollection:
         return self._memory.words.ago(self.age(entity, name))
 
     def stale(self, entity: Any, name: str | None = None) -> bool:
+        """Whether its `age` is past what the contract calls stale."""
         return self._memory.words.is_stale(self.age(entity, name))
 
     def source(self, entity: Any, name: str = "pos") -> tuple[str, EntityId | None]:

@@ -10,6 +10,8 @@ WINDOW = 600  # The latest steps, or reactions, that the figures cover.
 
 
 class Spread(Struct, frozen=True):
+    """A summary of recent samples."""
+
     mean: float = 0.0
     p99: float = 0.0
     worst: float = 0.0
@@ -21,6 +23,8 @@ class Spread(Struct, frozen=True):
 
 
 class Worker(Struct, frozen=True):
+    """A process that runs minds."""
+
     pid: int | None  # None while it waits to be started again.
     agents: int
     behind: int  # Steps since the last that it has answered.

@@ -49,6 +49,8 @@ p {{ margin: .25rem 0; overflow-wrap: anywhere; }}
 
 @dataclass(frozen=True)
 class Story:
+    """An entry in a chronicle."""
+
     fact: Fact
     time: float
     importance: float

@@ -22,6 +22,8 @@ _UNMOVED, _PANIC = 0.2, 0.85  # Below the one a drive is not there to play on. A
 
 @dataclass(frozen=True)
 class Reaction(Verdict):
+    """A verdict on an attempt to sway a character."""
+
     backfired: bool = False
 
 

@@ -20,6 +20,8 @@ _LEAST = -12.0  # No goal falls further behind, as a logarithm, so that a change
 
 @dataclass(frozen=True)
 class Guess:
+    """The likeliest of another's goals, and the chance of each."""
+
     goal: str
     chance: float
     chances: Mapping[str, float]

@@ -152,6 +152,7 @@ class Trade:
         return await self._bargain(me, seller, good, count, timeout)
 
     async def sell(self, me: Agent, buyer: Any, good: str, count: int = 1, *, timeout: float = TIMEOUT) -> int:
+        """As `buy`, the other way round."""
         check_count(count, "count")
         return await self._bargain(me, buyer, good, -count, timeout)
 

@@ -40,15 +40,19 @@ class Organisation:
         return organisation
 
     def role(self, name: str, cls: Any, /, **keys: Any) -> None:
+        """Add a role for entities of a class, with the keys that it has in a file."""
         self._add("roles", _node({name: {"class": cls, **keys}}))
 
     def group(self, name: str, /, *roles: str, **keys: Any) -> None:
+        """Add a group of roles, with the keys that it has in a file."""
         self._add("groups", _node({name: {"roles": roles, **keys}}))
 
     def norm(self, name: str, /, **keys: Any) -> None:
+        """Add a norm, with the keys that it has in a file."""
         self._add("norms", _node({name: keys}))
 
     def scene(self, name: str, /, **keys: Any) -> None:
+        """Add a scene, with the keys that it has in a file."""
         self._add("scenes", _node({name: keys}))
 
     def transition(self, source: Any, target: Any, /, **keys: Any) -> None:

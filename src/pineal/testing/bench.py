@@ -231,9 +231,11 @@ class Bench:
         return unread
 
     def why(self) -> Explanation:
+        """As `World.why`."""
         self._step(0)
         return self._host.why(self._me, None)
 
     def why_not(self, goal: Goal | str) -> Explanation:
+        """As `World.why_not`."""
         self._step(0)
         return why_not(self._host.runtime(self._me), goal)

@@ -36,6 +36,7 @@ class Request:
         self._end(value, None)
 
     def fail(self, reason: str = "it failed", *, code: str = "failed", about: EntityId | None = None) -> None:
+        """End it as failed."""
         self._end(None, ActionFailed(reason, code=code, about=about))
 
     def _end(self, value: Any, failure: ActionFailed | None) -> None:

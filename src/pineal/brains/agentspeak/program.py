@@ -76,6 +76,7 @@ class AgentSpeak:
 
     @classmethod
     def from_file(cls, path: Location, /, *, include: Iterable[Location] = ()) -> "AgentSpeak":
+        """Read a .asl file."""
         return cls(read_text(path, any_size=True) + "\n", file=os.fspath(path), include=include)
 
     def _load(self, text: str, file: str, shelf: Shelf) -> None:

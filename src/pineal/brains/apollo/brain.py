@@ -51,6 +51,7 @@ class Apollo(Standing):
 
     @classmethod
     def from_file(cls, path: Location, /, *code: Any, **options: Any) -> "Apollo":
+        """Read a .apollo file. The options are those of `Apollo`."""
         return cls(read_text(path, any_size=True) + "\n", *code, file=os.fspath(path), **options)
 
     def _chooser(self, builder: Builder) -> Node:

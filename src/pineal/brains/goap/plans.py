@@ -10,6 +10,8 @@ from pineal.contract.values import show
 
 
 class Step(NamedTuple):
+    """One action of a plan."""
+
     action: str
     args: dict[str, Any]
     cost: float

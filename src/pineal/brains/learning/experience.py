@@ -23,6 +23,8 @@ _MOST_DECISIONS = 50
 
 
 class Estimate(NamedTuple):
+    """What a tactic is expected to bring, and how that is known."""
+
     tactic: Any
     expected: float
     tries: float  # Against this opponent and in this context, as they now weigh.

@@ -45,6 +45,7 @@ class Patterns:
         return [recent[start:] for start in range(len(recent), -1, -1)]
 
     def observe(self, move: Any) -> None:
+        """Count the move that was just made."""
         move = as_data(move, "a move")
         memory, name = begun(self.memory, _KIND, moves=0, recent=[], patterns={}), label(move)
         now = memory["moves"] = memory["moves"] + 1

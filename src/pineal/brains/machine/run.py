@@ -35,6 +35,7 @@ class MachineRun(Run):
         self._soon(lambda: self._machine.passage.begin(self))
 
     def tick(self, dt: float = 1.0) -> Status:
+        """As `Run.tick`."""
         if self._slots[0] is None and self._slots[self._machine.ended]:
             self._check_tick(dt)
             self.time += dt
@@ -42,6 +43,7 @@ class MachineRun(Run):
         return Run.tick(self, dt)
 
     def send(self, event: str, /, **values: Any) -> bool:
+        """As `Run.send`."""
         # This is Passage.take, written out for the commonest case, since each call costs a fifth of the whole.
         slots = self._slots
         try:

@@ -20,6 +20,8 @@ from pineal.mind.runtime import Runtime
 
 
 class Observation(TypedDict):
+    """What a learner believes, as numbers, and which actions it thinks possible."""
+
     observation: NDArray[np.float32]
     action_mask: NDArray[np.int8]
 

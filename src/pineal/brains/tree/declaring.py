@@ -75,14 +75,17 @@ def wait(seconds: Any) -> Behaviour:
 
 
 def invert(child: Any) -> Behaviour:
+    """Fails when the child succeeds, and succeeds when it fails."""
     return _shape("invert", Recast, (child,), None)
 
 
 def force_success(child: Any) -> Behaviour:
+    """Succeeds however the child ends."""
     return _shape("force success", Recast, (child,), None)
 
 
 def force_failure(child: Any) -> Behaviour:
+    """Fails however the child ends."""
     return _shape("force failure", Recast, (child,), None)
 
 

@@ -17,6 +17,7 @@ class Audible:
     """A mixin for a typeclass, which lets minds hear what it says. It goes before Evennia's own base class."""
 
     def at_say(self: Any, message: str, *args: Any, **kwargs: Any) -> None:
+        """Evennia's hook. It passes all but whispers on to the voice channel."""
         super().at_say(message, *args, **kwargs)  # type: ignore[misc]
         if (voices := self.ndb.pineal) and not kwargs.get("whisper"):
             voices.relay(self, message)

@@ -142,6 +142,7 @@ class Scene:
         self._task = (tasks or TaskManagerGlobal.taskMgr).add(step, "pineal", sort=_SORT)
 
     def stop(self) -> None:
+        """Remove the task that `start` added."""
         if self._task is not None:
             self._task.remove()
             self._task = None

@@ -83,9 +83,11 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         EzPickle.__init__(self, game, self.possible_agents, reward, **options, render_mode=render_mode)
 
     def observation_space(self, agent: EntityId) -> spaces.Dict:
+        """A dict of `observation` and `action_mask`."""
         return self.observation_spaces[self._learner(agent)]
 
     def action_space(self, agent: EntityId) -> "spaces.Discrete[Any]":
+        """One number for each of the encoding's actions."""
         return self.action_spaces[self._learner(agent)]
 
     def encoding(self, agent: EntityId) -> Encoding:
@@ -154,6 +156,7 @@ class GameEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         return drawn(self._current(), self.agents) if self.render_mode else None
 
     def close(self) -> None:
+        """Close the episode's world."""
         episode, self._episode, self.agents = self._episode, None, []
         if episode:
             episode.world.close()

@@ -120,9 +120,11 @@ class Graph(Generic[Node]):
         self._closed.update(self._between(a, b, one_way))
 
     def open(self, a: Node, b: Node, *, one_way: bool = False) -> None:
+        """The reverse of `close`."""
         self._closed.difference_update(self._between(a, b, one_way))
 
     def position(self, node: Node) -> Position | None:
+        """Where a node is, if it was given a place."""
         self._check(node)
         return self._positions.get(node)
 
