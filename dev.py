@@ -3,6 +3,7 @@
 python3 dev.py demo [options for `pineal run`]
 python3 dev.py test [options for pytest]
 python3 dev.py lint
+python3 dev.py api    (pins additions to the public API, and writes docs/api.md)
 python3 dev.py bench [--quick] [workload ...]
 """
 
@@ -30,8 +31,8 @@ def python(home: Path) -> Path:
 BIN, PYTHON = scripts(VENV), python(VENV)
 
 
-def run(*command: str | Path) -> None:
-    status = subprocess.run(command, cwd=ROOT, check=False).returncode
+def run(*command: str | Path, folder: Path = ROOT) -> None:
+    status = subprocess.run(command, cwd=folder, check=False).returncode
     if status:
         sys.exit(status)
 
@@ -69,6 +70,9 @@ def main(arguments: list[str]) -> None:
         run(PYTHON, "-m", "ruff", "format", "--check", ".")
         run(PYTHON, "-m", "mypy")
         run(BIN / "lint-imports")
+    elif command == ["api"]:
+        install(tools=True)
+        run(PYTHON, "-m", "surface", folder=ROOT / "tests")
     elif command == ["bench"]:
         install(tools=False, home=BENCH)
         run(python(BENCH), "-m", "benchmarks", *rest)
