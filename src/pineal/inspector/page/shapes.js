@@ -64,7 +64,8 @@ export function label(pen, room, text, x, y, radius, color) {
   const words = text.length > 24 ? `${text.slice(0, 23)}…` : text;
   const { width } = pen.measureText(words);
   const spots = [[x - width / 2, y + radius + 2], [x + radius + 3, y - 6], [x - radius - width - 3, y - 6], [x - width / 2, y - radius - 14]];
-  const spot = spots.find(([left, top]) => room.take(left, top, width, 12));
+  const whole = spots.filter(([left]) => left >= 0 && left + width <= pen.canvas.clientWidth);
+  const spot = whole.find(([left, top]) => room.take(left, top, width, 12));
   if (!spot) return;
   Object.assign(pen, { strokeStyle: "#0d1016c0", lineWidth: 3, lineJoin: "round", fillStyle: color });
   pen.strokeText(words, spot[0], spot[1] + 10);
