@@ -37,7 +37,7 @@ for shape, diagonal, dearest in [((36, 34), True, 1), ((3, 140), False, 1), ((36
     field = finder.flow(goal, **options)
     answers.append([field.distance.round(6).tolist(), field.directions(doors).round(6).tolist()])
 sys.setprofile(None)
-idle = [kernel.__name__ for kernel in kernels if kernel.__code__ not in called]
+idle = [kernel.__name__ for kernel in kernels if getattr(kernel, "function", kernel).__code__ not in called]
 print(json.dumps({"before": before, "after": compiled(), "answers": answers, "idle": idle}))
 """
 
