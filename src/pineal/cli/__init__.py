@@ -1,5 +1,6 @@
 """The `pineal` command."""
 
+import io
 import sys
 
 import typer
@@ -43,6 +44,8 @@ def pineal() -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding.lower() != "utf-8":  # As in a pipe on Windows.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = app(sys.argv[1:] or ["--help"], prog_name="pineal", standalone_mode=False)
     except (UserError, typer.TyperException) as error:

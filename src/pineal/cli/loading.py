@@ -69,7 +69,9 @@ def load_game(name: str) -> type[pineal.Game]:
 
 def find_game(name: str, module: ModuleType | None = None) -> tuple[ModuleType, type[pineal.Game] | None]:
     """A shipped game's name, a Python file or a folder; `:Class` picks one of several."""
-    source, _, wanted = name.rpartition(":") if not Path(name).exists() and ":" in name else (name, "", "")
+    source, colon, wanted = name.rpartition(":")
+    if not colon or Path(name).exists() or {"/", "\\"} & set(wanted):  # The colon may be a drive's.
+        source, wanted = name, ""
     module = module or _import(source)
     games = {
         game.__name__: game

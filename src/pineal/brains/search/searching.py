@@ -96,7 +96,7 @@ class Search:
         check_seconds(seconds, "seconds", optional=True)
         stops, called_off, tree = self._stops, CALLED_OFF.get(), self._tree
         left = iterations or (1000 if seconds is None else math.inf)
-        deadline = time.monotonic() + (math.inf if seconds is None else seconds)
+        deadline = time.perf_counter() + (math.inf if seconds is None else seconds)
         with self._turn():
             self._check_state()
         while True:
@@ -106,7 +106,13 @@ class Search:
                 if left and not tree.root.settled:
                     tree.iterate()
                     left -= 1
-                if not left or tree.root.settled or stops != self._stops or called_off() or time.monotonic() > deadline:
+                if (
+                    not left
+                    or tree.root.settled
+                    or stops != self._stops
+                    or called_off()
+                    or time.perf_counter() > deadline
+                ):
                     tree.check_players()
                     self._likeness = likeness(self.state)  # The model may have filled a cache in it.
                     return result_of(tree)

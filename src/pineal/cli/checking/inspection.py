@@ -14,7 +14,6 @@ from pineal.cli.checking.company import Company
 from pineal.cli.loading import UserError
 from pineal.contract.contract import model_of
 from pineal.contract.errors import FileError
-from pineal.protocol.text.reading import read_file
 from pineal.record import saves
 from pineal.space.routing import read_scenarios
 from pineal.story.checks import conflicts, knowledge, means
@@ -82,6 +81,8 @@ class Inspection:
             case "apollo" | "agentspeak" as language:
                 self._programs.append((language, name))
             case "messages":
+                from pineal.protocol.text.reading import read_file  # Here, so that `--help` does not load lark.
+
                 read_file(name)
             case "recording":
                 with pineal.Recording(name) as recording:

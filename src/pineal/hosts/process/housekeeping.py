@@ -20,7 +20,12 @@ def die_with(parent: int, *, by_signal: bool) -> None:
 
     def watch() -> None:
         with contextlib.suppress(OSError):
-            os.read(0, 1)  # The game holds the other end, and writes nothing more.
+            if sys.platform == "win32":  # There, a thread that reads stdin can make the import of a DLL hang.
+                import _winapi
+
+                _winapi.WaitForSingleObject(_winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent), _winapi.INFINITE)
+            else:
+                os.read(0, 1)  # The game holds the other end, and writes nothing more.
         os._exit(0)
 
     def watch_parent() -> None:  # A process that the game has forked may hold that end too.

@@ -69,14 +69,14 @@ class Lodging(InlineHost):
         super().__init__(model, seed, faults, None, lockstep=hello.lockstep)
         self._watchdog, self._threads.prepare = _Terrier(faults, uplink, hello), housekeeping.stand_back
         self._uplink, self._parcels = uplink, uplink.parcels
-        self._wary_until = time.monotonic() + 60 if hello.wary else 0.0
+        self._wary_until = time.perf_counter() + 60 if hello.wary else 0.0
         self._threads.meanwhile, self._beat_at = self._beat, 0.0
         self._tickets: dict[EntityId, int] = {}
         self._woken: dict[EntityId, None] = {}
         self._told: dict[EntityId, Explanation | None] = {}  # The latest decision that the game has.
         self._unsaved: dict[EntityId, float] = {}  # Since when each has had beliefs that no checkpoint holds.
         self._uncovered: dict[EntityId, int] = {}  # Endings, commands and messages that the game keeps meanwhile.
-        self._allowance, self._allowed_at = 0.0, time.monotonic()
+        self._allowance, self._allowed_at = 0.0, time.perf_counter()
 
     def change(self, changes: wire.Changes, minds: dict[int, Mind | Exception]) -> None:
         self.now.time = changes.time
@@ -96,12 +96,12 @@ class Lodging(InlineHost):
                 self._tickets[arrival.id] = arrival.ticket
 
     def _beat(self) -> None:
-        if (now := time.monotonic()) > self._beat_at + _BEAT:
+        if (now := time.perf_counter()) > self._beat_at + _BEAT:
             self._beat_at = now
             self._uplink.send(wire.Alive())
 
     def _wake(self, runtime: Runtime, deliveries: list[Delivery], turn: str | None) -> None:
-        if self._wary_until > time.monotonic():
+        if self._wary_until > time.perf_counter():
             self._uplink.send(wire.Waking(runtime.id))
         self._beat()
         self._woken[runtime.id] = None
@@ -111,12 +111,12 @@ class Lodging(InlineHost):
         batch = replace(
             step.batch, deliveries={id: news for id, news in step.batch.deliveries.items() if id in self.agents}
         )
-        self._beat_at = time.monotonic()
+        self._beat_at = time.perf_counter()
         for news in batch.deliveries.values():
             news.percepts = wire.unfold(news.percepts)
         self.audit(step.audit)
         self.deliver(batch)
-        stamp, attention, now = (batch.step, batch.time), self.attention(), time.monotonic()
+        stamp, attention, now = (batch.step, batch.time), self.attention(), time.perf_counter()
         asked: dict[EntityId, list[Request]] = {}
         for request in self.take():
             asked.setdefault(request.agent, []).append(replace(request, answers=stamp))
@@ -149,13 +149,13 @@ class Lodging(InlineHost):
 
     def checkpoint_some(self) -> list[wire.Entry]:
         """Those that have waited longest, for as long as the time allowed for it lasts."""
-        began, entries = time.monotonic(), []
+        began, entries = time.perf_counter(), []
         self._allowance = min(self._allowance + (began - self._allowed_at) * _CHECKPOINT_SHARE, _CHECKPOINT_BURST)
-        while self._unsaved and time.monotonic() - began < self._allowance:
+        while self._unsaved and time.perf_counter() - began < self._allowance:
             id, since = next(iter(self._unsaved.items()))
             if began - since < _CHECKPOINT_EVERY:
                 break
             entries.append(self.checkpoint(id))
-        self._allowed_at = time.monotonic()
+        self._allowed_at = time.perf_counter()
         self._allowance -= self._allowed_at - began
         return entries

@@ -23,6 +23,12 @@ SIGNATURE = b"SQLite format 3\0"
 _HEADER = struct.Struct(">60xI4xI28x")  # SQLite's, with the user's version and the application's id.
 
 
+def _address(path: Path) -> str:
+    """SQLite refuses an address that names a host, as that of a file on a Windows share does."""
+    address = path.as_uri()
+    return address if address.startswith("file:///") else address.replace("file://", "file:////", 1)
+
+
 class Detached(Unpacker):
     """It needs none of the game's code: each member of an enum is stood in for by one with its name and value."""
 
@@ -87,7 +93,7 @@ class File:
 
     def _connect(self) -> None:
         try:
-            self._open(f"{self.path.as_uri()}?mode=ro")
+            self._open(f"{_address(self.path)}?mode=ro")
         except sqlite3.OperationalError:
             if not self._journal.exists():
                 raise
@@ -95,7 +101,7 @@ class File:
             copy = Path(self._closing.enter_context(tempfile.TemporaryDirectory(prefix="pineal-"))) / "copy"
             shutil.copyfile(self._journal, f"{copy}-journal")
             shutil.copyfile(self.path, copy)
-            self._open(copy.as_uri())
+            self._open(_address(copy))
 
     def _open(self, address: str) -> None:
         self._tables = sqlite3.connect(address, timeout=10.0, uri=True, check_same_thread=False)

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pineal.contract.extras import require
+
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
 _MOST_TOKENS = 64
 
@@ -30,12 +32,11 @@ def _files(source: str) -> tuple[Path, Path]:
 
 class Encoder:
     def __init__(self, source: str | os.PathLike[str]) -> None:
-        try:
-            import huggingface_hub  # noqa: F401
-            import onnxruntime
-            from tokenizers import Tokenizer
-        except ImportError as error:
-            raise ImportError(f'a model needs {error.name}: pip install "path/to/pineal[paraphrase]"') from error
+        for module in ("huggingface_hub", "onnxruntime", "tokenizers"):
+            require(module, module, "paraphrase", "a sentence model")
+        import onnxruntime  # By statement too, for PyInstaller to see.
+        from tokenizers import Tokenizer
+
         self._source = os.fspath(source)
         vocabulary, weights = _files(self._source)
         self._tokenizer = Tokenizer.from_file(str(vocabulary)).compile()
