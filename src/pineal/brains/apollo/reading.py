@@ -8,7 +8,7 @@ from lark import Token
 from pineal.brains.apollo import syntax
 from pineal.brains.apollo.terms import Learning, Library, Model, Name, Plan, Rule, Source, Step
 from pineal.contract.errors import FileError, Origin, suggest
-from pineal.contract.files.reading import normalised, read_text
+from pineal.contract.files.reading import is_file, normalised, read_text
 
 _ONLY_IN_A_BODY = ("execute", "fetch", "wait")
 
@@ -49,7 +49,7 @@ class _Reader:
 
     def _include(self, name: Token) -> None:
         path = Path(self._file).parent / name[1:-1]
-        if "\0" in name or not path.is_file():
+        if not is_file(path):
             raise self._error(name, f"there is no file {str(path)!r} to include")
         if path.resolve() not in self._included:
             self._included.add(path.resolve())

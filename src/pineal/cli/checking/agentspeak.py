@@ -18,6 +18,8 @@ def check(file: str, contract: Contract | None) -> Iterator[FileError | str]:
             agency.load(Path(file))
         return
     program = AgentSpeak.from_file(file)
+    if not (program._source.beliefs or program._source.goals or program._source.plans):
+        yield f"{file}: it has no belief, goal or plan"
     for name in dict.fromkeys(term.name for term, _ in program._calls() if "." in term.name):
         if name not in ACTIONS and name not in NOT_SUPPORTED:
             program.internal_action(name)(_stand_in)

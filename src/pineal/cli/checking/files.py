@@ -13,6 +13,7 @@ from pineal.contract.contract import model_of
 from pineal.contract.errors import FileError
 from pineal.contract.files import loading
 from pineal.contract.files.nodes import Node
+from pineal.contract.files.reading import is_file
 from pineal.contract.model import Model
 from pineal.record import saves
 from pineal.story.reading import top_fields
@@ -70,6 +71,8 @@ def kind_of(name: str) -> FileKind:
         return "recording"
     if saves.SIGNATURE[1:12] in data[:32] or suffix in _BY_SUFFIX:
         return _BY_SUFFIX.get(suffix, "save")
+    if suffix == ".txt" and Path(path.stem).suffix.lower() in (*_BY_SUFFIX, ".yaml", ".yml"):  # As Notepad saves it.
+        raise FileError(name, 0, f"its name ends in .txt; rename it to {path.stem}")
     if suffix not in (".yaml", ".yml", ".json", ".jsonc") and _TREES.search(data.replace(b"\0", b"")):
         return "trees"
     if suffix not in (".yaml", ".yml", ".json", ".jsonc", ".xml"):
@@ -101,7 +104,7 @@ def named_contract(organisation: Organisation) -> Path | None:
     if (node := top_fields(root).get("contract")) is None:
         return None
     path = Path(root.file).parent / node.text("contract")
-    if path.suffix == ".py" or not path.is_file():
+    if path.suffix == ".py" or not is_file(path):
         hint = "give Python files on the command line" if path.suffix == ".py" else "there is no such file"
         raise node.error(f"`contract` must lead to a contract's file, not to {path}; {hint}")
     return path

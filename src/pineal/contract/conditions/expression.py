@@ -182,12 +182,25 @@ def tree_of(text: str) -> ast.expr:
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         hint = pasted(error) or ("compare with ==, and join with and, or, not" if text.strip() else "it is empty")
         raise ContractError(f"this is not an expression ({getattr(error, 'msg', error)}); {hint}") from None
+    if isinstance(tree, ast.Tuple) and not _is_bracketed(text):  # As a condition it would always be true.
+        raise ContractError(
+            "it has a comma outside brackets; join conditions with `and`, write a fraction as 1.5 and a point as (x, y)"
+        )
     level: list[ast.AST] = [tree]
     for _ in range(_DEEPEST):
         level = [child for node in level for child in ast.iter_child_nodes(node)]
     if level:
         raise ContractError(f"a condition may be nested at most {_DEEPEST} deep")
     return tree
+
+
+def _is_bracketed(items: str) -> bool:
+    """Of a tuple's text."""
+    with contextlib.suppress(SyntaxError, RecursionError, MemoryError):
+        match ast.parse(f"[{items}\n]", mode="eval").body:
+            case ast.List(elts=[ast.Tuple()]):
+                return True
+    return False
 
 
 def _text(tree: ast.expr) -> str:

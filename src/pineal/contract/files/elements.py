@@ -12,6 +12,7 @@ from defusedxml.ElementTree import DefusedXMLParser
 from pineal.contract.errors import FileError
 from pineal.contract.files.nodes import DEEPEST
 from pineal.contract.files.reading import MOST_VALUES
+from pineal.space.formats.mishaps import retyping
 
 ROOT = "contract"
 WRAP = f'put it all inside <{ROOT} version="1"> and </{ROOT}>'
@@ -108,6 +109,8 @@ def _cause(error: ParseError, data: bytes, inner: Element) -> str:
         hint = "nothing may come before <?xml ...?>, not even a blank line"
     elif re.search("=\\s*[\u201c\u201d\u2018\u2019]", text):
         hint = "use straight quotes, not curly ones"
+    elif cure := retyping(text[column : column + 1]):
+        hint = cure
     elif "\ufffd" in text or "encoding" in cause:
         hint = "save the file as UTF-8, and name no other encoding in it"
     else:

@@ -81,7 +81,7 @@ class Node:
         found = self.entries(what)
         for key in found:
             if key not in known:
-                split = key.count(")") > key.count("(")
+                split = key.count(")") > key.count("(") or re.search(r"\w\.\w.* | .*\w\.\w", key)
                 hint = "inside { }, put a value that has a comma in quotes" if split else suggest(key, known)
                 raise self.error(f"{what} has no key {key!r}; {hint}", key)
         found = {key: node for key, node in found.items() if not node.is_null}

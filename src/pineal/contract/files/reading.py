@@ -1,6 +1,6 @@
 """Reads YAML 1.2 and JSON into nodes. No tag is obeyed, and a file that would blow up is refused as it is read."""
 
-import codecs
+import json
 import os
 import re
 from collections.abc import Iterator
@@ -9,9 +9,11 @@ from typing import Any
 
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import YAMLError
+from ruamel.yaml.scanner import Scanner
 
 from pineal.contract.errors import FileError
 from pineal.contract.files.nodes import DEEPEST, Node
+from pineal.space.formats.mishaps import CURLY, UNSEEN, mishap, retyping
 
 Location = str | os.PathLike[str]
 
@@ -20,6 +22,8 @@ MOST_VALUES = 100_000  # With every alias counted in full.
 _JSON_PARTS = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|//[^\n]*|/\*.*?(?:\*/|\Z)|\t', re.DOTALL)
 # In an indent, or after a key. YAML would take it for part of a name.
 _NO_BREAK = re.compile(r"""^[ -]*+(?:(?:"[^"\n]*+"|[^:#'"\n]*+): *+)?\xa0""", re.MULTILINE)
+_PASTED = re.compile(f"^[{CURLY}{UNSEEN}]|[{UNSEEN}]$")  # It would become part of a name or a choice.
+_BLANK = re.compile(r"^ *+\t[ \t]*+$", re.MULTILINE)
 
 
 def read_text(path: Location, *, any_size: bool = False) -> str:
@@ -35,7 +39,14 @@ def read_bytes(path: Location, *, any_size: bool = False) -> bytes:
         raise FileError(name, 0, f"it cannot be read: {error.strerror or error}") from None
     if len(data) > LARGEST and not any_size:
         raise FileError(name, 0, f"it is larger than {LARGEST:,} bytes")
+    if found := mishap(data):
+        raise FileError(name, *found)
     return data
+
+
+def is_file(path: Path) -> bool:
+    """Of a path that a file names. `Path.is_file` raises for one that is too long."""
+    return os.path.isfile(path)  # noqa: PTH113
 
 
 def normalised(text: str) -> str:
@@ -44,10 +55,9 @@ def normalised(text: str) -> str:
 
 
 def decode(data: bytes, name: str) -> str:
-    """UTF-8, or UTF-16 with its mark."""
-    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
+    """UTF-8, UTF-16 or UTF-32."""
     try:
-        return normalised(data.decode(encoding))
+        return normalised(data.decode(json.detect_encoding(data)))
     except UnicodeDecodeError as error:
         raise FileError(
             name, data.count(b"\n", 0, error.start) + 1, "this is not UTF-8; save the file as that"
@@ -85,8 +95,10 @@ def parse(text: str, file: str, *, aliases: bool = True) -> Node:
     if found := _NO_BREAK.search(text):
         line = text.count("\n", 0, found.end()) + 1
         raise FileError(file, line, "this line has a no-break space, as from a web page; retype it as a plain one")
+    yaml = YAML(typ="safe", pure=True)
+    yaml.Scanner = _Scanner
     try:
-        return _Builder(file, iter(YAML(typ="safe", pure=True).parse(text)), aliases).document()
+        return _Builder(file, iter(yaml.parse(_BLANK.sub("", text))), aliases).document()
     except YAMLError as error:
         raise _syntax_error(error, text, file) from None
     except (AssertionError, ValueError, OverflowError) as error:  # Of a %YAML line, or an escape out of range.
@@ -102,7 +114,7 @@ def _syntax_error(error: Any, text: str, file: str) -> FileError:
     if (start := getattr(error, "context_mark", None)) and start.line + 1 != line and error.context:
         cause += f", {error.context} from line {start.line + 1}"
     if "\t" in lines[line - 1]:
-        cause += "; indent with spaces, not tabs"
+        cause += "; indent with spaces, not tabs" if re.match(r"[ -]*\t", lines[line - 1]) else "; use spaces, not tabs"
     elif lines[line - 1].startswith("```"):
         cause += "; leave out Markdown's ``` lines"
     elif "mapping values" in cause:
@@ -110,6 +122,20 @@ def _syntax_error(error: Any, text: str, file: str) -> FileError:
     elif re.search(r":\s+['\"].*['\"]\s*[^\s#,\]}]", lines[line - 1]):
         cause += "; a condition that starts with a quote must be in quotes as a whole"
     return FileError(file, line, cause)
+
+
+def _is_digits(node: Node) -> bool:
+    return isinstance(node.value, str) and not node.quoted and node.value.removeprefix("-").isdecimal()
+
+
+class _Scanner(Scanner):
+    """YAML allows a tab wherever it is no indent, as before a comment. ruamel's own scanner does not."""
+
+    def scan_to_next_token(self) -> None:
+        super().scan_to_next_token()
+        while self.reader.peek() == "\t" and (self.flow_level or not self.allow_simple_key):
+            self.reader.forward()
+            super().scan_to_next_token()
 
 
 class _Builder:
@@ -142,6 +168,8 @@ class _Builder:
         if isinstance(event, events.ScalarEvent):
             text = event.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # JSON's pairs.
             node = Node(self._file, line, text, quoted=bool(event.style) or tag.endswith(":str"))
+            if not event.style and (odd := _PASTED.search(text)):
+                raise node.error(f"in {text!r:.60}, {retyping(odd[0])}; to keep it, put straight quotes round it all")
         elif isinstance(event, events.SequenceStartEvent):
             node = Node(self._file, line, list(self._children(depth)))
         else:
@@ -171,6 +199,8 @@ class _Builder:
             if key.value == "<<" and not key.quoted:
                 merged += value.items()
                 continue
+            if value.value == "" and _is_digits(key) and own and _is_digits(whole := next(reversed(own.values()))):
+                raise key.error(f"write {whole.value},{key.value} with a point, as {whole.value}.{key.value}")
             if (name := key.text("a key")) in own:
                 raise key.error(f"{name!r} is given twice; it is also on line {lines[name]}")
             own[name], lines[name] = value, key.line

@@ -12,6 +12,7 @@ from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from pineal.contract.files.nodes import Node
 from pineal.contract.files.reading import LARGEST
+from pineal.space.formats.mishaps import CURLY
 
 _SHORT = 64  # Characters. A longer list or mapping of plain values has a line for each.
 _OLD_FLAGS = ("yes", "no", "on", "off")  # To a reader of YAML 1.1, as many engines have.
@@ -43,7 +44,8 @@ def to_yaml(data: dict[str, Any]) -> str:
 
 def _styled(value: Any, depth: int) -> Any:
     if isinstance(value, str):
-        return DoubleQuotedScalarString(value) if is_ambiguous(value) or not value.isprintable() else value
+        is_plain = value.isprintable() and not (is_ambiguous(value) or value.startswith(tuple(CURLY)))
+        return value if is_plain else DoubleQuotedScalarString(value)
     if not isinstance(value, dict | list):
         return value
     found: Any

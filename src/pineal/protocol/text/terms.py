@@ -19,6 +19,7 @@ _NUMBERED = "X-pineal-number"
 _CONSTANTS = {"true": True, "false": False, "nil": None}
 _INTEGER = re.compile(r"[+-]?(?:(0x)[0-9a-f]+|[0-9]+)")
 _FLOAT = re.compile(r"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:e[+-]?[0-9]++)?")
+_COMMA = re.compile(r".*,|[+-]?[0-9.]++,.*")  # It would be taken for a word.
 
 # What SL has no form for is a function of Pineal's own. Each is given its arguments, already read.
 _MAKERS: dict[str, Callable[..., Any]] = {
@@ -62,6 +63,8 @@ def _atom(item: Item) -> Any:
     word = item.word
     if word.startswith(":"):
         raise item.error(f"{item.text} is out of place; give all the arguments by name, or none")
+    if _COMMA.fullmatch(word):
+        raise item.error(f"{item.shown} has a comma; put only spaces between terms, and write a fraction as 1.5")
     try:
         if whole := _INTEGER.fullmatch(word):
             return int(word, 16 if whole[1] else 10)

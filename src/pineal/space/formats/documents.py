@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from pineal.space.formats.limits import DEEPEST, MOST_BYTES
+from pineal.space.formats.mishaps import mishap, retyping
 from pineal.space.level import LevelError
 
 LINE = "@line"  # The key under which a tree made from XML keeps each element's line.
@@ -27,13 +28,18 @@ def at(place: object) -> Iterator[None]:
 
 def contents_of(path: Path) -> bytes:
     try:
+        if path.is_dir():
+            raise LevelError("it is a folder, not an ordinary file")
         if not path.is_file():  # A device or a pipe might never end.
             raise LevelError("it is not an ordinary file" if path.exists() else "there is no such file")
         if (size := path.stat().st_size) > MOST_BYTES:
             raise LevelError(f"it is too large: {size:,} bytes, and the most is {MOST_BYTES // 2**20} MB")
-        return path.read_bytes()
+        data = path.read_bytes()
     except (OSError, UnicodeError) as error:
         raise LevelError(f"it cannot be read: {getattr(error, 'strerror', error)}") from None
+    if found := mishap(data):
+        raise LevelError("line {}: {}".format(*found))
+    return data
 
 
 def beside(path: Path, reference: str) -> Path:
@@ -56,6 +62,7 @@ def from_json(data: bytes) -> "Node":
     except json.JSONDecodeError as error:
         cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
         cause = "the JSON is cut short" if cut else f"the JSON is broken or cut short ({error.msg})"
+        cause = retyping(text[error.pos : error.pos + 1]) or cause
         raise LevelError(f"line {error.lineno}, column {error.colno}: {cause}") from None
     except RecursionError:
         raise LevelError("the JSON is nested too deeply") from None

@@ -8,6 +8,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
 from pineal.space.formats.documents import LINE, Node, at, check_depth
+from pineal.space.formats.mishaps import character_at, retyping
 from pineal.space.level import LevelError
 
 _LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
@@ -52,7 +53,8 @@ def parse(data: bytes) -> Node:
     except ParseError as error:
         line, column = error.position
         cause = "cut short" if error.code in _CUT_SHORT else f"broken ({expat.ErrorString(error.code)})"
-        raise LevelError(f"line {line}, column {column + 1}: the XML is {cause}") from None
+        cause = retyping(character_at(data, line, column)) or f"the XML is {cause}"
+        raise LevelError(f"line {line}, column {column + 1}: {cause}") from None
     except DefusedXmlException:
         line = builder.expat.CurrentLineNumber
         raise LevelError(f"line {line}: it declares an XML entity, which is refused, as it could be a bomb") from None

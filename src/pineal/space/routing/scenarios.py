@@ -1,5 +1,6 @@
 """Reads the scenario files of the Moving AI benchmarks."""
 
+import json
 import math
 import os
 from pathlib import Path
@@ -24,7 +25,8 @@ class Scenario(NamedTuple):
 def read_scenarios(path: str | os.PathLike[str]) -> list[Scenario]:
     """The scenarios of a `.scen` file, in order. Raises ValueError, naming the line, for what is not one."""
     scenarios: list[Scenario] = []
-    lines = Path(path).read_text(encoding="utf-8-sig", errors="replace").split("\n")
+    data = Path(path).read_bytes()
+    lines = data.decode(json.detect_encoding(data), "replace").splitlines()
     rows = [(number, line.strip()) for number, line in enumerate(lines, 1) if line.strip()]
     number, heading = rows[0] if rows else (1, "")
     try:

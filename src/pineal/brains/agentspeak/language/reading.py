@@ -29,7 +29,7 @@ from pineal.brains.agentspeak.language.terms import (
 from pineal.brains.agentspeak.language.unifying import rebuilt
 from pineal.brains.agentspeak.language.writing import text_of
 from pineal.contract.errors import FileError, Origin, suggest
-from pineal.contract.files.reading import normalised, read_text
+from pineal.contract.files.reading import is_file, normalised, read_text
 
 _DIRECTIVES = ("include", "namespace", "begin", "end", "register_function")
 
@@ -53,8 +53,8 @@ class Shelf:
         self._texts: dict[Path, str] = {}
 
     def find(self, name: str, beside: str) -> Path | None:
-        paths = [folder / name for folder in (Path(beside).parent, *self.folders, Path())] if "\0" not in name else []
-        return next((path for path in paths if path in self._texts or path.is_file()), None)
+        paths = [folder / name for folder in (Path(beside).parent, *self.folders, Path())]
+        return next((path for path in paths if path in self._texts or is_file(path)), None)
 
     def text(self, path: Path) -> str:
         if path not in self._texts:
@@ -139,7 +139,9 @@ class _Reader:
             case "end", None, () if self._begun:
                 line, self._ns, begun, args, items = self._begun.pop()
                 self._take(patterns.applied(begun, args, items, line) if begun != "namespace" else ())
-            case "register_function", None, (str(function), float(arity), str(rule)):
+            case "register_function", None, (str(function), float(arity), str(rule)) if (
+                arity.is_integer() and arity >= 0
+            ):
                 self._source.functions[function, int(arity)] = rule
             case _ if name in _DIRECTIVES:
                 usage = (

@@ -136,6 +136,8 @@ def _stray(character: str) -> str:
         return "this quote is not closed on its line"
     if character == "/":
         return "this comment is not closed"
+    if character < " ":
+        return f"the control character {character!r} has no meaning here"
     if not character.isascii():
         return f"retype the {unicodedata.name(character, 'character').lower()} in plain ASCII, or put it in a string"
     return f"`{character}` has no meaning here" + (f"; {_HINTS[character]}" if character in _HINTS else "")

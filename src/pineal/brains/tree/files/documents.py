@@ -7,7 +7,7 @@ from pathlib import Path
 from pineal.brains.tree.files import markup
 from pineal.brains.tree.files.markup import Element
 from pineal.contract.errors import FileError, suggest
-from pineal.contract.files.reading import read_text
+from pineal.contract.files.reading import is_file, read_text
 
 KINDS = ("Action", "Condition", "Control", "Decorator", "SubTree")
 INPUT, OUTPUT, INOUT = "input_port", "output_port", "inout_port"
@@ -69,7 +69,7 @@ class Document:
         if element.attributes.get("ros_pkg"):
             raise element.error("ros_pkg is not supported; give a path from this file", "ros_pkg")
         path = Path(element.file).parent / element.need("path").replace("\\", "/")
-        if not os.path.isfile(path):  # noqa: PTH113 - it does not raise for a name that is too long
+        if not is_file(path):
             beside = [each.name for each in path.parent.glob("*.xml")] if os.path.isdir(path.parent) else []  # noqa: PTH112
             raise element.error(f"there is no file {path} to include; {suggest(path.name, beside)}", "path")
         if path.resolve() in (Path(each).resolve() for each in chain):
