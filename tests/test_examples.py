@@ -1,12 +1,10 @@
 import json
-import re
 import subprocess
 import sys
 
 import pytest
+from docs.manual import blocks
 from support import ROOT, command
-
-DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def python(*args):
@@ -20,9 +18,7 @@ def test_the_first_game_puts_the_fire_out_as_the_readme_shows():
     assert run.stderr == ""
     assert run.stdout in readme
     source = (ROOT / "examples" / "01_first_game.py").read_text(encoding="utf-8")
-    blocks = re.findall(r"```python\n(.*?)```", readme, re.DOTALL)
-    assert blocks
-    assert all(block in source for block in blocks)
+    assert {each.text in source for each in blocks("README", "python")} == {True}
 
 
 @pytest.mark.parametrize(("clumsy", "outcome"), [("true", "success"), ("false", "failure")])
@@ -34,12 +30,6 @@ def test_the_watchman_catches_only_a_thief_whom_he_hears(clumsy, outcome):
 def test_the_boxer_is_hit_early_in_each_round_and_not_late():
     rounds = [line[:30] for line in python("examples/20_sparring.py").stdout.splitlines()[:2]]
     assert [("X" in marks[:5], "X" in marks[20:]) for marks in rounds] == [(True, False)] * 2
-
-
-@pytest.mark.parametrize("page", DOCS, ids=lambda page: page.name)
-def test_links_in_the_docs_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
 def test_importing_pineal_loads_no_command_line_or_game():

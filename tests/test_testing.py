@@ -1,10 +1,9 @@
 """A mind can be tested with no game."""
 
-import re
-
 import pytest
+from docs.running import runs
 from mind.cast import Lamp, Person, Shot, Stage
-from support import ROOT, attempt, example
+from support import attempt, example
 
 import pineal
 from pineal.testing import Bench
@@ -28,11 +27,11 @@ def outcome_of(step):
     return bench, bench.next(), outcomes
 
 
-def test_the_example_in_the_manual_holds():
-    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "testing.md").read_text(), re.DOTALL)
-    exec(code, names := dict(vars(example("01_first_game"))))
-    assert names["second"].action == "chop"
-    assert names["bench"].time == pytest.approx(5.5)
+@runs("testing")
+def test_the_example_in_the_manual_holds(doc):
+    game = example("01_first_game")
+    doc.run(crew=game.crew, Firefighter=game.Firefighter, Door=game.Door)
+    assert (doc.second.action, doc.bench.time) == ("chop", pytest.approx(5.5))
 
 
 def test_the_first_crew_swaps_tools_before_it_chops():

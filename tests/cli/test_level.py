@@ -2,11 +2,12 @@
 
 import json
 import re
-import runpy
+from pathlib import Path
 
 import pytest
+from docs.running import runs
 from PIL import Image
-from support import ROOT, command
+from support import command
 
 KEEP = """<map orientation="orthogonal" width="4" height="3" tilewidth="16" tileheight="16">
 <layer name="Walls" width="4" height="3"><data encoding="csv">0,1,0,0, 0,1,0,0, 0,0,0,0</data></layer>
@@ -126,9 +127,9 @@ def test_a_user_s_game_takes_a_level_at_its_own_scale_and_keeps_it_in_a_save(kee
     assert result["seconds"] > 4  # Round the wall. Straight through it would take 2.
 
 
-def test_the_manual_s_example_runs(keep, monkeypatch):
-    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "levels.md").read_text(), re.DOTALL)
-    monkeypatch.chdir(keep.parent)
-    keep.with_name("example.py").write_text(code)
-    x, y = runpy.run_path("example.py")["guard"].pos
+@runs("levels")
+def test_the_manual_s_example_runs(doc):
+    Path("keep.tmx").write_text(KEEP, encoding="utf-8")
+    doc.run()
+    x, y = doc.guard.pos
     assert x == pytest.approx(40) and 8 <= y <= 40

@@ -1,7 +1,6 @@
 """`pineal why`, `export` and `run --record`, as they are typed."""
 
 import json
-import re
 
 import pytest
 from inspector.visits import ask, served, until
@@ -54,20 +53,3 @@ def test_a_run_can_be_watched_live():
     with served("run", GAME, "--inspect", "--speed", 20, "--json") as url:
         until(url, lambda answer: answer["span"]["closed"])
         assert ask(url, "about")["result"]["digest"] == json.loads(command("run", GAME, "--json").stdout)["digest"]
-
-
-def test_the_manuals_commands_and_program_run(tmp_path):
-    page = (ROOT / "docs/recordings.md").read_text(encoding="utf-8")
-    for line in re.search(r"```\n(pineal run .*?)```", page, re.DOTALL)[1].splitlines():
-        if "inspect" not in line:
-            done = command(*line.partition("#")[0].split()[1:], cwd=tmp_path)
-            assert done.returncode == 0, done.stderr
-    names = {}
-    exec(
-        re.search(r"```python\n(with pineal.Recording.*?)```", page, re.DOTALL)[1].replace(
-            '"fire.rec"', repr(str(tmp_path / "fire.rec"))
-        ),
-        {"pineal": __import__("pineal")},
-        names,
-    )
-    assert names["why"].agent == "bob"

@@ -3,19 +3,17 @@
 import re
 import shlex
 
-from support import ROOT, command
-
-BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8"), re.DOTALL)
+from docs.manual import blocks, fits
+from support import command
 
 
 def test_the_tutorial_shows_the_real_files_and_what_its_commands_print(tmp_path):
     project, commands = tmp_path / "letter", 0
-    for language, text in BLOCKS:
+    for language, text in ((each.language, each.text) for each in blocks("tutorial")):
         if language == "console":
             for line, shown in re.findall(r"^\$ pineal (.*)\n((?:[^$].*\n)*)", text, re.MULTILINE):
                 run = command(*shlex.split(line), cwd=tmp_path, COLUMNS="200")
-                pattern = ".*".join(map(re.escape, re.split(r"\.\.\.\n?", shown)))
-                assert re.fullmatch(pattern, run.stderr + run.stdout, re.DOTALL), line + "\n" + run.stderr + run.stdout
+                assert fits(shown, run.stderr + run.stdout), line + "\n" + run.stderr + run.stdout
                 commands += 1
         elif language == "diff":
             contract = project / "contract.yaml"

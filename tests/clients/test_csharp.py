@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from docs.running import runs
 from peers import Host
 from support import ROOT
 from wiring import SWAP, YARD, Cutter, assert_conforms, assert_swapped, call, certified, notes_in, serving, tool
@@ -171,3 +172,42 @@ def test_csharp_trusts_the_certificate_that_it_is_given_and_no_other(play, tmp_p
 
 def test_csharp_conforms(dotnet):
     assert_conforms(dotnet, next(CLIENT.glob("Swap/bin/Debug/*/Swap.dll")))
+
+
+README_PROJECT = """<Project Sdk="Microsoft.NET.Sdk">
+  <PropertyGroup>
+    <OutputType>Exe</OutputType>
+    <TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>
+    <LangVersion>9.0</LangVersion>
+    <NuGetAudit>false</NuGetAudit>
+    <UseAppHost>false</UseAppHost>
+    <OutDir>out</OutDir>
+  </PropertyGroup>
+  <ItemGroup><Reference Include="LIBRARY" /></ItemGroup>
+</Project>"""
+README_PROGRAM = """using System;
+using Pineal;
+
+var url = Environment.GetEnvironmentVariable("PINEAL_URL");
+var token = Environment.GetEnvironmentVariable("PINEAL_TOKEN");
+var (rows, dt, ann, door) = (new[] { "......" }, 0.1, new Firefighter(), new Door());
+BLOCK
+bridge.Expose<Door>("Door").Property("pos", it => new Point(4.5, 0.5)).Property("open", it => it.Open);
+bridge.Add("door", door);
+while (!door.Open && bridge.Time < 10) { bridge.Wait(); bridge.Update(dt); }
+Console.WriteLine($"{door.Open} {ann.Pos.X > 2}");
+bridge.Dispose();
+
+class Firefighter { public Point Pos = new Point(0.5, 0.5); public string Tool = "axe"; }
+class Door { public bool Open; }
+"""
+
+
+@runs("clients/csharp", "new Bridge")
+def test_csharp_readme_has_its_door_chopped(doc, dotnet):
+    Path("Game.csproj").write_text(README_PROJECT.replace("LIBRARY", str(SCENARIOS.with_name("Pineal.dll"))))
+    Path("Game.cs").write_text(README_PROGRAM.replace("BLOCK", doc.text()), encoding="utf-8")
+    flags = "-nodeReuse:false", "-p:UseSharedCompilation=false", f"-p:RestoreConfigFile={CLIENT / 'nuget.config'}"
+    call(dotnet, "msbuild", "-restore", *flags, "-v:q", env=os.environ | QUIET)
+    with serving(doorway := ROOT / "tests/docs/doorway.py", "--minds", doorway, "--lockstep", "--once") as served:
+        assert call(dotnet, "out/Game.dll", env=served.env).stdout == "True True\n"

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from docs.running import runs
 from support import ROOT
 from wiring import SWAP, YARD, Cutter, assert_conforms, assert_swapped, call, certified, notes_in, serving, tool
 
@@ -120,3 +121,14 @@ def test_godot_connects_by_tls(play, tmp_path):
 
 def test_godot_conforms(godot):
     assert_conforms(*godot.argv, "--fixed-fps", "60", env=os.environ | godot.env)
+
+
+@runs("clients/godot", "func do_spray")
+def test_godot_puts_the_fire_out_by_the_readme_s_method(doc, godot, tmp_path):
+    shutil.copytree(CLIENT, game := tmp_path / "game")
+    script = game / "sample/firefighter.gd"
+    script.write_text(script.read_text().replace("func do_spray", "func unused") + doc.text())
+    with serving(*SWAP, "--lockstep", "--once", "--record", path := tmp_path / "swap.rec") as served:
+        call(*godot.argv[:-1], game, "--fixed-fps", 60, env=served.env | godot.env, timeout=120)
+        served.finish()
+    assert_swapped(path)

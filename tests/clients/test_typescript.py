@@ -6,11 +6,14 @@ import json
 import os
 import subprocess
 import threading
+from pathlib import Path
 
 import depot
 import pytest
+from docs.running import runs
+from docs.setting import House
 from playwright.sync_api import expect
-from support import ROOT, happenings
+from support import ROOT, happenings, run
 from wiring import (
     SWAP,
     TOKEN,
@@ -30,6 +33,7 @@ from wiring import (
 import pineal
 
 CLIENT = ROOT / "clients" / "typescript"
+DOORWAY = ROOT / "tests/docs/doorway.py"
 SCENARIOS = CLIENT / "tests/dist/scenarios.js"
 
 
@@ -165,3 +169,46 @@ def test_typescript_gives_up_on_a_wrong_token(play):
 @pytest.mark.parametrize("sample", ["node", "minds"])
 def test_typescript_conforms(node, sample):
     assert_conforms(node, CLIENT / f"samples/dist/{sample}.js")
+
+
+def compiled(node, source):
+    """A program of a project that has installed the package. tsc checks it in strict mode."""
+    Path("node_modules").mkdir()
+    Path("node_modules/pineal").symlink_to(CLIENT)
+    Path("main.mts").write_text(source, encoding="utf-8")
+    flags = "--strict", "--skipLibCheck", "--target", "es2022", "--module", "nodenext", "--types", "node"
+    modules = CLIENT / "node_modules"
+    call(node, modules / "typescript/bin/tsc", *flags, "--typeRoots", modules / "@types", "main.mts")
+    return "main.mjs"
+
+
+@runs("clients/typescript", "Engine.connect")
+def test_typescript_readme_engine_has_its_door_chopped(doc, node):
+    before = """
+        const url = process.env.PINEAL_URL!, token = process.env.PINEAL_TOKEN!, rows = ["......"], dt = 0.1;
+        const ann = { id: "ann", x: 0.5, y: 0.5, tool: "axe" };
+    """
+    after = """
+        const door = { id: "door", x: 4.5, y: 0.5, open: false };
+        engine.add(door, "Door");
+        for (let step = 0; step < 100 && !door.open; step++) await engine.step(dt);
+        console.log(door.open, ann.x > 2);
+        await engine.close();
+    """
+    program = compiled(node, before + doc.text() + after)
+    with serving(DOORWAY, "--minds", DOORWAY, "--lockstep", "--once") as served:
+        assert call(node, program, env=served.env).stdout == "true true\n"
+
+
+@runs("clients/typescript", "Host.connect")
+def test_typescript_readme_host_puts_a_fire_out(doc, node):
+    program, house = compiled(node, doc.text()), House()
+    with pineal.World(house.contract, lockstep=True, strict=True) as world:
+        server = pineal.accept(world, "crew", port=0)
+        world.add(house.fire)
+        world.add(house.bob, server.mind("crew"))
+        env = os.environ | {"PINEAL_URL": server.url, "PINEAL_TOKEN": server.token}
+        with subprocess.Popen([node, program], env=env), server:
+            server.wait(120)
+            run(world, 5)
+    assert not house.fire.burning

@@ -2,6 +2,7 @@ import importlib.util
 import sys
 
 import pytest
+from docs.running import runs
 from mud import playing, until
 from wiring import call, lacking, listening
 
@@ -35,9 +36,28 @@ def guards_seen(pat):
     return pat.type("look").rpartition("Characters:")[2].splitlines()[0].count("guard")
 
 
-def test_it_listens_on_loopback_alone(game):
+@runs("evennia", "TELNET_INTERFACES")
+def test_with_the_manual_s_settings_it_listens_on_loopback_alone(doc, game):
+    doc.run()
+    names = [name for name in doc.names if name.isupper()]
+    in_use = game.run(f"from django.conf import settings\n[getattr(settings, name) for name in {names}]")
+    assert in_use == [doc.names[name] for name in names]
     portal, server = game.processes()
     assert listening(portal.pid) + listening(server.pid) == ["127.0.0.1"] * 2
+
+
+@runs("evennia", "mud = Mud(contract)", "@mud.command")
+def test_the_manual_s_own_game_hands_something_over(doc, game):
+    code = doc.text("mud = Mud(contract)") + "contract.expose(Object)\n" + doc.text("@mud.command")
+    game.run("(polly := make(Character, 'polly', 'square', mind='townsfolk', mood='glum')).key")
+    game.run("(hat := make(Object, 'hat', 'polly')).key")
+    game.run(f"exec({code!r}, own := {{'Object': Object}})\nsample, mud = mud, own['mud']\nsample.stop()")
+    try:
+        game.run("evennia.ServerConfig.objects.conf('pineal_save', delete=True)\nmud.start()\nskip(1)")
+        assert game.run("mud.world.view(the('beggar')).get(polly.dbref).mood") == "glum"
+        assert game.run("do('polly', 'give', hat, the('beggar'))[0], hat.location.key") == ["succeeded", "beggar"]
+    finally:
+        game.run("mud.stop()\nmud = sample\nreset()")
 
 
 def test_talk_of_robbery_in_the_square_brings_more_guards(game):

@@ -1,9 +1,8 @@
-import re
 import subprocess
 import sys
 
 import pytest
-from support import ROOT
+from docs.running import runs
 from wiring import chromium
 
 import pineal
@@ -47,8 +46,8 @@ def test_the_page_draws_it_and_asks_for_nothing_else(result, tmp_path):
     assert (asked, said) == ([path.as_uri()], [])
 
 
-def test_the_manual_s_program_runs(tmp_path):
-    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/experiments.md").read_text(encoding="utf-8"), re.S)
-    run = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True)
+@runs("experiments")
+def test_the_manual_s_program_runs(doc, tmp_path):
+    run = subprocess.run([sys.executable, "-c", doc.text()], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert "{'loss': 0.3, 'disobeys': 'bob'} 0.0" in run.stdout
     assert "All have disobeys=bob." in (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -1,10 +1,9 @@
 """Whole messages, sent by a plan or for a player, and a player's side of each protocol."""
 
-import re
-
 import pytest
+from docs.running import runs
 from mind.cast import Person
-from support import ROOT, attempt, happenings
+from support import attempt, happenings
 
 import pineal
 from pineal import Message
@@ -65,10 +64,10 @@ def test_a_request_in_text_is_carried_out_and_answered_in_sl(stage, pat, bob, sp
     assert "((result (action (agent-identifier :name bob) (light lamp)) bright))" in done.to_acl()
 
 
-def test_the_example_in_the_manual_holds(stage, pat, bob):
-    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "fipa.md").read_text(encoding="utf-8"), re.DOTALL)
-    exec(code, names := {"pineal": pineal, "world": stage.world, "player": pat.body})
-    assert "(light lamp)) bright))" in names["text"]
+@runs("fipa")
+def test_the_example_in_the_manual_holds(doc, stage, pat, bob):
+    doc.run(world=stage.world, player=pat.body)
+    assert "(light lamp)) bright))" in doc.names["text"]
 
 
 def test_arguments_may_be_named(stage, pat, bob):

@@ -1,8 +1,8 @@
 import json
-import re
 
 import jsonschema
 import pytest
+from docs.manual import blocks
 from ruamel.yaml import YAML
 from story.keep import contract, organisation
 from support import ROOT
@@ -44,8 +44,8 @@ def samples():
     yield "organisation: 1" + EVERY_PART
     yield from (path.read_text(encoding="utf-8") for path in sorted((ROOT / "src").rglob("story.yaml")))
     for page in ("organisations", "norms"):
-        for block in re.findall(r"```yaml\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(encoding="utf-8"), re.S):
-            yield block if block.startswith("organisation") else "organisation: 1\n" + block
+        for each in blocks(page, "yaml"):
+            yield each.text if each.text.startswith("organisation") else "organisation: 1\n" + each.text
 
 
 @pytest.mark.parametrize("text", list(samples()), ids=lambda text: text.splitlines()[1][:20])

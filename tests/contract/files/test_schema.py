@@ -1,12 +1,12 @@
 """The JSON Schema says what the reader reads."""
 
 import json
-import re
 from importlib import resources
 
 import pytest
 from contract.files import manor
 from contract.files.test_binding import HALL
+from docs.manual import block
 from jsonschema import Draft202012Validator
 from ruamel.yaml import YAML
 from support import ROOT
@@ -39,9 +39,7 @@ def test_real_files_fit_it(tmp_path):
     manor.declare().save(tmp_path / "manor.json")
     assert complaints(json.loads((tmp_path / "manor.json").read_bytes())) == []
     texts = [path.read_text(encoding="utf-8") for path in (tmp_path / "manor.yaml", *ROOT.glob("src/**/contract.yaml"))]
-    texts += re.findall(
-        r"```yaml\n(contract: 1.*?)```", (ROOT / "docs/contract-files.md").read_text("utf-8"), re.DOTALL
-    )
+    texts.append(block("contract-files", "contract: 1").text)
     assert len(texts) >= 3
     for text in (*texts, f"contract: 1\n{HALL}"):
         assert complaints(text) == []

@@ -1,11 +1,12 @@
 import json
-import re
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from docs.manual import prose
+from docs.running import runs
 
 from pineal.space import steering
 
@@ -141,10 +142,8 @@ def test_the_answers_are_the_same_without_numba():
     assert np.array(plain) == pytest.approx(np.array(compiled))
 
 
-def test_the_examples_in_the_manual_run():
-    page = (Path(__file__).parents[3] / "docs" / "steering.md").read_text(encoding="utf-8")
-    names = {}
-    for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
-        exec(code, names)
-    assert np.isfinite(names["pos"]).all()
-    assert [name for name in steering.__all__ if f"`{name}(" not in page] == []
+@runs("steering")
+def test_the_examples_in_the_manual_run(doc):
+    doc.run()
+    assert doc.pos == pytest.approx(doc.places, abs=0.1)  # The last of them ends in formation.
+    assert [name for name in steering.__all__ if f"`{name}(" not in prose("steering")] == []
