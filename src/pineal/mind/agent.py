@@ -8,7 +8,7 @@ from contextlib import AbstractAsyncContextManager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from pineal.contract.actions import bind
+from pineal.contract.actions import MOVES, bind
 from pineal.contract.errors import ActionFailed, suggest
 from pineal.contract.model import ActionRef
 from pineal.contract.ontology import KindRef
@@ -47,6 +47,8 @@ class Agent(Observer, Speaker):
             hint = suggest(name, [each for each in dir(Agent) if not each.startswith("_")])
             if not name.startswith("_") and name in self._runtime.memory.records[self.id].kind.properties:
                 hint = f"in Python code, its body's properties are on me.body: write me.body.{name}"
+            elif name == "goto" or name in MOVES:
+                hint = f'a move is an action: write await me.do("{name}", ...)'
             raise AttributeError(f"an Agent has no attribute {name!r}; {hint}")
 
     @property

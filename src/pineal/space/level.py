@@ -158,6 +158,9 @@ class Level:
         """
         from pineal.space.formats import ground, letters
 
+        if not isinstance(text, str):
+            mend = 'for a list of rows, pass "\\n".join(rows); for a file, use Level.load'
+            raise TypeError(f"from_text takes the drawing as one str, not {type(text).__name__}; {mend}")
         return letters.drawing(text, ground.Rules(None, legend))._at(scale)
 
     def _at(self, scale: Any) -> "Level":

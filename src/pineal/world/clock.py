@@ -2,6 +2,9 @@
 
 from pineal.contract.values import EPSILON, check_seconds
 
+_FRAMES = range(4, 101)  # Milliseconds: from 250 frames a second down to 10.
+_JITTERS = 3
+
 
 class Clock:
     def __init__(self) -> None:
@@ -9,9 +12,16 @@ class Clock:
         self.time = 0.0
         self.dt = 0.0
         self._lost = 0.0
+        self._jitters = 0
+
+    @property
+    def seems_in_milliseconds(self) -> bool:
+        """A frame timer gives whole numbers that jitter by one: 16, 17, 16. Long steps made on purpose do not."""
+        return self._jitters >= _JITTERS
 
     def advance(self, dt: float) -> None:
         check_seconds(dt, "dt, the game time since the last step,")
+        self._jitters = self._jitters + (abs(dt - self.dt) == 1) if isinstance(dt, int) and dt in _FRAMES else 0
         self.step += 1
         self.dt = float(dt)
         # Compensated summation: after hours of 1/60 s steps, a timer still ends on the right one.

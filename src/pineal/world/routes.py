@@ -118,6 +118,20 @@ def no_way(here: Spot, place: Place) -> ActionFailed:
     return ActionFailed(f"there is no way from {start} to {name_of(place)}", code="unreachable")
 
 
+def no_route(ground: Ground, here: Point, place: Place, goal: Point) -> ActionFailed:
+    """As `no_way`, and says if either end is off the level: most often a level in cells, under a game in pixels."""
+    failure, level = no_way(here, place), ground.level
+    if level is None:
+        return failure
+    for point in (here, goal):
+        x, y = ground.cell(point)
+        if not (0 <= x < level.width and 0 <= y < level.height):
+            size = f"{show(level.width * level.scale)} by {show(level.height * level.scale)}"
+            outside = f"{show(point)} is outside the level, which is {size} at scale={show(level.scale)}"
+            return ActionFailed(f"{failure.reason}: {outside}", code=failure.code)
+    return failure
+
+
 def standing_distance(ground: Ground, view: View, place: Place, goal: Point) -> float:
     """How near `goto` must come: onto the place, or beside an entity whose cell cannot be entered."""
     if isinstance(place, tuple):

@@ -86,6 +86,8 @@ class Simulation:
     def step(self, dt: float) -> None:
         laps = [perf_counter()]
         self._begin(dt, None)
+        if self.clock.seems_in_milliseconds:
+            self._faults.warn("milliseconds", f"step({dt}) is {dt} seconds; if dt is in milliseconds, pass dt / 1000")
         if behind := self.control.must_look():
             self.mirror.refresh()
             self.perception.update([view for view in behind if not view.body.gone], self.clock.time - self.clock.dt)

@@ -161,7 +161,7 @@ class Walker:
             else:
                 route = yield from tiles.plan_hops(traffic, view, here, goal, flat, self._stance)
             if route is None:
-                raise no_way(here, place)
+                raise routes.no_route(ground, here, place, goal)
             if route.length > _CLOSE * ground.scale:
                 self._ahead = [point for point in reversed(route.points) if isinstance(point, tuple)]
                 self._expected, self._length = route.blockers, route.length
