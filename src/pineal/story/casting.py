@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 from pineal.contract.values import EntityId
 from pineal.story.plot import Role
 from pineal.story.setting import Setting
 from pineal.world.entity import Entity
+from pineal.world.upkeep import reads_only_its_own
 
 
 class Casting:
@@ -14,6 +16,13 @@ class Casting:
         self._setting, self._plot, self._state = setting, setting.plot, setting.state
         self._fit: dict[str, dict[EntityId, None]] = {}  # For each role, who could play it.
         self._seen: tuple[int, int] | None = None  # The mirror's turnover and version, when last looked at.
+        # For each role that goes by its player's own properties alone: their values, when last looked at.
+        self._grounds: dict[str, list[Any]] = {}
+        self._simple = {
+            name: tuple(role.when.props)
+            for name, role in self._plot.roles.items()
+            if role.when and role.when.names <= {"me"} and reads_only_its_own(role.when)
+        }
         entities = setting.mirror.entities
         self._bodies: dict[EntityId, Entity | None] = {id: entities.get(id) for id in setting.cast()}
         self._roles: dict[EntityId, list[str]] = {}
@@ -27,13 +36,26 @@ class Casting:
         mirror, seen, before = self._setting.mirror, self._seen, self._fit
         self._seen = mirror.turnover, mirror.version
         turnover = seen is None or seen[0] != mirror.turnover
+        if turnover:
+            self._grounds = {}  # The mirror may be behind the game's objects now.
         self._fit = {
-            name: self._fitting(role) if turnover or _may_differ(role, changed=seen != self._seen) else before[name]
+            name: self._fitting(role) if turnover or self._may_differ(role, seen != self._seen) else before[name]
             for name, role in self._plot.roles.items()
         }
         if not turnover and all(fit is before[name] or fit == before[name] for name, fit in self._fit.items()):
             return False
         return self._recast()
+
+    def _may_differ(self, role: Role, changed: bool) -> bool:
+        when, setting = role.when, self._setting
+        if when is None or not (changed or when.polled or not when.names <= {"me"} or "@visible" in when.props):
+            return False
+        if (props := self._simple.get(role.name)) is None:
+            return True
+        entities, before = setting.mirror.entities, self._grounds.get(role.name)
+        now = [entities[id].values.get(prop) for id in setting.members(role.kinds) for prop in props]
+        self._grounds[role.name] = now
+        return now != before
 
     def _fitting(self, role: Role) -> dict[EntityId, None]:
         setting, when = self._setting, role.when
@@ -118,9 +140,3 @@ class Casting:
                 self._give(id, role.name)
             return True
         return False
-
-
-def _may_differ(role: Role, *, changed: bool) -> bool:
-    return role.when is not None and (
-        changed or role.when.polled or not role.when.names <= {"me"} or "@visible" in role.when.props
-    )

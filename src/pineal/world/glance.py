@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from pineal.contract.kinds import INSIDE, Kind, Property
 from pineal.world.entity import Entity
+from pineal.world.upkeep import reads_only_its_own
 
 
 class Glance:
@@ -20,7 +21,13 @@ class Glance:
             if p.name in sources and p.name not in derived and not (p.formula or p.built_in)
         ]
         self._names = names * 2 if len(names) == 1 else names  # So that the getters always give tuples.
-        self._others = [prop for prop in self._dynamic if prop.name not in names]
+        # What is derived from those alone is the same while they are.
+        self._derived = {
+            p.name: p.formula.props
+            for p in self._dynamic
+            if p.formula and reads_only_its_own(p.formula) and p.formula.props <= set(names)
+        }
+        self._others = [prop for prop in self._dynamic if prop.name not in (*names, *self._derived)]
         if names:
             paths = [sources[name] for name in self._names]
             self._attributes, self._items = operator.attrgetter(*paths), operator.itemgetter(*paths)
@@ -37,4 +44,5 @@ class Glance:
             same = {name for name, a, b in zip(self._names, now, before, strict=True) if a is b}
         except Exception:  # An array has no one truth value; anything else, the full reading reports.
             return self._dynamic
+        same.update([name for name, read in self._derived.items() if read <= same])
         return [prop for prop in self._dynamic if prop.name not in same]

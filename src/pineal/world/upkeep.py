@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from pineal.contract.conditions import Expression
 from pineal.contract.kinds import MOTION, Kind
 from pineal.contract.model import Model
 from pineal.space import sightings
@@ -18,10 +19,15 @@ from pineal.world.tuning import Tuning
 by_arrival = operator.attrgetter("slot")
 
 
+def reads_only_its_own(formula: Expression) -> bool:
+    """Whether the values of its `props`, of the entities that it is given, are all that it goes by."""
+    return not (formula.polled or formula.indirect or any(name[0] == "@" for name in formula.props))
+
+
 def _is_restless(kind: Kind) -> bool:
     """Whether a formula of its own can change though its object does not. No mark can tell of that."""
     formulas = (kind.blocks, *(prop.formula for prop in kind.properties.values() if not prop.static))
-    return any(f and (f.polled or f.indirect or any(name[0] == "@" for name in f.props)) for f in formulas)
+    return not all(map(reads_only_its_own, filter(None, formulas)))
 
 
 def _hangs_on_motion(kind: Kind) -> bool:
