@@ -291,3 +291,19 @@ def test_knows_takes_one_entity_that_is_a_dict():
     world = Stage(mobs())
     bob = world.add(mob("bob", pos=(50, 0)), kind="mob")
     assert world.actor(mob("ann"), kind="mob", knows=bob).believes("bob", "pos") == (50, 0)
+
+
+def test_a_cone_with_no_facing_and_a_box_for_a_place_say_what_to_write():
+    class Box:
+        center = (1.0, 2.0)
+
+    class Sentry:
+        def __init__(self, pos):
+            self.id, self.pos = "sam", pos
+
+    contract = pineal.Contract()
+    contract.expose(Sentry, sight=5, cone=90)
+    with pytest.raises(pineal.ContractError, match="no attribute 'facing', which a cone needs"):
+        pineal.World(contract).add(Sentry((1, 2)))
+    with pytest.raises(pineal.ContractError, match=r'pos="rect\.center"'):
+        pineal.World(contract).add(Sentry(Box()))

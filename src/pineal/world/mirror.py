@@ -345,6 +345,8 @@ class Mirror:
         if (point := to_position(raw)) or (raw is None and not entity.needs_pos):
             return point
         hint = "; look for a division by zero where it is set" if "nan" in repr(raw) else ""
+        if hasattr(raw, "center") and not isinstance(raw, str | bytes):
+            hint = '; for a Rect, use its centre, as in pos="rect.center"'
         raise ContractError(
             f"{entity} has pos {raw!r}; a position must be two or three finite numbers, such as (1.5, 2.5)"
             + (f"; {_NO_PLACE}" if raw is None else hint)
@@ -428,5 +430,7 @@ def _unreadable(entity: Entity, name: str, error: Exception) -> str:
         return f"{entity} is a bare id, which has no attribute {name!r}; say how to read it: expose(..., {how})"
     if name == "pos":
         return f'{entity} has no pos; give it `pos`, or say where it is kept, as in pos="rect.center"; {_NO_PLACE}'
+    if name == "facing" and any(sense.cone for sense in entity.kind.senses.values()):
+        return f"{entity} has no attribute 'facing', which a cone needs: degrees, or a vector"
     options = [*entity.obj] if isinstance(entity.obj, dict) else [n for n in dir(entity.obj) if not n.startswith("_")]
     return f"{entity} has no attribute {name!r}, which the contract exposes; {suggest(name, options)}"
