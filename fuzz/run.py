@@ -30,6 +30,8 @@ HANG = 5  # Seconds of CPU for one input.
 LONGEST = 16_384  # Bytes in one input.
 SOURCE = Path(__file__).resolve().parents[1] / "src"
 TOKEN = re.compile(rb"[\w.]+|\s+|.", re.DOTALL)
+VALUE = re.compile(rb'"[^"\n]*"|\[[^][]*\]|\{[^{}]*\}|\([^()]*\)|' + TOKEN.pattern, re.DOTALL)
+LINE = re.compile(rb".*\n|.+")
 ODD = [
     *b"0 -1 0.5 1e999 1e308 1e-320 nan .inf null true [] {} () \"\" '' _ me \\u0000 \\ud800 &#0; \0".split(),
     *(each.encode() for each in ("9" * 20, "9" * 400, "9" * 5000, "x" * 300, "\u00b2", "\u0663", "\u0130", "\ufeff")),
@@ -46,11 +48,11 @@ def hang(*_: object) -> None:
 
 def mutated(data: bytes, words: list[bytes], rng: random.Random) -> bytes:
     """By whole tokens and lines, since a change to one byte seldom gets past the syntax."""
-    parts = (data.splitlines(keepends=True) if rng.random() < 0.2 else TOKEN.findall(data)) or [b""]
+    parts = rng.choice((TOKEN, TOKEN, VALUE, VALUE, LINE)).findall(data) or [b""]
     start, other = rng.randrange(len(parts)), rng.randrange(len(parts))
     span, chance = slice(start, start + rng.choice((1, 1, 2, 3, 6))), rng.random()
     if chance < 0.55:
-        at = rng.choice([n for n, part in enumerate(parts) if part[:1].isalnum()] or [0])
+        at = rng.choice([n for n, part in enumerate(parts) if part[:1].isalnum() or part.strip()[1:]] or [0])
         parts[at] = rng.choice(rng.choice((words, words, parts, ODD)))
     elif chance < 0.7:
         del parts[span]
@@ -80,13 +82,15 @@ def work(name: str, out: Path, seconds: int) -> None:
     (corpus := out / "corpus").mkdir(exist_ok=True)
     for number, seed in enumerate(seeds):
         (corpus / f"seed-{number}").write_bytes(seed)
-    words = sorted({word for seed in seeds for word in TOKEN.findall(seed)})
+    words = sorted({word for seed in seeds for word in TOKEN.findall(seed) + VALUE.findall(seed)})
+    sound = collections.deque(seeds, maxlen=500)  # What was lately accepted. Most of the corpus is soon refused.
 
     def attempt(data: bytes) -> None:
         try:
             signal.setitimer(signal.ITIMER_VIRTUAL, HANG)
             target.read(data)
             counts["read"] += 1
+            sound.append(data)
         except target.refusals:
             counts["refused"] += 1
         except (Exception, Hang) as error:
@@ -103,7 +107,8 @@ def work(name: str, out: Path, seconds: int) -> None:
 
     def mutate(data: bytes, most: int, seed: int) -> bytes:
         rng = random.Random(seed)
-        return atheris.Mutate(data, most) if rng.random() < 0.25 else mutated(data, words, rng)[:most]
+        data = rng.choice((data, rng.choice(sound), rng.choice(sound), rng.choice(seeds)))
+        return atheris.Mutate(data, most) if rng.random() < 0.15 else mutated(data, words, rng)[:most]
 
     signal.signal(signal.SIGVTALRM, hang)
     logging.disable()
