@@ -6,7 +6,7 @@ import pytest
 from support import ROOT, command
 
 from pineal import Contract, ContractError, Level, LevelError, Message, Organisation
-from pineal.brains import Tree
+from pineal.brains import Tree, fuzzy
 from pineal.brains.agentspeak import AgentSpeak
 from pineal.brains.apollo import Apollo
 from pineal.space.routing import read_scenarios
@@ -97,6 +97,9 @@ def test_yaml_may_have_a_tab_wherever_it_is_no_indent(read, old, new):
         ("yard.tmj", '"layers"', "\u201clayers\u201d", "line .*: retype the left double quotation mark"),
         ("note.acl", '"hi"', "((price hat 1,5))", ":2: .*'1,5' has a comma"),
         ("note.acl", ":content", ":receiver (set ann, bob) :content", ":2: .*'ann,' has a comma"),
+        ("note.acl", '"hi"', f"((price hat 0x{'f' * 5000}))", ":2: .*this number is too long"),
+        ("contract.yaml", "gold: int", f"gold: 'Literal[{'9' * 400}+1j]'", ":4: .*is not a type"),
+        ("tree.xml", '"5"', f'"python:{"9" * 400}+1j"', ":3: .*is not plain data"),
         ("ann.asl", "!go.", "!go.\x1a", r":1: .*the control character '\\x1a'"),
         ("ann.asl", "!go.", '{ include("%s") }' % ("x" * 300), ":1: there is no file"),
         ("ann.asl", "!go.", '{ register_function("f.g", 1e999, "g") }', ":1: .*the wrong arguments"),
@@ -116,6 +119,19 @@ def test_a_point_in_brackets_and_text_in_curly_quotes_are_kept(tmp_path):
     Contract.load(path).save(path)
     assert '"\u201cHi\u201d"' in exported(path)
     assert '"(1, 5)"' in exported(path)
+
+
+@pytest.mark.parametrize(
+    ("rest", "cause"),
+    [("very " * 3000 + "warm then fan is on", "at most 50 hedges"), ("warm then fan is on " + "(*" * 9999, r"'\(' is")],
+    ids=["hedges", "unclosed comments"],
+)
+def test_an_endless_fuzzy_rule_is_refused(rest, cause):
+    system = fuzzy.System("cooling")
+    system.input("air", (0, 40), "cold warm")
+    system.output("fan", (0, 1), "off on")
+    with pytest.raises(ContractError, match=cause):
+        system.rules(f"if air is {rest}")
 
 
 def test_check_names_an_added_suffix_an_empty_program_and_a_path_that_is_too_long(tmp_path):

@@ -16,7 +16,7 @@ from pineal.brains.fuzzy.variables import KEYWORDS, Input, Output
 from pineal.contract.errors import ContractError, near_miss, suggest
 
 _TOKEN = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|\w+|\S")
-_COMMENT = re.compile(r"(?:#|//).*|\(\*[\s\S]*?\*\)")
+_COMMENT = re.compile(r"(?:#|//).*|\(\*[\s\S]*?(?:\*\)|(?P<unclosed>\Z))")
 # What may stand before a rule's `if`: FCL's "RULE 1 :", or at the start of a line a bullet, "1." or "R1:".
 _LABEL = re.compile(r"(?im)(?:\brule\s+\w+\s*:\s*|^[ \t]*(?:[-*•]|\d+[.)]|\w+[ \t]*:)[ \t]*)(?=if\b)")
 _DEEPEST = 50
@@ -58,7 +58,8 @@ def claims(condition: Claim | Joined) -> Iterator[Claim]:
 def split(text: str) -> list[str]:
     """A rule begins at each `if`, so it may run over several lines. Comments and labels are dropped."""
     text = "\n".join(text.removeprefix("\ufeff").splitlines())
-    pieces = re.split(r"(?i)(?=\bif\b)", _LABEL.sub(" ", _COMMENT.sub(" ", text)))
+    text = _COMMENT.sub(lambda found: " " if found["unclosed"] is None else found[0], text)
+    pieces = re.split(r"(?i)(?=\bif\b)", _LABEL.sub(" ", text))
     return [" ".join(piece.split()).rstrip(";., ") for piece in pieces if piece.strip()]
 
 
@@ -168,6 +169,8 @@ class Parser:
             if word in terms and word not in HEDGES:
                 break
         *hedges, term = words or self._lacks(f"a term of {name}")
+        if len(hedges) > _DEEPEST:
+            self._fail(f"a term may have at most {_DEEPEST} hedges")
         if term not in terms:  # What follows a misspelt term may be a misspelt `then`.
             term = next((word for word in words if word.lower() not in HEDGES and near_miss(word, terms)), term)
             self._fail(f"{name} has no term {term!r}; {suggest(term, terms)}")

@@ -62,7 +62,7 @@ class Types:
                 return self._type(ast.parse(text, mode="eval").body)
         except ContractError:
             raise
-        except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError) as error:
+        except (SyntaxError, ValueError, TypeError, OverflowError, RecursionError, MemoryError) as error:
             hint = pasted(error) or "write one such as float, Door | None, list[Door] or [red, green]"
             raise node.error(f"{text!r:.80} is not a type; {hint}") from None
 

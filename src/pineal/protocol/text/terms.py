@@ -67,7 +67,7 @@ def _atom(item: Item) -> Any:
         raise item.error(f"{item.shown} has a comma; put only spaces between terms, and write a fraction as 1.5")
     try:
         if whole := _INTEGER.fullmatch(word):
-            return int(word, 16 if whole[1] else 10)
+            return int(str(int(word, 16)) if whole[1] else word)  # One that is too long to write raises too.
     except ValueError:
         raise item.error("this number is too long") from None
     return float(word) if _FLOAT.fullmatch(word) else _CONSTANTS.get(word, item.text)

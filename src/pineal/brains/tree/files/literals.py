@@ -58,7 +58,7 @@ def data(text: str) -> Any:
     try:
         body = text.partition(":")[2].strip()
         return json.loads(body) if text.startswith(JSON) else ast.literal_eval(body)
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+    except (ValueError, SyntaxError, TypeError, OverflowError, RecursionError, MemoryError):
         raise ValueError(
             f"is not plain data in {'JSON' if text.startswith(JSON) else 'Python'}: {text!r:.80}"
         ) from None
