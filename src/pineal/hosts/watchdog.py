@@ -5,17 +5,15 @@ import sysconfig
 import threading
 import time
 import traceback
-from pathlib import Path
 from types import FrameType
 
 from pineal.mind.runtime import Runtime
-from pineal.protocol.faults import Faults
+from pineal.protocol.faults import HOME, Faults
 
 TICK = 0.25  # Seconds. Ticks are counted in place of the clock, which runs on while a process is stopped.
 REPORT_AFTER = 1.0
 
-_PINEAL = Path(__file__).parent.parent
-_OURS, _GAMES = str(_PINEAL / "_")[:-1], str(_PINEAL / "games")
+_OURS, _GAMES = str(HOME / "_")[:-1], str(HOME / "games")
 
 
 def is_ours(frame: FrameType) -> bool:

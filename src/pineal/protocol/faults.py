@@ -9,6 +9,8 @@ import traceback
 from pathlib import Path
 
 log = logging.getLogger("pineal")
+# Pineal's folder as frames name it. In a frozen program, that is not as `__file__` does.
+HOME = Path(sys._getframe().f_code.co_filename).parent.parent
 
 
 class Faults:
@@ -68,7 +70,7 @@ def is_users(file: str) -> bool:
 
 @functools.cache
 def _not_users() -> tuple[str, ...]:
-    folders = [str(Path(__file__).parent.parent), *map(sysconfig.get_path, ("stdlib", "purelib", "platlib"))]
+    folders = [str(HOME), *map(sysconfig.get_path, ("stdlib", "purelib", "platlib"))]
     folders += [entry for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
     return "<", *(f"{folder}{os.sep}" for folder in folders)
 
