@@ -95,6 +95,8 @@ def test_yaml_may_have_a_tab_wherever_it_is_no_indent(read, old, new):
         ("tree.xml", 'Sleep msec="5"', 'ScriptCondition code="me.x > 1,5"', ":3: .*a comma outside brackets"),
         ("yard.tmx", "<layer ", "<layer\xa0", "line .*: retype the no-break space"),
         ("yard.tmj", '"layers"', "\u201clayers\u201d", "line .*: retype the left double quotation mark"),
+        ("yard.tmj", '"layers"', '// Mine.\n"layers"', "line .*: JSON has no comments"),
+        ("yard.tmj", "]", ",]", "line .*comma"),
         ("note.acl", '"hi"', "((price hat 1,5))", ":2: .*'1,5' has a comma"),
         ("note.acl", ":content", ":receiver (set ann, bob) :content", ":2: .*'ann,' has a comma"),
         ("note.acl", '"hi"', f"((price hat 0x{'f' * 5000}))", ":2: .*this number is too long"),
@@ -111,6 +113,11 @@ def test_a_slip_is_refused_with_its_line_and_its_cause(read, name, old, new, cau
     assert old in KINDS[name][0]
     with pytest.raises((ContractError, LevelError), match=cause):
         read(name, KINDS[name][0].replace(old, new))
+
+
+def test_a_byte_order_mark_does_not_shift_the_line_of_a_bad_byte(read):
+    with pytest.raises(LevelError, match="line 2 is not UTF-8"):
+        read("yard.txt", "\xef\xbb\xbf#.\n\xe9#\n", "latin-1")
 
 
 def test_a_point_in_brackets_and_text_in_curly_quotes_are_kept(tmp_path):

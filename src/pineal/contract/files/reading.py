@@ -59,9 +59,8 @@ def decode(data: bytes, name: str) -> str:
     try:
         return normalised(data.decode(json.detect_encoding(data)))
     except UnicodeDecodeError as error:
-        raise FileError(
-            name, data.count(b"\n", 0, error.start) + 1, "this is not UTF-8; save the file as that"
-        ) from None
+        line = error.object.count(b"\n", 0, error.start) + 1  # `start` does not count a byte order mark.
+        raise FileError(name, line, "this is not UTF-8; save the file as that") from None
 
 
 def read(path: Location) -> Node:

@@ -51,7 +51,7 @@ def text_of(data: bytes) -> str:
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise LevelError(f"line {line} is not UTF-8 text") from None
 
 
@@ -62,12 +62,21 @@ def from_json(data: bytes) -> "Node":
     except json.JSONDecodeError as error:
         cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
         cause = "the JSON is cut short" if cut else f"the JSON is broken or cut short ({error.msg})"
-        cause = retyping(text[error.pos : error.pos + 1]) or cause
+        cause = _slip(text, error.pos) or cause
         raise LevelError(f"line {error.lineno}, column {error.colno}: {cause}") from None
     except RecursionError:
         raise LevelError("the JSON is nested too deeply") from None
     except ValueError:
         raise LevelError("the JSON holds a number that is too long") from None
+
+
+def _slip(text: str, place: int) -> str | None:
+    """What an edit by hand has left at a place in JSON."""
+    if text.startswith(("//", "/*"), place):
+        return "JSON has no comments; remove this one"
+    if text.startswith(("]", "}"), place) and text[:place].rstrip().endswith(","):
+        return "remove the comma before this bracket"
+    return retyping(text[place : place + 1])
 
 
 def shown(value: Any) -> str:
