@@ -45,7 +45,7 @@ def words_of(line):
 
 def check(line, whole):
     name, *words = words_of(line)
-    if name == "COMMAND":
+    if name in ("COMMAND", "--help"):
         return
     assert name in COMMANDS, f"there is no command {name}"
     try:
