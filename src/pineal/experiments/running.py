@@ -27,6 +27,7 @@ from pineal.hosts.process.settings import Process, check_workers
 from pineal.hosts.ray.settings import Ray
 from pineal.protocol.faults import Faults, describe_crash
 from pineal.space.level import Level
+from pineal.space.terrain import prepare_kernels
 
 _REFUSALS = 3  # Of a setting, with the first seeds, that stop a batch.
 
@@ -96,6 +97,8 @@ class Experiment:
         with contextlib.ExitStack() as stack:
             store = stack.enter_context(contextlib.closing(self._open(progress))) if self.files else None
             left = [(seed, settings) for seed, settings in jobs if (seed, key(settings)) not in self._done]
+            if progress and left and not isinstance(self._where, Ray):
+                prepare_kernels()  # A first run says here that it is compiling, since nothing is heard from workers.
             tick = stack.enter_context(bars.bar(len(jobs), len(jobs) - len(left), shown=progress and bool(left)))
             for played in stack.enter_context(self._playing(left)):
                 run = self._note(played.run, (played.run.seed, played.run.settings))

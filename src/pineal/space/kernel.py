@@ -91,7 +91,11 @@ def kernel(signature: str, *, inline: bool = False) -> Callable[[F], F]:
 
     An `inline` one is built into the kernels that call it, which spares the cost of passing arrays in an inner loop.
     """
-    return lambda function: cast(F, Kernel(function, signature, inline)) if _HAS_NUMBA else function
+
+    def decorate(function: F) -> F:
+        return cast(F, Kernel(function, signature, inline)) if _HAS_NUMBA else function
+
+    return decorate
 
 
 def prepare(*kernels: Any) -> None:
