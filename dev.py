@@ -68,7 +68,8 @@ def main(arguments: list[str]) -> None:
         install(tools=True)
         run(PYTHON, "-m", "ruff", "check", ".")
         run(PYTHON, "-m", "ruff", "format", "--check", ".")
-        run(PYTHON, "-m", "mypy")
+        for platform in ("linux", "win32", "darwin"):
+            run(PYTHON, "-m", "mypy", "--platform", platform, "--cache-dir", f".mypy_cache/{platform}")
         run(BIN / "lint-imports")
     elif command == ["api"]:
         install(tools=True)
