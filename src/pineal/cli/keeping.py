@@ -14,9 +14,9 @@ from pineal import Game, Level, SaveError, World
 from pineal.cli.loading import UserError
 from pineal.contract.files import disk
 from pineal.contract.values import show
-from pineal.record.handover import hand_over
 from pineal.game import Result
 from pineal.protocol.codec import pack
+from pineal.record.handover import hand_over
 
 Keep = Annotated[
     str | None, typer.Option(metavar="FILE", help="Go on from this save if it exists, and save there on stopping.")
