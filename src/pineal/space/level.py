@@ -21,6 +21,8 @@ class LevelError(ValueError):
 def _checked_scale(scale: Any) -> float:
     if not (isinstance(scale, Real) and 0 < float(scale) < math.inf):
         raise LevelError(f"scale is game units per cell, and must be above 0, not {scale!r}")
+    if not 1e-12 <= float(scale) <= 1e12:  # Lengths are divided by it, and squared.
+        raise LevelError(f"scale is game units per cell, and must be from 1e-12 to 1e12, not {scale!r}")
     return float(scale)
 
 

@@ -107,6 +107,7 @@ def test_an_array_s_size_is_checked_before_it_is_read(tmp_path):
         ([["#"]], {}, "numbers or booleans"),
         ([[1]], {"scale": "pixels"}, "not drawn in pixels"),
         ([[1]], {"scale": "big"}, "scale is game units"),
+        ([[1]], {"scale": 1e-320}, "must be from 1e-12"),
         ([[1]], {"name": "cellar"}, "no level 'cellar'"),
         ([[1]], {"legend": {1: 0}}, "a cost above 0"),
         ("#.\n.#", {}, "Level.from_text"),
