@@ -1,7 +1,7 @@
 """Set up Pineal in .venv and run it. Needs only the standard library.
 
 python3 dev.py demo [options for `pineal run`]
-python3 dev.py test [options for pytest]
+python3 dev.py test [--all] [options for pytest]
 python3 dev.py lint
 python3 dev.py api    (pins additions to the public API, and writes docs/api.md)
 python3 dev.py bench [--quick] [workload ...]
@@ -17,6 +17,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 BENCH = ROOT / ".venv-bench"  # The benchmarks' peers are kept apart from the product.
+TESTS = ROOT / "tests"
 PEERS = ROOT / "benchmarks" / "requirements.txt"
 
 
@@ -53,6 +54,15 @@ def install(*, tools: bool, home: Path = VENV) -> None:
     stamp.write_text(wanted)
 
 
+def for_pytest(options: list[str]) -> list[str]:
+    """Slow tests run with --all, or when a path or -k asks for them. A later -n or -m wins."""
+    chosen = any(each.startswith("-k") or (ROOT / each.partition("::")[0]).is_relative_to(TESTS) for each in options)
+    quick = [] if chosen or "--all" in options else ["-m", "not slow"]
+    # A file stays in one worker, so that a client is built once.
+    spread = [] if chosen else ["--numprocesses", "auto", "--maxprocesses", "8", "--dist", "loadfile"]
+    return [*quick, *spread, *(each for each in options if each != "--all")]
+
+
 def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file runs before pip can check
         sys.exit(f"Pineal needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
@@ -63,7 +73,7 @@ def main(arguments: list[str]) -> None:
         run(PYTHON, "-m", "pineal", "run", "firefighters", "--seed", "4", *rest)
     elif command == ["test"]:
         install(tools=True)
-        run(PYTHON, "-m", "pytest", *rest)
+        run(PYTHON, "-m", "pytest", *for_pytest(rest))
     elif command == ["lint"]:
         install(tools=True)
         run(PYTHON, "-m", "ruff", "check", ".")
@@ -73,7 +83,7 @@ def main(arguments: list[str]) -> None:
         run(BIN / "lint-imports")
     elif command == ["api"]:
         install(tools=True)
-        run(PYTHON, "-m", "surface", folder=ROOT / "tests")
+        run(PYTHON, "-m", "surface", folder=TESTS)
     elif command == ["bench"]:
         install(tools=False, home=BENCH)
         run(python(BENCH), "-m", "benchmarks", *rest)

@@ -21,6 +21,7 @@ def test_the_first_game_puts_the_fire_out_as_the_readme_shows():
     assert {each.text in source for each in blocks("README", "python")} == {True}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("clumsy", "outcome"), [("true", "success"), ("false", "failure")])
 def test_the_watchman_catches_only_a_thief_whom_he_hears(clumsy, outcome):
     run = command("run", "examples/02_night_watch.py", "--json", "--set", f"clumsy={clumsy}")

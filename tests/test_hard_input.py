@@ -141,6 +141,7 @@ def test_an_endless_fuzzy_rule_is_refused(rest, cause):
         system.rules(f"if air is {rest}")
 
 
+@pytest.mark.slow
 def test_check_names_an_added_suffix_an_empty_program_and_a_path_that_is_too_long(tmp_path):
     texts = {"contract.yaml.txt": CONTRACT, "ann.asl": "", "story.yaml": f"organisation: 1\ncontract: {'x' * 300}"}
     for name, text in texts.items():

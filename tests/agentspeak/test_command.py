@@ -20,6 +20,7 @@ def asl(tmp_path, capsys):
     return run
 
 
+@pytest.mark.slow
 def test_copies_are_numbered_time_skips_ahead_and_seconds_stops_it(tmp_path):
     (tmp_path / "lib").mkdir()
     (tmp_path / "lib" / "tick.asl").write_text("+!tick <- .wait(3600000); .time(H, _, _); .print(H); !tick.")
@@ -28,6 +29,7 @@ def test_copies_are_numbered_time_skips_ahead_and_seconds_stops_it(tmp_path):
     assert (ran.returncode, ran.stdout) == (0, "[clock1] 1\n[clock2] 1\n[clock1] 2\n[clock2] 2\n")
 
 
+@pytest.mark.slow
 def test_a_failure_with_no_plan_for_it_is_told_on_stderr_with_its_place(tmp_path):
     (tmp_path / "a.asl").write_text("!a. !b.\n+!a <- ?price(P).\n+!b <- .print(fine).")
     ran = command("asl", tmp_path / "a.asl")
@@ -64,6 +66,7 @@ def test_a_mistake_is_named_with_its_place(asl, text, words):
     assert words in str(error.value)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -80,6 +83,7 @@ def test_a_project_that_cannot_run_is_refused_in_a_line(tmp_path, text, words):
     assert ran.returncode == 2 and words in ran.stderr and ran.stderr.count("\n") == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", ["p(X) :- p(X + 1) & true.", "p(X) :- not p(X).", "p(X) :- Y = f(Y) & .print(Y)."])
 @pytest.mark.parametrize("plan", ["+!a <- ?p(1).", "+!a : p(1)."])
 def test_endless_recursion_fails_that_intention_alone(asl, rule, plan):
@@ -92,6 +96,7 @@ def test_an_endless_loop_starves_no_other_intention(asl, loop):
     assert asl(f"!spin. !b. +!spin <- {loop}. +!b <- .wait(20); .print(b); .stopMAS.", 0.1) == ["b"]
 
 
+@pytest.mark.slow
 def test_a_list_of_100_000_items_overflows_nothing(asl):
     assert asl("""
         len([], 0). len([_ | T], N + 1) :- len(T, N).
@@ -104,6 +109,7 @@ def test_a_list_of_100_000_items_overflows_nothing(asl):
     """) == ["100000 5000050000 588896 100000"]
 
 
+@pytest.mark.slow
 def test_such_a_list_can_be_typed_out_in_a_source_of_over_a_megabyte(asl):
     items = ", ".join(str(10**9 + n) for n in range(100_000))
     assert asl(f"big([{items}]). !go. +!go : big(L) <- .print(.length(L)).") == ["100000"]
@@ -116,6 +122,7 @@ def test_a_byte_that_is_not_utf_8_is_given_its_line(tmp_path, mark):
         agency.load(path)
 
 
+@pytest.mark.slow
 def test_tail_calls_take_constant_memory(tmp_path):
     (path := tmp_path / "a.asl").write_text("!go(0, R). +!go(N, R) <- !go(N + 1, R).")
     with Agency() as agency:
@@ -138,6 +145,7 @@ def test_an_index_finds_what_a_scan_would_as_beliefs_come_and_go(asl):
     """) == ["[38,34,2]", "[34,2,0]", "[99,34,2,0]", "[]"]
 
 
+@pytest.mark.slow
 def test_check_reads_a_source_by_itself_or_against_a_contract(tmp_path):
     (tmp_path / "a.asl").write_text("+!go <- .aim(1);\n jumpp(2).")
     (tmp_path / "c.yaml").write_text("contract: 1\nclasses: {Frog: {}}\nactions: {jump: {by: Frog}}\n")

@@ -252,12 +252,14 @@ def test_what_does_not_fit_the_game_is_refused_when_the_mind_is_made(text, words
     assert words in str(error.value)
 
 
+@pytest.mark.slow
 def test_the_crew_saves_everyone_and_its_recording_says_why(tmp_path):
     assert Firefighters(4, crew="agentspeak").run(strict=True, record=tmp_path / "fire.rec").outcome == "success"
     ran = command("why", tmp_path / "fire.rec", "ann", "--at", 9)
     assert 'Its AgentSpeak program "crew" follows' in ran.stdout and "crew.asl:" in ran.stdout
 
 
+@pytest.mark.slow
 def test_the_crew_goes_on_from_a_save(tmp_path):
     Firefighters(2, crew="agentspeak").run(seconds=15, save=tmp_path / "fire.pineal", strict=True)
     assert Firefighters.load(tmp_path / "fire.pineal").run(strict=True).outcome == "success"

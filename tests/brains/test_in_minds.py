@@ -40,6 +40,7 @@ def layered(log):
     return mind
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("host", [{}, {"host": "process", "lockstep": True}], ids=["inline", "process"])
 def test_a_search_in_a_tree_in_a_state_in_a_goal_is_pre_empted_saved_loaded_and_explained(tmp_path, host):
     log = []

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -177,6 +178,7 @@ def count():
     return iter(range(10_000))
 
 
+@pytest.mark.slow
 @settings(max_examples=max(200, settings().max_examples))
 @given(SHAPES, FATES, FATES, ORDERS)
 def test_leaves_are_ticked_and_halted_as_by_a_plain_interpreter_and_every_enter_has_one_exit(shape, a, b, orders):

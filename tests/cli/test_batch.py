@@ -9,6 +9,8 @@ import sys
 import pytest
 from support import ROOT, command
 
+pytestmark = pytest.mark.slow
+
 DICE = ROOT / "tests/experiments/dice.py"
 
 

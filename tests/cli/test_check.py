@@ -54,6 +54,7 @@ def test_every_problem_is_in_a_story(found):
     assert {each["file"] for each in found} <= {f"{name}.yaml" for name in CASES}
 
 
+@pytest.mark.slow
 def test_the_shipped_games_and_examples_check_clean():
     games = [module.name for module in pkgutil.iter_modules(pineal.games.__path__)]
     files = [path for path in (ROOT / "src" / "pineal" / "games").glob("*/*") if path.suffix in (".yaml", ".tmx")]
@@ -75,6 +76,7 @@ def edit(path, old, new):
     path.write_text(text.replace(old, new), encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_a_game_is_held_to_the_minds_that_it_casts(project):
     edit(project / "game.py", "world.add(self.courier, person)", "world.add(self.courier, pineal.Mind(contract))")
     run = command("check", ".", cwd=project)
@@ -82,6 +84,7 @@ def test_a_game_is_held_to_the_minds_that_it_casts(project):
     assert run.stderr.startswith("story.yaml:36: cora, as courier, has no plan for the objective 'get_in'")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "old", "new", "place", "words"),
     [
@@ -99,6 +102,7 @@ def test_a_mistake_in_any_file_of_a_game_is_named_in_that_file(project, file, ol
     assert words in problem["message"]
 
 
+@pytest.mark.slow
 def test_what_could_not_be_checked_is_noted(project):
     assert check("story.yaml", "minds.py", cwd=project)["notes"] == []
     assert "objectives were not checked" in check("story.yaml", cwd=project)["notes"][0]
@@ -106,6 +110,7 @@ def test_what_could_not_be_checked_is_noted(project):
     assert "only its scenes and norms were checked" in check("story.yaml", cwd=project)["notes"][0]
 
 
+@pytest.mark.slow
 def test_two_projects_with_the_same_file_names_are_kept_apart(project):
     other = shutil.copytree(project, project.parent / "other")
     edit(other / "minds.py", "async def deliver", "async def carry")
@@ -115,6 +120,7 @@ def test_two_projects_with_the_same_file_names_are_kept_apart(project):
     assert [each["file"] for each in check(*loose, cwd=project.parent)["problems"]] == ["other/story.yaml"]
 
 
+@pytest.mark.slow
 def test_every_kind_of_file_is_read_and_each_bad_one_is_named(tmp_path):
     assert command("run", "firefighters", "--seconds", 1, "--save", "good.save", cwd=tmp_path).returncode == 0
     texts = {

@@ -9,6 +9,8 @@ import pytest
 from support import ROOT, command
 from wiring import call, running
 
+pytestmark = pytest.mark.slow
+
 ENGINE = sys.executable, Path(__file__).with_name("faulty_engine.py")
 PATH = {"PYTHONPATH": os.pathsep.join([str(ROOT / "tests"), *filter(None, [os.environ.get("PYTHONPATH")])])}
 

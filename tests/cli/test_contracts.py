@@ -155,11 +155,13 @@ def project(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("host", ["inline", "process"])
 def test_minds_written_on_stubs_alone_live_in_the_real_game_and_through_a_save(project, host):
     assert python(project, "main.py", host).replace("loading\n", "") == "True True axe 3.4\n" * 2
 
 
+@pytest.mark.slow
 def test_stubs_from_a_file_serve_a_game_that_loads_the_file(project, tmp_path):
     loads = 'contract = pineal.Contract.load("c.yaml", force, swap)\ncontract.expose("Guard", sight=20)\n'
     game = GAME.replace("lambda me: 20", "20").replace(", how=len", "").replace("how is len", "True")
@@ -173,6 +175,7 @@ def test_stubs_from_a_file_serve_a_game_that_loads_the_file(project, tmp_path):
     assert output.count("True True axe ") == 2, output
 
 
+@pytest.mark.slow
 def test_stubs_say_what_they_leave_out_and_can_be_imported(project):
     assert "Left out, since it is Python: the range of Guard's sight" in (project / "stubs.py").read_text()
     code = (
@@ -182,11 +185,13 @@ def test_stubs_say_what_they_leave_out_and_can_be_imported(project):
     assert python(project, "-W", "error", "-c", code) == 'import Point True "Quoted" \\ and """ too"\n'
 
 
+@pytest.mark.slow
 def test_stubs_that_are_out_of_date_are_refused(project):
     code = "import pineal, game, of_manor as s; pineal.World(game.contract).add(game.Guard('a', (0, 0)), pineal.Mind(s.contract))"  # noqa: E501
     assert "run `pineal stubs` again" in python(project, "-c", code)
 
 
+@pytest.mark.slow
 def test_stubs_pass_mypy_and_ruff_and_catch_a_minds_mistakes(project):
     written = ["stubs.py", *(path.name for path in project.glob("of_*.py"))]
     for settings in (["--isolated"], ["--config", ROOT / "pyproject.toml"]):

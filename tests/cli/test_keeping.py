@@ -10,6 +10,8 @@ import pytest
 from inspector.visits import _heed_ctrl_c, ask, until
 from support import ROOT, command
 
+pytestmark = pytest.mark.slow
+
 INN = ROOT / "tests/cli/inn.py"
 HOUSE = ROOT / "src/pineal/games/firefighters/house.tmx"
 

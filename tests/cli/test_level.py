@@ -86,6 +86,7 @@ def test_it_says_what_it_understood_even_in_ascii_and_draws_it(keep):
     assert sum(wall) < sum(fence) < sum(floor)
 
 
+@pytest.mark.slow
 def test_no_walls_is_a_warning_that_says_what_to_try(keep):
     keep.write_text(KEEP.replace("Walls", "Mauern"), encoding="utf-8")
     done = command("level", keep, "--json")
@@ -95,6 +96,7 @@ def test_no_walls_is_a_warning_that_says_what_to_try(keep):
     assert (done.stderr, json.loads(done.stdout)["blocked"]) == ("", 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("args", "expected"),
     [
@@ -115,6 +117,7 @@ def test_a_mistake_is_one_line(keep, args, expected):
     assert expected in done.stderr
 
 
+@pytest.mark.slow
 def test_a_user_s_game_takes_a_level_at_its_own_scale_and_keeps_it_in_a_save(keep, tmp_path):
     game, save = tmp_path / "watch.py", tmp_path / "save"
     game.write_text(GAME)

@@ -31,6 +31,7 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 
 
+@pytest.mark.slow
 def test_a_new_project_runs_the_same_on_either_host(tmp_path):
     command("new", "mon jeu", cwd=tmp_path)
     hosts = [["--host", host, "--lockstep", "--json"] for host in ("inline", "process")]
@@ -50,6 +51,7 @@ def test_no_file_is_overwritten(tmp_path):
 STORIES = [ODD, *(path.read_text(encoding="utf-8") for path in sorted((ROOT / "src").rglob("story.yaml")))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("story", STORIES, ids=range(len(STORIES)))
 def test_a_skeleton_runs_and_lacks_only_what_its_actions_give(tmp_path, story):
     (tmp_path / "tale.yaml").write_text(story, encoding="utf-8")

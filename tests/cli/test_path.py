@@ -36,6 +36,7 @@ def path(tmp_path, monkeypatch, capsys):
     return path
 
 
+@pytest.mark.slow
 def test_json_gives_the_lengths_in_order_and_null_for_no_way(path, tmp_path):
     done = command("path", tmp_path / "yard.map", "--scen", tmp_path / "mixed.scen", "--json")
     assert (done.returncode, done.stderr) == (0, "")

@@ -6,6 +6,8 @@ import pytest
 from inspector.visits import ask, served, until
 from support import ROOT, command
 
+pytestmark = pytest.mark.slow
+
 GAME = ROOT / "tests/record/depot.py"
 
 

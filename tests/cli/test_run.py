@@ -55,6 +55,7 @@ def game(tmp_path):
     return folder / "stroll.py"
 
 
+@pytest.mark.slow
 def test_json_is_one_object_even_if_the_game_prints(game):
     run = command("run", game, "--json", "--set", "far=6", "--set", "label=007", "--set", "windy=Yes", "--lockstep")
     result = json.loads(run.stdout)
@@ -63,6 +64,7 @@ def test_json_is_one_object_even_if_the_game_prints(game):
     assert (run.returncode, run.stderr) == (0, "setting off\n")
 
 
+@pytest.mark.slow
 def test_a_time_out_is_an_outcome_and_the_debrief_quotes_why(game):
     run = command("run", game, "--seconds", 1)
     assert run.returncode == 0
@@ -70,6 +72,7 @@ def test_a_time_out_is_an_outcome_and_the_debrief_quotes_why(game):
     assert "Timeout after 1.0 s" in run.stdout
 
 
+@pytest.mark.slow
 def test_without_a_terminal_the_demo_prints_a_transcript_and_a_debrief():
     transcript, debrief = command("run", "firefighters").stdout.split("Debrief")
     assert "ann to bob: shall we swap?" in transcript
@@ -78,6 +81,7 @@ def test_without_a_terminal_the_demo_prints_a_transcript_and_a_debrief():
     assert "victims saved 3, fires burning 0" in debrief
 
 
+@pytest.mark.slow
 def test_the_transcript_shows_what_the_story_refuses_and_why():
     transcript = command("run", "firefighters", "--set", "disobeys=ann", "--seconds", 8).stdout
     assert 'ann may not push front door: ann is held to the norm "no freelancing"' in transcript
@@ -85,6 +89,7 @@ def test_the_transcript_shows_what_the_story_refuses_and_why():
     assert "bob may not" not in transcript
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
 @pytest.mark.parametrize("columns", [50, 80, 132])
 def test_in_a_terminal_the_map_is_drawn_with_who_says_and_does_what(columns):
@@ -111,6 +116,7 @@ def test_in_a_terminal_the_map_is_drawn_with_who_says_and_does_what(columns):
     assert max(map(len, lines)) <= columns
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [
@@ -134,6 +140,7 @@ def test_a_mistake_is_a_line_or_two_on_stderr_with_status_2(arguments, expected)
     assert len(run.stderr.splitlines()) <= 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [
@@ -150,6 +157,7 @@ def test_a_fault_in_a_users_game_is_named_with_its_line(game, old, new, expected
     assert "Traceback" not in run.stderr
 
 
+@pytest.mark.slow
 def test_one_of_several_games_is_picked_by_name(game):
     game.write_text(GAME + "\nclass Short(Stroll):\n    seconds = 1\n\nclass Long(Stroll):\n    pass\n")
     assert "several games" in command("run", game).stderr

@@ -7,6 +7,8 @@ from support import command
 
 import pineal
 
+pytestmark = pytest.mark.slow
+
 GAME = """
 from dataclasses import asdict, dataclass
 

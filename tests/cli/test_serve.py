@@ -12,6 +12,8 @@ from wiring import SWAP, TOKEN, assert_swapped, chromium, serving
 
 import pineal
 
+pytestmark = pytest.mark.slow
+
 STORY = """
 organisation: 1
 things: {door: Door, fire: Fire}

@@ -21,6 +21,7 @@ def seconds(debrief):
     return float(re.search(r"^\w+ after ([\d.]+) s", debrief, re.MULTILINE)[1])
 
 
+@pytest.mark.slow
 def test_it_opens_with_the_briefing_and_a_look_and_shows_only_what_the_body_knows():
     opening, (tom, me, ghost, why, _), debrief = play(INN, "LOOK at Tom", "look me", "look ghost", "why ghost")
     assert opening.splitlines() == [
@@ -37,6 +38,7 @@ def test_it_opens_with_the_briefing_and_a_look_and_shows_only_what_the_body_know
     assert "Stopped after 0.2 s" in debrief
 
 
+@pytest.mark.slow
 def test_a_line_that_cannot_be_obeyed_gets_one_line_and_costs_no_time():
     errors = {
         "lok": '"lok" is not a command; did you mean \'look\'? To speak, use "say"',
@@ -67,18 +69,21 @@ def test_a_line_that_cannot_be_obeyed_gets_one_line_and_costs_no_time():
     assert seconds(debrief) < 0.3
 
 
+@pytest.mark.slow
 def test_an_action_takes_its_time_and_its_only_choice_and_its_text_is_shown_plain():
     _, turns, debrief = play(INN, "read", "Whis", "quit", "whistle")
     assert turns == ["It says: [bold]no [31m credit at all", "Done: whistle.", ""]
     assert 3 < seconds(debrief) < 4.5
 
 
+@pytest.mark.slow
 def test_rooms_are_walked_by_their_exits_and_their_names():
     _, turns, _ = play(INN, "n", "go to the bar", "down", "look")
     assert [turn.splitlines()[0] for turn in turns[:3]] == [f"You are in the {id}." for id in ("yard", "bar", "cellar")]
     assert "In view: ghost." in turns[2] and "Places: bar and yard." in turns[3]
 
 
+@pytest.mark.slow
 def test_asking_ordering_and_proposing_bring_their_answers():
     _, turns, _ = play(INN, "ask meg the price of ale 2", "pay old meg 3", "order meg to whistle")
     assert turns[0].splitlines() == ["You say to old meg: price of ale, 2?", "old meg says to you: 6 gold"]
@@ -86,6 +91,7 @@ def test_asking_ordering_and_proposing_bring_their_answers():
     assert "old meg says to you: agreed" in turns[2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("answer", "price"), [("4", 4), ("answer 5", 5), ("yes", 1)])
 def test_a_question_stops_time_and_a_proposal_follows_its_answer(answer, price):
     _, (waited, answered, countered, agreed, _), debrief = play(INN, "wait 60", answer, "9", "yes")
@@ -101,11 +107,13 @@ def test_a_question_stops_time_and_a_proposal_follows_its_answer(answer, price):
     assert seconds(debrief) < 12
 
 
+@pytest.mark.slow
 def test_a_refusal_gives_its_reason():
     _, turns, _ = play(INN, "wait 60", "no I need my hat", "why tom")
     assert "I need my hat" in turns[2]
 
 
+@pytest.mark.slow
 def test_a_script_gives_the_same_run_each_time_and_on_either_host(tmp_path):
     script = "alarm", "size up", "wait 8", "tell dee about vera", "order bob to put out the fire in the kitchen"
     script += "north", "wait 70", "stand down"
@@ -116,11 +124,13 @@ def test_a_script_gives_the_same_run_each_time_and_on_either_host(tmp_path):
     assert command("replay", tmp_path / "run").stdout.startswith("The same for all")
 
 
+@pytest.mark.slow
 def test_the_swap_can_be_won():
     _, turns, debrief = play("swap", "wait", "y", "chop", "wait 30", options=("--as", "ann"))
     assert turns[1:3] == ["Done: swap bob.", "Done: chop door."] and "Success after" in debrief
 
 
+@pytest.mark.slow
 def test_the_arena_says_how_the_player_fares_and_not_what_the_game_has_its_body_do():
     opening, turns, debrief = play("arena", "look round", "wait 200")
     assert "Health 100" in opening and turns[0].startswith("Done: look round.")

@@ -3,8 +3,11 @@
 import re
 import shlex
 
+import pytest
 from docs.manual import blocks, fits
 from support import command
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_tutorial_shows_the_real_files_and_what_its_commands_print(tmp_path):

@@ -11,6 +11,8 @@ from peers import Host
 from support import ROOT
 from wiring import SWAP, YARD, Cutter, assert_conforms, assert_swapped, call, certified, notes_in, serving, tool
 
+pytestmark = pytest.mark.slow
+
 CLIENT, TESTS = ROOT / "clients" / "csharp", Path(__file__).with_name("csharp")
 SCENARIOS = TESTS / "Scenarios/bin/Debug/netstandard2.1/Scenarios.dll"
 QUIET = {

@@ -9,6 +9,8 @@ from docs.running import runs
 from support import ROOT
 from wiring import SWAP, YARD, Cutter, assert_conforms, assert_swapped, call, certified, notes_in, serving, tool
 
+pytestmark = pytest.mark.slow
+
 CLIENT = ROOT / "clients" / "godot"
 
 

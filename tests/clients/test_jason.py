@@ -14,6 +14,8 @@ from wiring import Cutter, assert_conforms, assert_swapped, call, listening, out
 
 import pineal
 
+pytestmark = pytest.mark.slow
+
 CLIENT = ROOT / "clients" / "jason"
 PORTER = Path(__file__).with_name("jason")
 

@@ -32,6 +32,8 @@ from wiring import (
 
 import pineal
 
+pytestmark = pytest.mark.slow
+
 CLIENT = ROOT / "clients" / "typescript"
 DOORWAY = ROOT / "tests/docs/doorway.py"
 SCENARIOS = CLIENT / "tests/dist/scenarios.js"

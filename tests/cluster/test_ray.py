@@ -10,6 +10,8 @@ from wiring import lacking, tool
 
 import pineal
 
+pytestmark = pytest.mark.slow
+
 
 def sealed(file):
     """Run the tests of one of this folder's other files there."""

@@ -182,6 +182,7 @@ def test_a_labelled_plan_is_a_goal_that_can_be_ordered(doc):
     assert vera.outside and math.dist(vera.pos, post.pos) < 1
 
 
+@pytest.mark.slow
 @runs("apollo", "welfare :=", "rule rats_learnt")
 def test_rats_learn_the_rule_that_the_page_shows(doc):
     rats, lore = example("21_rats"), {}

@@ -99,6 +99,7 @@ def shell(monkeypatch, capsys):
     return shell
 
 
+@pytest.mark.slow
 @runs("recordings", "pineal run firefighters", "pineal.Recording")
 def test_a_recording_is_made_asked_replayed_and_exported(doc, shell):
     *commands, _inspect = doc.text("pineal run firefighters").splitlines()

@@ -179,6 +179,7 @@ def test_a_far_agent_is_distant_and_has_no_past_and_the_statistics_say_so(doc):
     assert [line[:12] for line in real[2:4]] == [line[:12] for line in shown[2:]]
 
 
+@pytest.mark.slow
 @runs("hosts")
 def test_a_general_thinks_in_a_worker_of_its_own(doc):
     doc.run(contract=Swap.contract, level=Swap.level)
@@ -243,6 +244,7 @@ def test_the_game_waits_for_a_host_which_then_walks_its_body(doc, monkeypatch):
     assert h.ann.pos == (3, 0.5)
 
 
+@pytest.mark.slow
 @runs("inspector", "looks = ")
 def test_the_inspector_takes_the_looks(doc):
     h = house(doc)

@@ -6,6 +6,8 @@ from docs.running import runs
 from mud import playing, until
 from wiring import call, lacking, listening
 
+pytestmark = pytest.mark.slow
+
 PLOT = "say let's rob the bank tonight"
 
 

@@ -75,6 +75,7 @@ def test_it_passes_pettingzoos_own_tests(name):
     parallel_seed_test(lambda: GameEnv(game, learners, seconds=seconds))
 
 
+@pytest.mark.slow
 def test_the_starter_passes_them_and_a_learner_can_play_its_story(tmp_path):
     assert command("new", tmp_path / "keep").returncode == 0
     script = """

@@ -61,6 +61,7 @@ def test_as_a_brain_it_is_shown_exactly_what_it_was_in_training(game, learners, 
     assert len(set(trained)) >= 20
 
 
+@pytest.mark.slow
 def test_it_plays_the_same_in_a_worker_and_through_a_save(encoding, tmp_path):
     mind = Policy("chancy", encoding, scoring(encoding, carry=1, stop=0, pick=0, swap=0), sample=True).mind(contract)
 
@@ -151,6 +152,7 @@ def test_other_mistakes_are_named(encoding, tmp_path):
             mistake()
 
 
+@pytest.mark.slow
 def test_it_runs_without_the_extra_which_is_named_when_it_is_needed(tmp_path):
     GameEnv(Arena, "red").encoding("red").save(tmp_path / "bot.json")
     script = """
@@ -169,6 +171,7 @@ import pineal.engines.pettingzoo
     assert run.stderr.strip().endswith('install it with: pip install "path/to/pineal[pettingzoo]"')
 
 
+@pytest.mark.slow
 def test_a_recording_replays_when_a_body_that_had_no_mind_was_given_one(tmp_path):
     (tmp_path / "idle.py").write_text(IDLE)
     subprocess.run([sys.executable, "-c", "import idle; idle.record()"], cwd=tmp_path, check=True)

@@ -34,6 +34,7 @@ def count(surface, colour):
     return pygame.mask.from_threshold(surface, colour, (2, 2, 2, 255)).count()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("host", ["inline", "process"])
 def test_pygame_example_does_the_swap_and_draws_it(game, tmp_path, host):
     screen, path = pygame.Surface(game.WINDOW), tmp_path / "swap.rec"
@@ -51,6 +52,7 @@ def test_pygame_example_does_the_swap_and_draws_it(game, tmp_path, host):
     assert house.bob.rect.centerx > 7 * game.TILE
 
 
+@pytest.mark.slow
 def test_pygame_example_runs_its_own_loop_and_takes_clicks(game):
     program = """if True:
         import pygame, runpy

@@ -46,6 +46,7 @@ def next_of(engine, part):
     return engine.until(lambda answer: answer[part])[part]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("pack", "flags"), [(False, []), (True, ["--lockstep", "--host", "process"])])
 def test_the_swap_is_played_and_recorded(tmp_path, pack, flags):
     with serving(*SWAP, *flags, "--once", "--record", path := tmp_path / "swap.rec") as served:
@@ -59,6 +60,7 @@ def test_the_swap_is_played_and_recorded(tmp_path, pack, flags):
     assert "its game is in an outside engine" in command("replay", path).stderr
 
 
+@pytest.mark.slow
 def test_an_action_comes_after_the_walk_and_its_value_reaches_the_mind(join):
     engine = join(porter("ann", [0.5, 0.5], "lifter", params=3.0), crate(5.0, [4.5, 0.5]))
     walked = [engine.step() for _ in range(25)]
@@ -230,6 +232,7 @@ def test_a_large_snapshot_goes_in_parts(join):
     assert set(engine.order("view", agent="ann")["value"]) >= set(range(3000))
 
 
+@pytest.mark.slow
 def test_an_engine_and_a_host_share_one_world_and_every_frame_fits_the_schema():
     schema = json.loads(command("schema", "wire").stdout)
     jsonschema.Draft202012Validator.check_schema(schema)

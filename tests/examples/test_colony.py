@@ -1,8 +1,11 @@
 from collections import Counter
 
+import pytest
 from support import example, happenings
 
 import pineal
+
+pytestmark = pytest.mark.slow
 
 
 def test_no_job_is_done_twice_or_left_claimed_and_nobody_sees_into_a_pocket():

@@ -1,4 +1,7 @@
+import pytest
 from support import example
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_ranger_in_a_worker_tags_the_wolf(capsys):

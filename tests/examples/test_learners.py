@@ -1,6 +1,9 @@
 import re
 
+import pytest
 from support import example
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_trained_forager_beats_a_random_one_and_explains_itself_as_a_brain(capsys):

@@ -17,6 +17,7 @@ def thrown():
     return pineal.batch(Dice, 40, {"sides": [4, 6], "fault": "jackpot", "at": 7})
 
 
+@pytest.mark.slow
 def test_each_run_is_what_the_game_gives_alone_in_the_order_asked(thrown):
     assert [(run.settings["sides"], run.seed) for run in thrown.runs] == [(x, s) for x in (4, 6) for s in range(1, 41)]
     for run in thrown.runs:
@@ -56,6 +57,7 @@ class Fixed(pineal.Game):
         }
 
 
+@pytest.mark.slow
 def test_the_intervals_are_student_s_and_wilson_s(tmp_path):
     result = pineal.batch(Fixed, 10, out=tmp_path / "fixed.csv", workers=1)
     (group,) = result.groups
@@ -89,6 +91,7 @@ def test_the_intervals_are_student_s_and_wilson_s(tmp_path):
     ]
 
 
+@pytest.mark.slow
 def test_a_run_that_stands_out_is_named_with_the_command_that_plays_it_again(thrown):
     assert [(run.seed, why[0].partition(",")[0][:8]) for run, why in thrown.odd if "total" in why[0]] == [
         (7, "total 10")
@@ -99,6 +102,7 @@ def test_a_run_that_stands_out_is_named_with_the_command_that_plays_it_again(thr
     assert (name, json.loads(command(*words, "--json").stdout)["digest"]) == ("pineal", run.digest)
 
 
+@pytest.mark.slow
 def test_a_run_that_crashes_or_hangs_is_a_row_and_the_others_go_on(tmp_path):
     faults = ["raise", "quit", "exit", "kill", "spin", "lock", "plan"]
     result = pineal.batch(Dice, 3, {"fault": faults}, patience=1.5, workers=3, out=tmp_path / "dice.json")
@@ -125,17 +129,20 @@ def test_a_run_that_crashes_or_hangs_is_a_row_and_the_others_go_on(tmp_path):
     assert "cocked &lt;die&gt;" in (tmp_path / "dice.html").read_text()
 
 
+@pytest.mark.slow
 def test_a_run_whose_worker_is_killed_once_is_played_again(tmp_path):
     result = pineal.batch(Dice, 3, {"fault": "kill once", "diary": str(tmp_path / "diary")}, workers=1)
     assert [run.digest for run in result.runs] == [Dice(seed).run().digest for seed in (1, 2, 3)]
     assert (tmp_path / "diary").read_text().split() == ["1", "2", "2", "3"]
 
 
+@pytest.mark.slow
 def test_a_slow_run_that_keeps_stepping_has_not_hung():
     (run,) = pineal.batch(Dice, [5], {"nap": 0.25}, patience=1.5).runs
     assert run.digest == Dice(5).run().digest
 
 
+@pytest.mark.slow
 def test_a_script_needs_no_guard_and_its_runs_are_named_in_python(tmp_path):
     script = (ROOT / "tests/experiments/dice.py").read_text()
     script += "for run in pineal.batch(Dice, 3, {'sides': 4}, workers=1).runs:\n"
@@ -145,6 +152,7 @@ def test_a_script_needs_no_guard_and_its_runs_are_named_in_python(tmp_path):
     assert run.stdout.splitlines() == [f"Dice({x}, sides=4).run() {Dice(x, sides=4).run().digest} 0" for x in (1, 2, 3)]
 
 
+@pytest.mark.slow
 def test_a_script_s_subclass_of_an_imported_game_begins_each_run_afresh(tmp_path):
     (tmp_path / "dice.py").write_text((ROOT / "tests/experiments/dice.py").read_text())
     script = """import pineal
@@ -161,6 +169,7 @@ print([(run.error, run.measures.get("runs_before")) for run in pineal.batch(Crow
     assert run.stdout.strip() == str([(None, 0)] * 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("init", "game", "named"),
     [

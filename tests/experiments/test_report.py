@@ -8,6 +8,8 @@ from wiring import chromium
 import pineal
 from pineal.games.firefighters import Firefighters
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def result():

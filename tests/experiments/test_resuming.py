@@ -32,6 +32,7 @@ def begun(folder):
     return [int(seed) for seed in (folder / "diary.txt").read_text().split()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_batch_that_is_stopped_leaves_no_worker_and_goes_on_from_there(folder, stop):
     given = words(8, "--set", "nap=0.03", "--workers", "1")
@@ -54,6 +55,7 @@ def test_a_batch_that_is_stopped_leaves_no_worker_and_goes_on_from_there(folder,
     assert [run["digest"] for run in resumed] == [run["digest"] for run in fresh]
 
 
+@pytest.mark.slow
 def test_more_seeds_add_to_the_store_and_an_edit_sets_it_aside_until_it_is_undone(folder):
     command(*words(2, "--workers", "1"), cwd=folder)
     command(*words(3), cwd=folder)
@@ -69,6 +71,7 @@ def test_more_seeds_add_to_the_store_and_an_edit_sets_it_aside_until_it_is_undon
     assert "starting afresh" in command(*words(1, "--seconds", "0.5"), cwd=folder).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["contract", "story"])
 def test_an_edit_to_a_file_that_the_game_loads_from_elsewhere_counts_too(tmp_path, name):
     command("new", tmp_path / "game")
@@ -82,6 +85,7 @@ def test_an_edit_to_a_file_that_the_game_loads_from_elsewhere_counts_too(tmp_pat
     assert "starting afresh" in command(*given, cwd=tmp_path).stderr
 
 
+@pytest.mark.slow
 def test_whatever_a_run_reads_counts_for_that_run_alone(folder):
     (folder / "late.py").write_text("BONUS = 1")
     (folder / "tables").mkdir()
@@ -104,6 +108,7 @@ def test_whatever_a_run_reads_counts_for_that_run_alone(folder):
     assert totals() == ([110, 120], 5)
 
 
+@pytest.mark.slow
 def test_an_edit_in_mid_batch_is_warned_of_and_its_runs_are_kept_apart(folder, monkeypatch, caplog):
     monkeypatch.syspath_prepend(folder)
     monkeypatch.setitem(sys.modules, "dice", None)
@@ -125,12 +130,14 @@ def test_an_edit_in_mid_batch_is_warned_of_and_its_runs_are_kept_apart(folder, m
     assert totals() == [game(seed).run().measures["total"] for seed in range(1, 5)]
 
 
+@pytest.mark.slow
 def test_a_run_that_crashed_is_tried_again(folder):
     for _ in range(2):
         command(*words(2, "--set", "fault=raise", "--workers", "1"), cwd=folder)
     assert begun(folder) == [1, 2, 2]
 
 
+@pytest.mark.slow
 def test_a_store_of_format_1_is_read(folder):
     command(*words(1), cwd=folder)
     with contextlib.closing(sqlite3.connect(folder / "runs.batch")) as base:

@@ -20,6 +20,7 @@ def doing(world, bot):
     return next((choice.chosen for choice in world.why(bot).choices if choice.brain == "operators"), None) or ""
 
 
+@pytest.mark.slow
 def test_only_the_bot_that_anticipates_ambushes_and_denies_and_it_uses_its_rules():
     done, words = {"red": set(), "blue": set()}, set()
 
@@ -71,6 +72,7 @@ def test_a_bot_gives_up_an_item_that_a_rival_would_reach_first():
     assert (heads_for((13.5, 5.5)), heads_for((31.5, 23.5))) == (False, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("style", "answer"), [("rush", "camp"), ("camp", "flank"), ("flank", "rush")])
 def test_the_duellist_learns_the_answer_to_a_style(style, answer):
     game, chosen = Arena(1, mode="duel", blue=style, matches=14), {}
@@ -79,12 +81,14 @@ def test_the_duellist_learns_the_answer_to_a_style(style, answer):
     assert game.results[8:].count(1) >= 4
 
 
+@pytest.mark.slow
 def test_a_difficulty_keeps_the_learner_from_winning_all():
     game = Arena(1, mode="duel", blue="rush", matches=40, difficulty=0.3)
     game.run(strict=True)
     assert sum(game.results[15:]) / 25 == pytest.approx(0.3, abs=0.1)
 
 
+@pytest.mark.slow
 def test_tanks_that_talk_have_one_guard_and_do_not_run_for_one_item():
     game, guards, clashes, verbs = Arena(1, mode="flags", blue="silent", length=45), [], {"red": 0, "blue": 0}, set()
 
@@ -116,6 +120,7 @@ def test_a_players_body_takes_what_it_walks_to_and_shoots_back():
     assert game.bots["blue"].health < 100
 
 
+@pytest.mark.slow
 def test_it_is_played_in_a_browser():
     with chromium() as browser, served("play", "arena", "--set", "mode=flags", "--set", "length=600") as url:
         page = browser.new_page()
@@ -127,6 +132,7 @@ def test_it_is_played_in_a_browser():
         expect(page.locator("#notice")).not_to_be_empty(timeout=60_000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["deathmatch", "duel", "flags"])
 def test_a_run_repeats_in_workers_and_goes_on_from_a_save(mode, tmp_path):
     settings = {"mode": mode, "length": 12, "matches": 2}

@@ -86,6 +86,7 @@ def test_what_a_map_leaves_out_is_derived(tmp_path):
     assert all(y > 9 and (x < 12 or y > 13) for x, y in (each.pos for each in cast))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "rooms", "scale"), [(1, ROOMS, 1), (2, ROOMS, "pixels"), (3, {}, 1)])
 def test_the_crew_saves_another_building(tmp_path, seed, rooms, scale):
     game = Firefighters.on(pineal.Level.load(school(tmp_path, rooms=rooms), scale=scale), seed)
@@ -94,6 +95,7 @@ def test_the_crew_saves_another_building(tmp_path, seed, rooms, scale):
     assert (result.outcome, result.measures["victims_saved"], result.measures["fires_burning"]) == ("success", 3, 0)
 
 
+@pytest.mark.slow
 def test_a_save_holds_its_level_and_needs_the_file_no_more(tmp_path):
     path = school(tmp_path)
     first = command("run", "firefighters", "--level", path, "--seconds", 8, "--save", tmp_path / "s", "--json")

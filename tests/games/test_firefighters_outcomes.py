@@ -6,6 +6,8 @@ import json
 import pytest
 from support import command, play
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("settings", "seeds", "fewest", "most"),

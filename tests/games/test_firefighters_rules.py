@@ -40,6 +40,7 @@ class SprayerFirst(Firefighters):
                 member.pace *= member.job == "sprayer"
 
 
+@pytest.mark.slow
 def test_a_rescue_overrides_an_order_and_the_sprayer_says_so():
     game = SprayerFirst()
     refusals = []
@@ -73,6 +74,7 @@ def test_the_commander_is_told_why_its_order_waits():
     assert answers == ["I have to rescue vera first, and your order comes after that."]
 
 
+@pytest.mark.slow
 def test_only_the_opener_of_the_door_gets_the_backdraft_message():
     crowded = 0
     for seed in (1, 2, 3, 4):
@@ -99,6 +101,7 @@ def test_a_backdraft_needs_a_room_that_is_both_hot_and_starved(heat, oxygen, exp
     assert game.run(seconds=0.2).measures["backdrafts"] == expected
 
 
+@pytest.mark.slow
 def test_whoever_knows_the_house_best_goes_in():
     chosen = set()
     for seed in range(1, 9):

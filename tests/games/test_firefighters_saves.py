@@ -30,6 +30,7 @@ def saved_run(seed, loss, moments, **options):
     return game.run(strict=True, watch=watch, **options), saves
 
 
+@pytest.mark.slow
 def test_twenty_saves_succeed_as_often_as_the_unbroken_runs(tmp_path):
     rng, unbroken, paths = random.Random(0), [], []
     for seed, loss in RUNS:

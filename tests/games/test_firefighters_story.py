@@ -30,6 +30,7 @@ def played(game, seconds=None):
     return result, *seen
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("disobedient", "runs", "fewest"), [(True, 50, 40), (False, 5, 4)], ids=["one disobeys", "all obey"]
 )
@@ -82,6 +83,7 @@ def test_the_minds_do_nothing_that_the_story_does_not_hand_out():
     assert [happening.kind for happening in played(game, 10)[2]] == ["scene"]
 
 
+@pytest.mark.slow
 def test_the_scenes_split_and_join_and_why_cites_role_scene_and_norm():
     result, world, log = played(Firefighters(4))
     begun = {h.data["scene"]: h.time for h in log if h.kind == "scene" and h.data["begins"]}
@@ -112,6 +114,7 @@ def test_only_one_who_disobeys_opens_a_hot_door_with_no_water_at_hand_and_is_mar
     assert ('ann keeps the norm "hot doors"' in str(world.why("ann"))) != opens
 
 
+@pytest.mark.slow
 def test_a_medic_who_idles_is_late_and_must_treat_the_victim_all_the_same():
     game = Firefighters(4, disobeys="dee")
     _, world, _ = played(game, 45)
@@ -146,6 +149,7 @@ def test_only_one_of_the_crew_can_disobey():
         Firefighters(disobeys="chief")
 
 
+@pytest.mark.slow
 def test_the_game_checks_clean():
     done = command("check", "firefighters")
     assert (done.returncode, done.stdout, done.stderr) == (0, "No problems in firefighters.\n", "")

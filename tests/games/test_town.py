@@ -17,6 +17,7 @@ from pineal.games.town import Town, land
 STORED = Path(__file__).with_name("fixtures") / "town_1.pineal"
 
 
+@pytest.mark.slow
 def test_with_no_player_it_goes_on_within_bounds_and_rats_that_learn_outlive_the_others():
     learning, fixed = soak.live(101, 15, "learning"), soak.live(101, 15, "fixed")
     assert [
@@ -39,11 +40,13 @@ def test_the_audit_finds_gold_that_comes_from_nowhere(is_entered):
         soak.audit(game.realm)
 
 
+@pytest.mark.slow
 def test_it_runs_the_same_in_workers():
     here, there = (Town(3, days=1.5).run(host=host, lockstep=True, strict=True) for host in ("inline", "process"))
     assert (here, here.measures["day"]) == (there, 2)
 
 
+@pytest.mark.slow
 def test_the_books_balance_though_it_is_saved_and_loaded_at_any_hour():
     game, saves = Town(4, days=0.21), []
     for _ in range(12):
@@ -53,6 +56,7 @@ def test_the_books_balance_though_it_is_saved_and_loaded_at_any_hour():
     assert deals > 10
 
 
+@pytest.mark.slow
 def test_a_town_that_was_stored_in_its_first_format_goes_on(caplog):
     game = Town.load(STORED)
     result = game.run(seconds=1.75 * land.DAY, strict=True)
@@ -61,6 +65,7 @@ def test_a_town_that_was_stored_in_its_first_format_goes_on(caplog):
     assert game.realm.things["visitor"].goods == {"armour": 1, "sword": 1}
 
 
+@pytest.mark.slow
 def test_it_is_played_as_text_and_carries_on_between_runs_and_words_stay_text_in_the_chronicle(tmp_path):
     file, page = tmp_path / "town.pineal", tmp_path / "chronicle.html"
     shutil.copy(STORED, file)
@@ -75,6 +80,7 @@ def test_it_is_played_as_text_and_carries_on_between_runs_and_words_stay_text_in
     assert sorted(feared) == ["&lt;script&gt;x&lt;/script&gt;", "mallory", "the visitor"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "typed", "words"),
     [
@@ -91,6 +97,7 @@ def test_a_player_is_held_to_the_rules_in_any_body(body, typed, words):
     assert (words in ran.stdout, ran.stderr) == (True, ""), ran.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("setting", "words"), [("rats=clever", "learning or fixed"), ("days=0", "above 0")])
 def test_a_bad_setting_is_named(setting, words):
     ran = command("run", "town", "--set", setting)

@@ -13,10 +13,12 @@ from pineal.games.town.country import life
 from pineal.games.town.things import Villager
 
 
+@pytest.mark.slow
 def test_in_a_day_the_villagers_walk_work_trade_eat_talk_and_sleep_and_the_books_balance():
     assert population.live(170).actions > 8 * 160
 
 
+@pytest.mark.slow
 def test_the_benchmark_finds_villagers_who_do_nothing(monkeypatch):
     monkeypatch.setattr(life.Bells, "ring", lambda self: None)
     with pytest.raises(WrongAnswer, match="of the villagers have done"):
@@ -27,6 +29,7 @@ def test_ten_people_are_the_town_as_it_is_without_the_setting():
     assert Town(1, people=10).run(seconds=10) == Town(1).run(seconds=10)
 
 
+@pytest.mark.slow
 def test_a_hamlet_keeps_itself_and_one_that_lacks_a_baker_forages():
     game, foragers = Town(2, people=15), set()
 
@@ -62,11 +65,13 @@ def test_a_villager_says_why_and_has_full_detail_once_the_player_is_near():
     assert (far[1] - far[0] > Town.dt, near[1] - near[0]) == (True, Town.dt)
 
 
+@pytest.mark.slow
 def test_it_runs_the_same_in_workers():
     here, there = (Town(3, people=26).run(seconds=50, host=host, lockstep=True) for host in ("inline", "process"))
     assert here == there
 
 
+@pytest.mark.slow
 def test_the_country_goes_on_though_it_is_saved_and_loaded():
     game, saves = Town(4, people=30, days=0.13), []
     for _ in range(8):
@@ -77,6 +82,7 @@ def test_the_country_goes_on_though_it_is_saved_and_loaded():
     assert all(each.fatigue < 4 for each in realm.all(Villager))
 
 
+@pytest.mark.slow
 def test_the_player_walks_to_a_hamlet_and_buys_there(tmp_path):
     file = tmp_path / "town.pineal"
     ran = command("run", "town", "--set", "people=14", "--seconds", 12, "--keep", file, "--json")
@@ -87,6 +93,7 @@ def test_the_player_walks_to_a_hamlet_and_buys_there(tmp_path):
         assert words.lower() in ran.stdout.lower(), ran.stdout + ran.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("people", ["9", "10.5", "2000000", "many"])
 def test_a_bad_number_of_people_is_named(people):
     ran = command("run", "town", "--set", f"people={people}")

@@ -16,6 +16,7 @@ def tactics(stay, dragon):
     return [tactic for _, tactic in stay.did(dragon.id, "strike")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("weapon", "best"), [("sword", "tail"), ("staff", "swoop")])
 def test_a_dragon_opens_with_what_another_has_learnt_of_that_kind_of_party(weapon, best):
     def script(stay):
@@ -29,6 +30,7 @@ def test_a_dragon_opens_with_what_another_has_learnt_of_that_kind_of_party(weapo
     staying(script)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("weapon", "way_out", "kept"), [("sword", "take_wing", 75), ("bow", "surrender", 50)])
 def test_a_beaten_dragon_flees_if_it_can_and_then_seeks_a_charm(weapon, way_out, kept):
     def script(stay):
@@ -42,6 +44,7 @@ def test_a_beaten_dragon_flees_if_it_can_and_then_seeks_a_charm(weapon, way_out,
     staying(script)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("vein", [10, 0])
 def test_a_dragon_moves_its_lair_when_the_gold_runs_low(vein):
     def script(stay):
@@ -55,6 +58,7 @@ def test_a_dragon_moves_its_lair_when_the_gold_runs_low(vein):
     staying(script)
 
 
+@pytest.mark.slow
 def test_it_moves_after_two_defeats_and_leaves_the_hills_after_four():
     def script(stay):
         dragon, *_ = yield from settled(stay)
@@ -69,6 +73,7 @@ def test_it_moves_after_two_defeats_and_leaves_the_hills_after_four():
     staying(script)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("vein", "hatched"), [(60, 1), (24, 0)])
 def test_they_gather_where_the_gold_is_and_breed_only_if_there_is_plenty(vein, hatched):
     def script(stay):
@@ -96,6 +101,7 @@ def test_one_that_has_heard_of_a_players_victory_gives_up_sooner():
     staying(script)
 
 
+@pytest.mark.slow
 def test_a_dragon_is_not_left_fighting_one_who_has_gone_since_the_save():
     saves = []
 

@@ -20,6 +20,7 @@ def test_the_smith_makes_an_offer_for_a_visitors_armour_only_when_short_of_steel
     staying(script)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("place", "words", "guards"),
     [
@@ -40,6 +41,7 @@ def test_the_bank_doubles_its_guard_if_a_plot_is_overheard(place, words, guards)
     staying(script)
 
 
+@pytest.mark.slow
 def test_a_plot_reaches_the_banker_by_other_mouths_and_one_that_comes_to_nothing_is_not_believed_for_ever():
     def script(stay):
         bank, alarms = stay.things["bank"], []
@@ -68,6 +70,7 @@ def test_the_crier_cries_what_has_happened_and_the_town_passes_it_on():
     staying(script)
 
 
+@pytest.mark.slow
 def test_a_need_comes_before_work_and_an_ambition_is_achieved_when_it_can_be_afforded():
     def script(stay):
         rich, poor = stay.things["miner"], stay.things["crier"]

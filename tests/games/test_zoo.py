@@ -42,11 +42,13 @@ def order(game, world, who, goal, *args):
     yield 0.6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mission", missions.TEXTS)
 def test_each_mission_can_be_done_alone(mission):
     assert Zoo(7, seats=1, mission=mission).run(strict=True).outcome == "success"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mission", ["keep", "monkey"])
 def test_a_mission_to_keep_things_as_they_are_fails_if_nothing_is_done(mission):
     def idle(game, world):
@@ -55,6 +57,7 @@ def test_a_mission_to_keep_things_as_they_are_fails_if_nothing_is_done(mission):
     assert playing(idle, mission=mission, seats=4 if mission == "monkey" else 1).outcome == "failure"
 
 
+@pytest.mark.slow
 def test_a_mission_scores_less_for_each_second_that_it_takes_and_nothing_if_it_is_not_done():
     def scored(idle):
         game, scores = Zoo(7, seats=1, mission="tiger"), []
@@ -71,17 +74,20 @@ def test_a_mission_scores_less_for_each_second_that_it_takes_and_nothing_if_it_i
     assert (quick - slow, never) == (later - sooner, 0) and quick > slow > 0
 
 
+@pytest.mark.slow
 def test_the_seed_lays_the_zoo_out_and_repeats_the_run():
     plans = [Zoo(seed).level.walkable.tobytes() for seed in (1, 1, 2)]
     assert plans[0] == plans[1] != plans[2]
     assert Zoo(3).run(seconds=12).digest == Zoo(3).run(seconds=12, host="process", lockstep=True).digest
 
 
+@pytest.mark.slow
 def test_players_who_negotiate_have_less_to_do_between_them():
     dealing, silent = (Zoo(1001, negotiate=each).run(seconds=40, strict=True) for each in (True, False))
     assert dealing.measures["effort"] < silent.measures["effort"]
 
 
+@pytest.mark.slow
 def test_one_who_cheats_leaves_its_promises_to_their_owners():
     honest, cheated = (Zoo(1001, cheat=who) for who in ("nobody", "green"))
     for game in (honest, cheated):
@@ -183,6 +189,7 @@ def test_a_ghost_can_touch_nothing_is_caught_if_it_lingers_and_can_get_out_throu
     assert Zoo(1001, ghost=True).run(strict=True).outcome == "success"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("settings", "moment"), [({}, 1.2), ({}, 11), ({"ghost": True}, 9)])
 def test_it_goes_on_from_a_save(tmp_path, settings, moment):
     Zoo(1001, **settings).run(seconds=moment, save=tmp_path / "zoo.pineal", strict=True)
@@ -190,18 +197,21 @@ def test_it_goes_on_from_a_save(tmp_path, settings, moment):
     assert (result.outcome, result.measures.get("missions_done", 4)) == ("success", 4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", ["mission=lion", "seats=5", "cheat=pink"])
 def test_a_wrong_setting_is_named(setting):
     ran = command("run", "zoo", "--set", setting)
     assert ran.returncode == 2 and f"the setting {setting.partition('=')[0]} is" in ran.stderr
 
 
+@pytest.mark.slow
 def test_in_text_an_order_is_understood_though_its_goals_text_is_all_blanks():
     typed = "order timid visitor see to bait north exit threaten\n"
     ran = command("play", "zoo", "--text", "--seed", 1002, typed=typed)
     assert "timid visitor says to you: agreed" in ran.stdout
 
 
+@pytest.mark.slow
 def test_one_who_is_told_falsely_that_a_task_is_done_goes_to_look():
     typed = 'ask blue swap tasks "open bear gate" "open spare gate"\nask blue task done open spare gate\n'
     typed += "wait 45\n" * 3

@@ -14,6 +14,7 @@ import pineal
 from pineal.games.firefighters import Firefighters
 
 
+@pytest.mark.slow
 def test_a_worker_killed_at_any_moment_repeats_no_request_and_no_once():
     mind = pineal.Mind(contract)
     mind.agree(pay)
@@ -42,6 +43,7 @@ def test_a_worker_killed_at_any_moment_repeats_no_request_and_no_once():
     assert len(asked) == 4
 
 
+@pytest.mark.slow
 def test_a_new_worker_has_the_beliefs_and_the_progress_of_the_old():
     async def survey(me):
         me.progress["dice"] = me.progress.get("dice") or me.rng.random()
@@ -79,6 +81,7 @@ def test_a_new_worker_has_the_beliefs_and_the_progress_of_the_old():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 4])
 def test_firefighters_finish_though_their_workers_are_killed_in_mid_action(seed):
     ran, killed = [], []
@@ -94,6 +97,7 @@ def test_firefighters_finish_though_their_workers_are_killed_in_mid_action(seed)
     assert len(ran) == len(set(ran))
 
 
+@pytest.mark.slow
 def test_free_running_firefighters_finish_though_their_workers_are_stopped_and_killed():
     game = Firefighters(4)
     with pineal.World(game.contract, game.level, seed=4, host=pineal.Process(2), strict=True) as world:
@@ -122,6 +126,7 @@ def test_free_running_firefighters_finish_though_their_workers_are_stopped_and_k
         assert [worker.restarts for worker in world.stats.workers] == [1, 1]
 
 
+@pytest.mark.slow
 def test_a_stopped_worker_costs_no_memory_holds_up_no_other_and_then_hears_how_things_stand():
     async def watch(me):
         await me.receive()
@@ -202,6 +207,7 @@ def test_a_request_that_comes_too_late_expires_and_its_plan_chooses_afresh(caplo
     assert "a request of ann's has expired" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_worker_that_stays_stopped_is_replaced(caplog):
     with pineal.World(contract, host=pineal.Process(1, patience=0.25), lockstep=True) as world:
         ann = world.add(Hand("ann"), ticker())
@@ -215,6 +221,7 @@ def test_a_worker_that_stays_stopped_is_replaced(caplog):
     assert f"the worker {pid} has not answered" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_save_while_a_worker_is_stopped_is_made_from_its_checkpoints():
     async def work(me):
         await me.once("wage", lambda: me.do(pay))
@@ -236,6 +243,7 @@ def test_a_save_while_a_worker_is_stopped_is_made_from_its_checkpoints():
     assert (ann.paid, ann.diary) == (1, ["hello"])
 
 
+@pytest.mark.slow
 def test_a_worker_that_is_only_slow_is_not_replaced():
     async def labour(me):
         time.sleep(0.1)
@@ -254,6 +262,7 @@ class Awkward(Exception):
         super().__init__(first)
 
 
+@pytest.mark.slow
 def test_a_checkpoint_that_cannot_be_loaded_stops_only_its_own_agent():
     async def hoard(me):
         me.progress["error"] = Awkward(1, 2)
@@ -315,6 +324,7 @@ async def spin(me):
 SPINS_AT = [f"test_faults.py, line {spin.__code__.co_firstlineno + offset}" for offset in (1, 2)]
 
 
+@pytest.mark.slow
 def test_a_plan_that_spins_in_a_worker_is_reported_then_failed_and_at_last_stopped(caplog):
     with pineal.World(contract, host=pineal.Process(1, patience=1.25), lockstep=True) as world:
         mind = script(contract, spin)
@@ -352,6 +362,7 @@ def test_a_plan_that_spins_inline_is_reported(caplog):
     assert "test_faults.py, line " in caplog.text
 
 
+@pytest.mark.slow
 def test_an_agent_that_keeps_ending_its_worker_is_stopped_and_the_others_go_on(caplog):
     async def wreck(me):
         os._exit(3)

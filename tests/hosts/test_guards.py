@@ -80,6 +80,7 @@ def test_it_listens_on_loopback_alone_and_not_in_the_games_process(shared):
     assert port not in {each.laddr.port for each in psutil.Process().net_connections("tcp")}
 
 
+@pytest.mark.slow
 def test_a_token_is_made_up_and_printed_if_none_is_given(monkeypatch, capsys):
     monkeypatch.delenv("PINEAL_TOKEN", raising=False)
     with pineal.World(depot.contract) as world:
@@ -210,6 +211,7 @@ def test_a_host_acts_speaks_and_hears_for_its_own_bodies_alone(shared, url):
     assert [word for word in ("ann", "secret", "4711", "whisper") if word in heard] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lockstep", [False, True])
 def test_a_peer_that_never_reads_is_dropped_and_the_game_goes_on(lockstep, caplog):
     with depot_with(lockstep, patience=3) as (world, server), Host(server.url, ["good"]).following() as good:

@@ -70,6 +70,7 @@ def test_a_host_is_told_what_its_agents_believe(game):
     assert game.host.beliefs["cy"]["box"]["status"] == "missing"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_a_host_has_after_each_step_what_a_python_mind_would_believe(stack, seed):
     contract = pineal.Contract()
@@ -131,6 +132,7 @@ def test_a_belief_that_a_host_passes_on_is_as_new_as_the_one_it_was_told(game):
     assert game.world.view("bob").get("box").pos == (4.8, 0.5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("host", ["inline", "process"])
 def test_an_action_is_walked_to_done_and_explained_beside_python_minds(stack, host):
     game = Depot(stack, host=host)
@@ -258,6 +260,7 @@ def test_waiting_for_a_host_that_never_comes_times_out():
             server.mind("crow")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_any_requests_that_are_well_formed_each_end_once_and_crash_nothing(game, seed):
     rng, asked = random.Random(seed), []
@@ -307,6 +310,7 @@ def test_any_requests_that_are_well_formed_each_end_once_and_crash_nothing(game,
     assert sorted(game.host.endings) == asked
 
 
+@pytest.mark.slow
 def test_a_recording_of_outside_minds_replays_without_them(tmp_path):
     def decide():
         ann, bob = (host.beliefs[id][id] for id in ("ann", "bob"))

@@ -21,6 +21,7 @@ def world():
         yield world
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("workers", "settings"), [(1, {}), (3, {"loss": 0.3})])
 def test_firefighters_give_one_digest_inline_and_in_lockstep(workers, settings):
     inline = Firefighters(4, **settings).run(strict=True)
@@ -28,6 +29,7 @@ def test_firefighters_give_one_digest_inline_and_in_lockstep(workers, settings):
     assert inline.outcome == "success"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("first", "second"), [("inline", "process"), ("process", "inline")])
 def test_a_save_from_one_host_goes_on_alike_on_the_other(first, second, tmp_path):
     Firefighters(2).run(seconds=14, host=first, lockstep=True, save=tmp_path / "there")
@@ -38,6 +40,7 @@ def test_a_save_from_one_host_goes_on_alike_on_the_other(first, second, tmp_path
     assert moved.outcome == "success"
 
 
+@pytest.mark.slow
 def test_the_game_sees_the_beliefs_of_minds_in_workers():
     here, there = Fair(3), Fair(3, "arrays", host=pineal.Process(2), lockstep=True)
     with there.world:
@@ -51,6 +54,7 @@ def test_the_game_sees_the_beliefs_of_minds_in_workers():
                 assert there.beliefs() == here.beliefs()
 
 
+@pytest.mark.slow
 def test_minds_are_spread_over_the_workers_and_one_may_have_its_own(world):
     async def report(me):
         await me.do(jot, os.getpid())
@@ -94,6 +98,7 @@ def test_the_game_can_ask_why_give_orders_and_take_turns(world):
     assert world.why("ann", at=0.5).goal == "fetch crate"
 
 
+@pytest.mark.slow
 def test_a_player_talks_with_a_mind_in_a_worker(world):
     async def quiz(me):
         await me.do(jot, await me.ask("you", "name?"))
@@ -106,6 +111,7 @@ def test_a_player_talks_with_a_mind_in_a_worker(world):
     assert ann.diary == ["Sam"]
 
 
+@pytest.mark.slow
 def test_think_returns_in_the_next_step_of_a_lockstep_world(world):
     async def ponder(me):
         began = me.time
@@ -127,6 +133,7 @@ def test_a_strict_world_raises_a_workers_crash_with_its_traceback(world):
     assert "the plan blunder, run for ann" in caught.value.__notes__[0]
 
 
+@pytest.mark.slow
 def test_what_plans_print_log_and_do_on_closing_comes_out_in_the_game(world, capsys, caplog):
     async def chatter(me):
         try:
@@ -146,6 +153,7 @@ def test_what_plans_print_log_and_do_on_closing_comes_out_in_the_game(world, cap
     assert not any(map(is_alive, workers))
 
 
+@pytest.mark.slow
 def test_a_reloaded_mind_keeps_its_progress_and_its_once(world):
     def make(word):
         async def work(me):
@@ -163,6 +171,7 @@ def test_a_reloaded_mind_keeps_its_progress_and_its_once(world):
     assert (ann.paid, ann.diary) == (1, [("old", "old"), ("new", "old")])
 
 
+@pytest.mark.slow
 def test_a_mind_that_cannot_be_sent_is_refused_by_name_and_nothing_is_added(world):
     async def cheat(me):
         world.remove("bob")
@@ -172,6 +181,7 @@ def test_a_mind_that_cannot_be_sent_is_refused_by_name_and_nothing_is_added(worl
     assert world.add(Hand("ann"), ticker()).id == "ann"
 
 
+@pytest.mark.slow
 def test_progress_that_cannot_be_saved_is_named_as_it_is_inline(world):
     async def hoard(me):
         me.progress["box"] = object()

@@ -71,6 +71,7 @@ def python(*args, cwd):
     return subprocess.run([sys.executable, "-W", "error", *args], cwd=cwd, capture_output=True, text=True, check=False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [["script.py"], ["-m", "play"], ["-c", NOTEBOOK]], ids=["script", "module", "notebook"])
 def test_it_runs_with_no_guard_round_the_main_code(how, tmp_path):
     (tmp_path / "script.py").write_text(GAME + PLAY)
@@ -87,6 +88,7 @@ def test_a_module_that_plays_when_it_is_imported_is_told_so(tmp_path):
     assert 'put that under `if __name__ == "__main__":`' in done.stderr
 
 
+@pytest.mark.slow
 def test_the_first_game_needs_only_the_arguments(tmp_path):
     source = (ROOT / "examples/01_first_game.py").read_text()
     (tmp_path / "game.py").write_text(source.replace("seed=7", 'seed=7, host="process", lockstep=True'))
@@ -95,6 +97,7 @@ def test_the_first_game_needs_only_the_arguments(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_the_command_runs_a_free_running_game_in_workers():
     done = command("run", "firefighters", "--host", "process", "--seconds", "1.5")
     assert (done.returncode, done.stderr) == (0, "")
@@ -118,6 +121,7 @@ sys.stdin.read()
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("end", [None, signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_no_worker_outlives_the_game(end):
     code = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)" + GAME + textwrap.dedent(LINGER)

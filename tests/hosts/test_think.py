@@ -293,6 +293,7 @@ def test_lock_step_runs_repeat_in_whatever_order_the_functions_end():
     assert story("abc") == story("cba")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("last", ["stage.world.close()", "pass"])
 def test_what_hangs_does_not_keep_the_process_alive(last):
     program = f"""

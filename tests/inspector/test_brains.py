@@ -14,6 +14,8 @@ import pineal
 from pineal.brains import Machine
 from pineal.brains.agentspeak import AgentSpeak
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def siege(tmp_path_factory):

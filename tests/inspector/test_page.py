@@ -12,6 +12,8 @@ from support import command, run
 
 import pineal
 
+pytestmark = pytest.mark.slow
+
 GOLD, PINK = (0xF5, 0xB8, 0x3D), (0xF2, 0x8C, 0xB1)
 COUNT = """(canvas, [r, g, b]) => {
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);

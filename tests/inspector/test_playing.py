@@ -69,6 +69,7 @@ def test_nor_what_a_body_with_no_mind_is_doing_there():
     assert afterwards["doing"].startswith("goto")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("body", "scenes"), [("cora", ["at the gate"]), ("duke", [])])
 def test_nor_of_a_scene_in_which_it_has_no_part(tmp_path, body, scenes):
     assert command("new", tmp_path / "letter").returncode == 0
@@ -89,6 +90,7 @@ def test_a_game_may_ask_why_of_the_body_that_is_played():
     assert debrief == [f"At {time} s, ann was in the hands of a player." for time in (1.0, 3.0)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [("play", "--host", "inline"), ("run", "--inspect")])
 def test_a_page_that_cannot_open_leaves_no_recording_in_the_way(tmp_path, how):
     with socket.create_server(("127.0.0.1", 0)) as taken:

@@ -33,6 +33,7 @@ def fetch(url, path, body=None, **headers):
     return found
 
 
+@pytest.mark.slow
 def test_it_needs_its_token_and_checks_host_and_origin(url):
     home, port = urlsplit(url).path, urlsplit(url).port
     status, text, headers = fetch(url, home)
@@ -48,6 +49,7 @@ def test_it_needs_its_token_and_checks_host_and_origin(url):
             assert fetch(url, home + path, body, Origin=origin)[0] == 403
 
 
+@pytest.mark.slow
 def test_each_run_has_its_own_token_and_listens_on_loopback_alone(url, house_fire):
     with served("inspect", house_fire) as other:
         assert len(urlsplit(other).path) > 20 and fetch(other, urlsplit(url).path)[0] == 403
@@ -58,6 +60,7 @@ def test_each_run_has_its_own_token_and_listens_on_loopback_alone(url, house_fir
         }
 
 
+@pytest.mark.slow
 def test_nonsense_is_refused_and_does_it_no_harm(url):
     home = urlsplit(url).path
     for body in ("", "[", "[]", '{"frame": "x"}', '{"frame": 1e999}', '{"chosen": 5}', '{"chosen": "nx"}', "[" * 9000):
@@ -68,6 +71,7 @@ def test_nonsense_is_refused_and_does_it_no_harm(url):
     assert ask(url, "view", frame=-5, chosen="snobody", panel="talk")["view"]["time"] == 0
 
 
+@pytest.mark.slow
 def test_a_recording_is_live_only_while_it_grows(tmp_path):
     with pineal.World(depot.contract, record=tmp_path / "run") as world, served("inspect", tmp_path / "run") as url:
         world.step(0.1)
@@ -76,6 +80,7 @@ def test_a_recording_is_live_only_while_it_grows(tmp_path):
         assert ask(url, "view")["span"]["closed"]
 
 
+@pytest.mark.slow
 def test_a_port_that_is_taken_is_named(house_fire):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         refused = command("inspect", house_fire, "--port", taken.getsockname()[1], "--no-browser")
@@ -86,6 +91,7 @@ def test_a_port_that_is_taken_is_named(house_fire):
     assert refused.returncode == 2 and "the inspector cannot use port" in refused.stderr
 
 
+@pytest.mark.slow
 def test_an_open_inspector_does_not_change_the_digest():
     opened = []
 
@@ -105,6 +111,7 @@ def test_an_open_inspector_does_not_change_the_digest():
     assert watched == Firefighters(4, loss=0.1).run(seconds=25)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("host", ["inline", "process"])
 def test_it_joins_a_running_world_and_pauses_and_steps_it(host, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
@@ -138,6 +145,7 @@ def test_it_joins_a_running_world_and_pauses_and_steps_it(host, tmp_path, monkey
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_a_paused_game_goes_on_if_the_server_dies(caplog):
     with pineal.World(depot.contract) as world:
         pineal.inspect(world, browser=False, paused=True)._server.process.kill()
@@ -166,6 +174,7 @@ def test_a_killed_games_folder_goes_though_its_writer_is_still_at_work(tmp_path,
     assert not journals and not scratch.exists()
 
 
+@pytest.mark.slow
 def test_a_live_worlds_oldest_history_makes_way(monkeypatch):
     monkeypatch.setattr("pineal.inspector.live._MOST_SCRATCH", 100_000)
     with pineal.World(depot.contract, depot.LEVEL) as world, pineal.inspect(world, browser=False) as inspector:
@@ -201,6 +210,7 @@ def step(url, count, **asked):
     return until(url, lambda answer: answer["view"]["step"] == target, **asked)
 
 
+@pytest.mark.slow
 def test_a_player_is_sent_only_what_its_body_knows_and_can_do_only_what_is_offered():
     with served("play", "firefighters", "--seed", 4, "--lockstep") as url:
         step(url, 20)
@@ -220,6 +230,7 @@ def test_a_player_is_sent_only_what_its_body_knows_and_can_do_only_what_is_offer
         assert all("no longer" in words and not good for _, words, good in notices)
 
 
+@pytest.mark.slow
 def test_any_body_of_a_users_game_can_be_played_and_the_run_replays(tmp_path):
     game = ROOT / "tests/record/depot.py"
     with served(
@@ -246,6 +257,7 @@ def test_any_body_of_a_users_game_can_be_played_and_the_run_replays(tmp_path):
         assert refused.returncode == 2 and words in refused.stderr
 
 
+@pytest.mark.slow
 def test_a_player_in_the_crew_is_asked_and_answers():
     with served("play", "firefighters", "--as", "ann", "--seed", 4, "--lockstep", "--host", "inline") as url:
         step(url, 1)

@@ -2,8 +2,11 @@
 
 import contextlib
 
+import pytest
 from inspector.visits import served
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
 
 
 class Seat:

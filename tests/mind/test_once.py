@@ -130,6 +130,7 @@ print(market["stall"].till)
 """
 
 
+@pytest.mark.slow
 def test_a_set_is_known_again_in_a_process_that_orders_it_otherwise(tmp_path):
     def takings(verb, hash_seed):
         argv = [sys.executable, "-c", SETS, verb, tmp_path / "save"]

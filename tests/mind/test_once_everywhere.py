@@ -121,6 +121,7 @@ def test_moved_to_a_new_world_after_every_step(way):
 
 @pytest.mark.parametrize("way", TALK[1:])
 @pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.slow
 def test_moved_after_every_step_while_messages_are_lost(way, seed):
     assert result(chain(shopping(way, seed, **PATCHY), 80)) == ONCE
 
@@ -159,6 +160,7 @@ def test_cut_short_at_every_step(way, trouble, steps, saved):
 
 @pytest.mark.parametrize("way", TALK[1:])
 @pytest.mark.parametrize(("trouble", "steps"), [(preempt, 15), (suspend, 110)])
+@pytest.mark.slow
 def test_cut_short_at_every_step_while_messages_are_lost(way, trouble, steps):
     results = [result(upset(shopping(way, at, **PATCHY), trouble, at, steps).step(80)) for at in range(10)]
     assert results == [ONCE] * 10

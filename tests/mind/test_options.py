@@ -228,6 +228,7 @@ DEEP = [(nested(600),), ({"x": nested(600)},), ("goto", nested(600)), ({"name": 
 LEVELS = [None, ".....\n" * 5]
 
 
+@pytest.mark.slow
 @given(st.lists(calls(), min_size=5, max_size=10), st.sampled_from(LEVELS))
 def test_no_json_value_crashes_a_strict_world(tries, level):
     survive(tries, level)

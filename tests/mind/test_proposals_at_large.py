@@ -36,6 +36,7 @@ def swaps_and_fire(seed, dt, delay):
     return len(swaps), fire.burning
 
 
+@pytest.mark.slow
 @lengths
 @delays
 def test_the_first_game_survives_loss_with_exactly_one_swap(dt, delay):

@@ -163,6 +163,7 @@ LINES = {
 TROUBLE = st.tuples(st.sampled_from([None, "death", 0.1, 12]), st.sampled_from(IDS), st.integers(1, 12))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("protocol", PROTOCOLS)
 @settings(max_examples=settings().max_examples // 2)
 @given(trouble=TROUBLE, **LINES)
@@ -172,6 +173,7 @@ def test_each_protocol_ends(protocol, trouble, **line):
         meeting.check(meeting.play(*trouble))
 
 
+@pytest.mark.slow
 @given(scripts=st.tuples(*[st.lists(st.sampled_from(PROTOCOLS), max_size=3)] * 3), trouble=TROUBLE, **LINES)
 def test_all_protocols_at_once_end(scripts, trouble, **line):
     with Stage(seed=line["seed"]) as stage:

@@ -85,6 +85,7 @@ def test_saved_at_every_step_and_each_save_played_out(way):
     assert [result(branch) for branch in branches(meeting(way), STEPS)] == [EXPECTED[way]] * STEPS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", EXPECTED)
 @pytest.mark.parametrize(("voice", "steps"), [(None, STEPS), (PATCHY, 200)])
 def test_moved_to_a_new_world_after_every_step(way, voice, steps):
@@ -116,6 +117,7 @@ def test_another_party_stunned_at_every_step(way, who, seconds):
         assert result(market.step(50)) == EXPECTED[way], moment
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", EXPECTED)
 def test_in_worker_processes_it_goes_as_it_does_inline(way):
     def story(market):
@@ -129,6 +131,7 @@ def test_in_worker_processes_it_goes_as_it_does_inline(way):
     assert inline[0] == EXPECTED[way]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["bids", "vote", "subscribe", "arrange"])
 def test_a_worker_that_dies_mid_way_changes_nothing(way):
     market = meeting(way, host=pineal.Process(1), lockstep=True)

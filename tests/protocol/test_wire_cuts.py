@@ -8,6 +8,7 @@ from collections import Counter, deque
 from types import SimpleNamespace
 
 import msgspec
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from peers import CAST, LEVEL
@@ -127,6 +128,7 @@ def swap_over(network):
     return told
 
 
+@pytest.mark.slow
 @cutting
 def test_cutting_an_engines_link_repeats_no_action_and_loses_no_ending(seed, rate, pack):
     def network(rate):

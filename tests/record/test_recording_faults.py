@@ -40,6 +40,7 @@ def sound(tmp_path_factory):
     return depot.record(tmp_path_factory.mktemp("sound") / "run.rec", 40)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no kill -9")
 @pytest.mark.parametrize("writer_too", [False, True])
 def test_after_kill_9_it_opens_short_of_at_most_its_last_second(tmp_path, writer_too):
@@ -81,6 +82,7 @@ print(depot.Depot(crates=99).run(seconds=600, record=sys.argv[1], watch=lambda _
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no limit on a file's size")
 def test_a_full_disk_stops_the_recording_with_one_warning_and_not_the_game(tmp_path):
     with python(FULL, tmp_path / "run") as game:
@@ -106,6 +108,7 @@ def test_so_does_the_death_of_its_writer(tmp_path, caplog):
     ]
 
 
+@pytest.mark.slow
 def test_a_program_that_never_closes_its_world_leaves_all_of_it(tmp_path):
     code = ENDLESS.partition("print")[0] + "for _ in range(30): world.step(0.1)"
     with python(code, tmp_path / "run") as game:

@@ -60,6 +60,7 @@ def test_it_answers_as_it_did():
         }
 
 
+@pytest.mark.slow
 def test_the_commands_and_the_inspector_read_all_of_it(tmp_path):
     before = FIXTURE.read_bytes()
     assert command("check", FIXTURE).stdout.startswith("No problems")

@@ -27,6 +27,7 @@ def recorded_beliefs(recording, ids, at):
     return {(id, each["id"]): each for id, export in exports.items() for each in (export["me"], *export["others"])}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("seed", "reading"), [(0, "polled"), (1, "arrays"), (2, "marks"), (3, "polled"), (4, "arrays")]
 )
@@ -54,6 +55,7 @@ def test_it_has_what_sleeping_minds_would_believe_though_nobody_asked_them(tmp_p
     assert statuses == {"perceived", "remembered", "missing"}
 
 
+@pytest.mark.slow
 def test_so_it_has_when_hundreds_have_come_and_gone(tmp_path):
     slow, fast = Fair(0, in_python=True, wakeful=True), Fair(0, "arrays", record=tmp_path / "fair.rec")
     expected = {}
@@ -74,6 +76,7 @@ def test_so_it_has_when_hundreds_have_come_and_gone(tmp_path):
             assert found == rounded(beliefs), time
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("host", ["inline", "process"])
 def test_why_and_why_not_are_answered_from_the_file_as_the_world_answered_them(tmp_path, host):
     said = {}
@@ -93,6 +96,7 @@ def test_why_and_why_not_are_answered_from_the_file_as_the_world_answered_them(t
         assert kind in verdicts
 
 
+@pytest.mark.slow
 def test_so_they_are_for_every_goal_of_the_firefighters(tmp_path):
     said, goals = {}, ("rescue", "put_out", "get_open", "search", "duck", "first_aid", "settle")
 
@@ -131,6 +135,7 @@ def test_it_has_all_that_a_listener_hears_but_motion(tmp_path):
         assert "secret" not in recording.beliefs(7)["me"]["properties"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("host", ["inline", "process"])
 def test_recording_does_not_change_the_digest(tmp_path, host):
     plain = Firefighters(2, loss=0.2).run(seconds=25)

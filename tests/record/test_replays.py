@@ -11,6 +11,7 @@ import pineal
 from pineal.games.firefighters import Firefighters
 
 
+@pytest.mark.slow
 def test_a_free_running_run_in_workers_replays_to_the_same_digest(tmp_path):
     made = command(
         "run",
@@ -47,6 +48,7 @@ def test_so_does_one_whose_minds_fell_far_behind(tmp_path):
     assert [*play(host=pineal.Replay(tmp_path / "run"))] == [*first, length]
 
 
+@pytest.mark.slow
 def test_a_whole_game_replays_with_its_debrief_and_no_mind_runs(tmp_path):
     debriefs = []
 
@@ -130,6 +132,7 @@ def test_so_is_another_set_up_another_pace_or_a_step_too_many(recorded):
                 run(world, steps * dt, dt)
 
 
+@pytest.mark.slow
 def test_the_command_finds_a_users_game_beside_the_recording_and_names_what_an_edit_changed(tmp_path):
     (home := tmp_path / "old").mkdir()
     shutil.copy(ROOT / "tests/record/depot.py", home)
@@ -151,6 +154,7 @@ def test_the_command_finds_a_users_game_beside_the_recording_and_names_what_an_e
     assert command("replay", home / "run", "--game", tmp_path / "moved.py").returncode == 0
 
 
+@pytest.mark.slow
 def test_a_run_from_a_save_replays_without_the_save(tmp_path):
     Firefighters(2).run(seconds=10, save=tmp_path / "save")
     result = Firefighters.load(tmp_path / "save").run(seconds=15, record=tmp_path / "run")

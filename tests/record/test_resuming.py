@@ -165,6 +165,7 @@ def test_why_answers_straight_after_a_load_but_not_for_earlier_times():
 
 
 @pytest.mark.parametrize(("loss", "seed"), [(0, 7), (0.3, 1), (0.3, 2), (0.6, 3)])
+@pytest.mark.slow
 def test_the_first_game_saved_at_every_step_swaps_once(loss, seed):
     game = example("01_first_game")
     game.contract.channel("voice", loss=loss)

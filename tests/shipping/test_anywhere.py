@@ -21,6 +21,7 @@ def python(*args, cwd=ROOT):
     return subprocess.run([sys.executable, *args], cwd=cwd, capture_output=True, text=True, check=False)
 
 
+@pytest.mark.slow
 def test_the_game_to_freeze_runs_as_a_script_too():
     assert python("examples/shipping/game.py").stdout.startswith("rex has the bone")
 
@@ -77,6 +78,7 @@ def test_a_missing_extra_s_command_names_where_pineal_came_from(source, wanted, 
     assert done.stderr.endswith(f'install it with: pip install "{wanted}"\n')
 
 
+@pytest.mark.slow
 def test_what_the_output_s_encoding_lacks_is_escaped(tmp_path):
     (tmp_path / "a.asl").write_text('!a. +!a <- .print("in → out").', encoding="utf-8")
     assert command("asl", tmp_path / "a.asl", PYTHONIOENCODING="cp1252").stdout == "[a] in \\u2192 out\n"

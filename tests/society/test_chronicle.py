@@ -43,6 +43,7 @@ def test_it_keeps_what_matters_within_its_bound_and_through_json():
     assert (len(again.headlines(500, 99)), "Pat robbed" in again.page(least=5), "caught" in again.page(5)) == (20, 1, 0)
 
 
+@pytest.mark.slow
 def test_a_players_words_stay_text_on_the_page():
     words = "<img src=x onerror=\"document.title='pwned'\"></p>{who.__class__}&amp;"
     chronicle = annals(

@@ -126,6 +126,7 @@ def test_it_serves_a_shop(line, meant):
 WORDS = "rob bank the we not ? , . it 's to and dead gold from _ {} Bob will have once my buy @"
 
 
+@pytest.mark.slow
 @given(st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=3)))
 def test_any_line_gives_only_facts_of_its_topics(words):
     assert all(fact.act in (*ACTS, "surrender") for fact in topics.understand(" ".join(words)))
@@ -158,6 +159,7 @@ def with_model():
         return lacking("the sentence model")
 
 
+@pytest.mark.slow
 def test_with_a_model_it_matches_paraphrases_here_and_in_a_worker(with_model):
     line = "I will put a spear through the dragon"
     assert topics.understand(line) == []
@@ -166,12 +168,14 @@ def test_with_a_model_it_matches_paraphrases_here_and_in_a_worker(with_model):
     assert (precision >= 0.9, recall >= 0.85) == (True, True)
 
 
+@pytest.mark.slow
 def test_with_a_model_whose_a_thing_is_tells_selling_from_buying(with_model):
     assert deeds("I'm going to haggle for some iron", with_model) == "buy steel"
     assert deeds("I'm going to barter my iron away", with_model) == "sell steel"
     assert deeds("I'm going to sharpen my steel", with_model) == ""
 
 
+@pytest.mark.slow
 def test_a_model_can_come_from_a_folder(with_model, tmp_path):
     from huggingface_hub import hf_hub_download
 

@@ -46,6 +46,7 @@ def run(tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_only_a_run_that_compiles_says_so_and_a_change_in_another_file_is_noticed(run, tmp_path):
     assert [run(), run()] == [("111 1\n", KEPT), ("111 1\n", "")]
     (tmp_path / "callee.py").write_text(CALLEE.replace("10", "20"))
@@ -54,6 +55,7 @@ def test_only_a_run_that_compiles_says_so_and_a_change_in_another_file_is_notice
     assert run() == ("122 1\n", KEPT)
 
 
+@pytest.mark.slow
 def test_a_damaged_cache_is_made_again(run, tmp_path):
     run()
     for pattern in ("callee*.nbi", "caller*.nbc"):
@@ -62,6 +64,7 @@ def test_a_damaged_cache_is_made_again(run, tmp_path):
     assert [run(), run()] == [("111 1\n", KEPT), ("111 1\n", "")]
 
 
+@pytest.mark.slow
 def test_with_nowhere_beside_the_code_it_is_kept_at_home_and_with_no_home_nowhere(run, tmp_path):
     (tmp_path / "__pycache__").touch()  # Not even root can make a folder where a file is.
     assert [run(), run()] == [("111 1\n", KEPT), ("111 1\n", "")]

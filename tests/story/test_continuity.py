@@ -40,6 +40,7 @@ def whole():
     return keep
 
 
+@pytest.mark.slow
 def test_workers_in_lockstep_play_the_same_story(whole):
     keep = Keep(TALE, *cast(), host=pineal.Process(workers=2), lockstep=True)
     with keep.world:

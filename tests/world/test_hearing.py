@@ -180,6 +180,7 @@ for walls in (False, "around"):
 """
 
 
+@pytest.mark.slow
 def test_its_kernels_are_compiled_when_a_world_that_needs_them_is_made():
     done = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True, check=True)
     assert done.stdout.split() == ["{0}", "{1}"]

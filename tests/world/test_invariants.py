@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from space import oracles
@@ -145,6 +146,7 @@ def succeeded(brawl, *actions):
     return found
 
 
+@pytest.mark.slow
 @given(brawls())
 def test_every_request_gets_exactly_one_ending(brawl):
     for story in brawl.requests.values():
@@ -152,12 +154,14 @@ def test_every_request_gets_exactly_one_ending(brawl):
     assert all(handle.done for (id, life, _), handle in brawl.handles.items() if (id, life) in brawl.alive)
 
 
+@pytest.mark.slow
 @given(brawls())
 def test_no_action_runs_twice(brawl):
     assert set(brawl.handled.values()) <= {1}
     assert succeeded(brawl, "poke", "banish", "dig").keys() <= brawl.handled.keys()
 
 
+@pytest.mark.slow
 @given(brawls())
 def test_a_joint_action_runs_for_both_or_for_neither(brawl):
     swaps = succeeded(brawl, "swap")
@@ -208,6 +212,7 @@ def test_a_host_that_repeats_requests_gets_each_run_and_ended_once(moves, data):
     assert set(handled.values()) <= {1}
 
 
+@pytest.mark.slow
 @given(oracles.grids([False, False, False, True], most=6), st.data())
 def test_nothing_is_believed_that_was_not_perceived_briefed_or_told(walls, data):
     """Every value is new when it is set, so a belief in one shows where it came from."""

@@ -28,6 +28,7 @@ def test_requests_in_one_step(world):
     assert ann.do("earn") is None
 
 
+@pytest.mark.slow
 def test_requests_that_have_not_ended(world):
     ann = world.actor(Person("ann"))
     for _ in range(10):

@@ -11,6 +11,8 @@ import pytest
 
 import pineal
 
+pytestmark = pytest.mark.slow
+
 
 @dataclass
 class Thing:

@@ -10,6 +10,8 @@ from world.stage import Stage
 
 import pineal
 
+pytestmark = pytest.mark.slow
+
 AGENTS, THINGS = ("ann", "bob", "cy"), ("bag", "box", "coin", "map")
 SITES = [(0.5, 0.5), (50.5, 0.5)]  # Each out of sight of the other.
 AGENT, THING, GUILD, SITE = (st.sampled_from(each) for each in (AGENTS, THINGS, ("red", "blue"), SITES))

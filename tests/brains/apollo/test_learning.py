@@ -19,6 +19,7 @@ TEXT = rule(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [0, 2, 4])
 def test_rats_that_learn_outlive_the_fixed_and_their_printed_rule_helps_others(seed):
     brain, lore = Apollo.from_file(rats.RULES, memory="team.lore"), {}

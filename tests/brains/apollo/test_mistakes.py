@@ -94,6 +94,7 @@ def test_no_slip_gives_any_other_kind_of_error(place, cut, typed):
         assert Apollo(CELLAR[:place] + typed + CELLAR[place + cut :]).name
 
 
+@pytest.mark.slow
 def test_pineal_check_reads_it_and_holds_it_to_a_contract(tmp_path):
     path, yard = tmp_path / "saw.apollo", "tests/brains/yard.py"
     path.write_text(rule("plan p priority zeal", {"p": ("this.alarms", "execute this.wave(); execute fidget")}))

@@ -232,6 +232,7 @@ print(json.dumps([compiled, [value for row in found.values() for value in row]])
 """
 
 
+@pytest.mark.slow
 def test_it_is_loaded_on_demand_compiled_on_import_and_the_same_without_numba():
     def answer(first):
         command = [sys.executable, "-W", "error", "-c", first + PROGRAM]

@@ -380,6 +380,7 @@ def condition(flags, other):
     return " and ".join(parts + [f"({other})"] * bool(other)) or "True"
 
 
+@pytest.mark.slow
 @given(
     st.lists(
         st.tuples(FLAGS, NUMBERS, FLAGS.filter(bool), st.sampled_from([None, *SETS]), COSTS), min_size=4, max_size=12

@@ -300,6 +300,7 @@ def check_pairs(log):
 more = settings(max_examples=2 * settings().max_examples)
 
 
+@pytest.mark.slow
 @more
 @given(charts() | charts(deep=True), st.lists(steps, min_size=15, max_size=40))
 def test_a_machine_does_what_the_reference_does(chart, script):
@@ -330,6 +331,7 @@ def test_every_enter_has_one_exit_through_crashes_and_subsumption(chart, script)
     check_pairs(player.me.log)
 
 
+@pytest.mark.slow
 def test_the_quick_way_to_take_an_event_agrees_with_the_general_one(monkeypatch):
     calls = Counter()
 

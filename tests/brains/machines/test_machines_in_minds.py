@@ -71,6 +71,7 @@ def test_saving_and_loading_changes_nothing(unbroken, every):
     assert history(every) == unbroken
 
 
+@pytest.mark.slow
 def test_it_runs_the_same_in_a_worker(unbroken):
     assert history(host="process", lockstep=True) == unbroken
 

@@ -129,6 +129,7 @@ def test_a_rule_ignores_what_did_not_matter_and_outlasts_a_save():
     assert (run.blackboard["forecast"]["recalled"], projected(run)[4][0]) == (False, "enter 6")
 
 
+@pytest.mark.slow
 @given(st.integers(0, 2**32), st.sampled_from([3, 200]))
 def test_chunks_never_change_a_forecast_and_stay_within_their_number(seed, most):
     rng, runs, recalls = random.Random(seed), [started(hunter(chunks=count)) for count in (most, 0)], 0

@@ -29,6 +29,7 @@ def losses(model, games, iterations):
     return lost
 
 
+@pytest.mark.slow
 def test_it_never_loses_at_noughts_and_crosses_in_200_games_against_perfect_play():
     assert losses(BoundedCrosses(), 200, 3000) == 0
 
@@ -97,6 +98,7 @@ def expectimax(state, discount):
     return max(map(worth, state[1]), key=lambda gains: gains[state[0]])
 
 
+@pytest.mark.slow
 @given(st.integers(1, 3).flatmap(games), st.sampled_from([1, 0.5]))
 def test_any_small_game_of_players_luck_and_rewards_is_solved_as_by_exhaustive_search(game, discount):
     result = Search(Drawn(), (None, game), discount=discount).run(10_000)

@@ -138,6 +138,7 @@ def check(*names, cwd):
     return [f"{each['file']}:{each['line']}: {each['message']}" for each in report["problems"]], report["notes"]
 
 
+@pytest.mark.slow
 def test_check_reads_files_and_folders(tmp_path):
     shutil.copytree(CAMP, tmp_path / "camp")
     shutil.copy(yard.__file__, tmp_path)

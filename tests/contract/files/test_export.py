@@ -91,6 +91,7 @@ def blaze():
     return Firefighters(1, loss=0.2).run(seconds=30, strict=True)
 
 
+@pytest.mark.slow
 @formats
 def test_the_firefighters_play_the_same(tmp_path, suffix, blaze):
     game = Firefighters(1, loss=0.2)

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import pytest
 from docs.running import runs
 from support import command
 
@@ -28,6 +29,7 @@ def test_the_xml_says_what_the_yaml_does(doc, tmp_path):
     assert (tmp_path / "xml.json").read_text() == (tmp_path / "yaml.json").read_text()
 
 
+@pytest.mark.slow
 @runs("contract-files", "contract: 1", "@contract.bind", "from stubs")
 def test_the_mind_on_stubs_opens_the_games_door(doc, tmp_path):
     contract, game, minds = map(doc.text, ("contract: 1", "@contract.bind", "from stubs"))

@@ -139,6 +139,7 @@ def mutated(data, rng):
     return data[:at] + rng.randbytes(rng.randint(0, 2)) + data[at + rng.randint(0, 2) :]
 
 
+@pytest.mark.slow
 def test_a_mutated_file_loads_or_is_refused_and_never_crashes(tmp_path):
     folder = shutil.copytree(HERE / "corners", tmp_path / "corners")
     shutil.copy(HERE / "cellar.ldtk", folder)

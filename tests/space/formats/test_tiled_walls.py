@@ -107,6 +107,7 @@ def test_shapes_in_a_collision_layer(tiled, drawn, shape, expected):
     assert drawn(tiled.load(f'<objectgroup name="collisions">{shape}</objectgroup>')) == expected
 
 
+@pytest.mark.slow
 def test_a_polygon_takes_every_centre_in_it_and_no_step_crosses_it(tiled):
     rng = random.Random(1)
     for _ in range(40):

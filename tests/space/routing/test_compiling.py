@@ -58,6 +58,7 @@ def test_making_a_pathfinder_compiles_every_kernel_and_queries_none(compiled):
     assert set(compiled["before"]) == set(compiled["after"]) == {1}
 
 
+@pytest.mark.slow
 def test_every_kernel_gives_the_same_answers_without_numba(compiled):
     plain = outcome("without")
     assert set(plain["after"]) == {0}

@@ -136,6 +136,7 @@ def outcome(numba):
     return json.loads(done.stdout)
 
 
+@pytest.mark.slow
 def test_the_answers_are_the_same_without_numba():
     (kernels, compiled), (none, plain) = outcome("with"), outcome("without")
     assert kernels > none == 0
