@@ -157,7 +157,6 @@ def project(tmp_path_factory):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("host", ["inline", "process"])
-@pytest.mark.slow
 def test_minds_written_on_stubs_alone_live_in_the_real_game_and_through_a_save(project, host):
     assert python(project, "main.py", host).replace("loading\n", "") == "True True axe 3.4\n" * 2
 
