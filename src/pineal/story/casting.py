@@ -18,11 +18,6 @@ class Casting:
         self._seen: tuple[int, int] | None = None  # The mirror's turnover and version, when last looked at.
         # For each role that goes by its player's own properties alone: their values, when last looked at.
         self._grounds: dict[str, list[Any]] = {}
-        self._simple = {
-            name: tuple(role.when.props)
-            for name, role in self._plot.roles.items()
-            if role.when and role.when.names <= {"me"} and reads_only_its_own(role.when)
-        }
         entities = setting.mirror.entities
         self._bodies: dict[EntityId, Entity | None] = {id: entities.get(id) for id in setting.cast()}
         self._roles: dict[EntityId, list[str]] = {}
@@ -48,12 +43,14 @@ class Casting:
 
     def _may_differ(self, role: Role, changed: bool) -> bool:
         when, setting = role.when, self._setting
-        if when is None or not (changed or when.polled or not when.names <= {"me"} or "@visible" in when.props):
+        if when is None:
             return False
-        if (props := self._simple.get(role.name)) is None:
+        if when.polled or not when.names <= {"me"} or "@visible" in when.props:
             return True
+        if not (changed and reads_only_its_own(when)):
+            return changed
         entities, before = setting.mirror.entities, self._grounds.get(role.name)
-        now = [entities[id].values.get(prop) for id in setting.members(role.kinds) for prop in props]
+        now = [entities[id].values.get(prop) for id in setting.members(role.kinds) for prop in when.props]
         self._grounds[role.name] = now
         return now != before
 

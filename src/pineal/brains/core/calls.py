@@ -45,11 +45,11 @@ class Leaf(Node):
             run._slots[self.reason] = reason
 
     def _failed(self, run: Run, error: Exception) -> Status:
-        if not isinstance(error, ActionFailed):
-            error = ActionFailed(f"{self._name} could not be done, as {error}", code="unknown_target")
-        # A copy, since a traceback would keep the leaf's frames alive, and all that they name.
-        run._failure = ActionFailed(error.reason, code=error.code, about=error.about)
-        self._note(run, error.reason)
+        if isinstance(error, ActionFailed):  # Copied, since its traceback would keep the leaf's frames alive.
+            run._failure = ActionFailed(error.reason, code=error.code, about=error.about)
+        else:
+            run._failure = ActionFailed(f"{self._name} could not be done, as {error}", code="unknown_target")
+        self._note(run, run._failure.reason)
         return FAILURE
 
     def fire(self, run: Run) -> None:
