@@ -5,7 +5,7 @@ from typing import Any
 
 from pineal.brains.agentspeak.building import Slots, builder
 from pineal.brains.agentspeak.language.ordering import annotated
-from pineal.brains.agentspeak.language.reading import Source
+from pineal.brains.agentspeak.language.reading import Source, term_in
 from pineal.brains.agentspeak.language.terms import (
     NIL,
     NONE,
@@ -23,8 +23,9 @@ from pineal.brains.agentspeak.language.terms import (
     Var,
     is_op,
     split,
+    spread,
 )
-from pineal.brains.agentspeak.language.unifying import renamed, variables
+from pineal.brains.agentspeak.language.unifying import fits, renamed, variables
 from pineal.brains.agentspeak.language.writing import brief
 from pineal.brains.agentspeak.queries import formula
 from pineal.brains.agentspeak.steps import Compiler
@@ -35,6 +36,39 @@ INLINE = Op("inline", (TRUE,))  # The trigger of a body that came from a variabl
 
 def plan_of(trigger: Term, body: Term) -> Op:
     return Op("<-", (NONE, trigger, TRUE, body, NONE, NIL))
+
+
+def _is_trigger(term: Term) -> bool:
+    return type(term) is Body and len(term.args) == 1 and is_op(term.args[0], *TRIGGERS)
+
+
+def trigger_in(term: Term) -> tuple[str, Term]:
+    """From a trigger in braces or in a string."""
+    try:
+        found = term_in(f"{{ {term} }}") if type(term) is str else term
+    except FileError:
+        found = None
+    if not _is_trigger(found):
+        raise Failure("wrong_arguments", f"{brief(term)} is not a trigger, such as {{ +!go }}")
+    return found.args[0].name, found.args[0].args[0]
+
+
+def plans_in(term: Term) -> list[Term]:
+    """From a plan, a string, or a list of either."""
+    try:
+        items = spread(term)
+        return [term_in(f"{{ {each.strip().removesuffix('.')}\n}}") if type(each) is str else each for each in items]
+    except FileError as error:
+        raise Failure("wrong_arguments", f"{brief(term)} is not a plan: {error.cause}") from None
+
+
+def as_plan(term: Term) -> Term:
+    """A trigger in braces is a plan with no body."""
+    if _is_trigger(term):
+        return plan_of(term.args[0], Body(()))
+    if not is_op(term, "<-"):
+        raise Failure("wrong_arguments", f"{brief(term)} is not a plan")
+    return term
 
 
 class Plan:
@@ -102,6 +136,12 @@ class Library:
     def quoted(self, plan: Plan) -> Term:
         """A copy of its term, with its label."""
         return renamed(Op("<-", (self.label(plan), *plan.term.args[1:])))
+
+    def quoted_for(self, trigger: Term) -> list[Op]:
+        """Copies of those that are relevant to a trigger."""
+        op, literal = trigger_in(trigger)
+        plans = self.relevant(op, literal.key) if type(literal) is Lit else [x for x in self.plans if x.op == op]
+        return [each for each in map(self.quoted, plans) if fits(each.args[1].args[0], literal)]
 
     def named(self, label: Lit) -> Plan | None:
         if label.name.startswith(UNNAMED):

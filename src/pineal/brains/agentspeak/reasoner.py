@@ -3,29 +3,25 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from pineal.brains.agentspeak import endings, jobs, mail, queries
+from pineal.brains.agentspeak import endings, hearing, jobs, queries
 from pineal.brains.agentspeak.beliefs import Base
 from pineal.brains.agentspeak.intentions import GOALS, Event, Frame, Intention, Wait
 from pineal.brains.agentspeak.language.arithmetic import RULE
 from pineal.brains.agentspeak.language.terms import (
     MISHAPS,
     SELF,
-    TRIGGERS,
     UNNAMED,
-    Body,
     Expr,
     Failure,
     Lit,
     Marked,
-    Op,
     Term,
     Var,
     annotation,
-    is_op,
 )
 from pineal.brains.agentspeak.language.unifying import renamed, resolve, undo, unify, variables
 from pineal.brains.agentspeak.language.writing import brief
-from pineal.brains.agentspeak.plans import INLINE, Library, Plan, plan_of
+from pineal.brains.agentspeak.plans import INLINE, Library, Plan, as_plan, plan_of
 from pineal.brains.agentspeak.queries import TOO_DEEP, solve
 from pineal.contract.values import NOTHING
 
@@ -242,7 +238,7 @@ class Reasoner:
         elif event.op in ("+", "-", "^!", "^?"):
             if intention is not None:
                 self.proceed(intention)
-        elif not mail.take_by_default(self, event):
+        elif not hearing.take_by_default(self, event):
             endings.fail_event(self, event, None)
 
     def _push(self, intention: Intention, frame: Frame) -> None:
@@ -336,7 +332,7 @@ class Reasoner:
         return self.runtime.agent.rng.random() * scale if type(scale) is float else function
 
     def add_plans(self, terms: Iterable[Term], source: Term, *, first: bool = False) -> None:
-        plans = [Plan(renamed(_as_plan(term)), ("an added plan", 0), source) for term in terms]
+        plans = [Plan(renamed(as_plan(term)), ("an added plan", 0), source) for term in terms]
         for plan in plans:
             if plan.label.name.startswith(UNNAMED):
                 plan.label = Lit(UNNAMED, (), plan.label.annots)
@@ -346,11 +342,3 @@ class Reasoner:
 
     def shelve(self, plans: Sequence[Plan]) -> None:
         self.library = Library(plans)
-
-
-def _as_plan(term: Term) -> Op:
-    if type(term) is Body and len(term.args) == 1 and is_op(term.args[0], *TRIGGERS):
-        return plan_of(term.args[0], Body(()))
-    if not is_op(term, "<-"):
-        raise Failure("wrong_arguments", f"{brief(term)} is not a plan")
-    return term  # type: ignore[no-any-return]

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from pineal.brains.agentspeak import explaining, jobs, mail, percepts, saving
+from pineal.brains.agentspeak import explaining, hearing, jobs, percepts, saving
 from pineal.brains.agentspeak.intentions import Event
 from pineal.brains.agentspeak.language.terms import PERCEPT, Lit
 from pineal.brains.agentspeak.reasoner import Reasoner
@@ -79,10 +79,10 @@ class Tenancy(Reasoner):
             self.post(Event("+", signal))
 
     def intercept(self, message: Message) -> bool:
-        return mail.intercept(self, message)
+        return hearing.intercept(self, message)
 
     def take(self, message: Message) -> None:
-        mail.take(self, message)
+        hearing.take(self, message)
 
     def considers(self, name: str) -> bool:
         runtime, wanted = self.runtime, as_name(name)

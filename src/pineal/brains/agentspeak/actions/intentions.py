@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from pineal.brains.agentspeak import endings, mail
+from pineal.brains.agentspeak import endings
 from pineal.brains.agentspeak.actions.table import action, running, typed
 from pineal.brains.agentspeak.building import filled
 from pineal.brains.agentspeak.intentions import Event, Frame, Intention
 from pineal.brains.agentspeak.language.terms import Body, Failure, Lit, Op, Term, Var, is_op, listed
 from pineal.brains.agentspeak.language.unifying import each, fits, renamed
 from pineal.brains.agentspeak.language.writing import brief
+from pineal.brains.agentspeak.plans import trigger_in
 
 if TYPE_CHECKING:
     from pineal.brains.agentspeak.reasoner import Reasoner
@@ -225,5 +226,5 @@ def _current_intention(agent: "Reasoner", result: Term) -> bool:
 
 @action(".signal")
 def _signal(agent: "Reasoner", trigger: Term) -> None:
-    op, literal = mail.trigger_in(trigger)
+    op, literal = trigger_in(trigger)
     agent.post(Event(op, renamed(typed(literal, Lit, "a literal"))))

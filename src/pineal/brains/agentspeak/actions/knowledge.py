@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from pineal.brains.agentspeak import mail, revision
+from pineal.brains.agentspeak import revision
 from pineal.brains.agentspeak.actions.table import action, typed
 from pineal.brains.agentspeak.language.ordering import as_set
 from pineal.brains.agentspeak.language.reading import read
-from pineal.brains.agentspeak.language.terms import SELF, Expr, Failure, Lit, Term, Var, is_op, listed, spread
+from pineal.brains.agentspeak.language.terms import SELF, Expr, Failure, Lit, Marked, Term, Var, is_op, listed, spread
 from pineal.brains.agentspeak.language.unifying import each, fits, renamed, space_of, space_term
 from pineal.brains.agentspeak.language.writing import text_of, written
-from pineal.brains.agentspeak.plans import compiled
+from pineal.brains.agentspeak.plans import compiled, plans_in
 from pineal.brains.agentspeak.queries import holds
 from pineal.contract.errors import FileError
 
@@ -45,7 +45,7 @@ def _belief(agent: "Reasoner", pattern: Term) -> Iterator[bool]:
 
 
 def _pattern(term: Term) -> Term:
-    return term if hasattr(term, "var") or type(term) is Var else typed(term, Lit, "a literal")
+    return term if type(term) in (Var, Marked) else typed(term, Lit, "a literal")
 
 
 @action(".abolish", writes=True)
@@ -112,7 +112,7 @@ def _include(agent: "Reasoner", name: Term, space: Term = "") -> None:
 
 @action(".add_plan")
 def _add_plan(agent: "Reasoner", plans: Term, source: Term = None, place: Term = None) -> None:
-    agent.add_plans(mail.plans_in(plans), Lit("source", (source,)) if source else SELF[0], first=place == Lit("begin"))
+    agent.add_plans(plans_in(plans), Lit("source", (source,)) if source else SELF[0], first=place == Lit("begin"))
 
 
 @action(".remove_plan")
@@ -130,16 +130,16 @@ def _plan_label(agent: "Reasoner", result: Term, label: Term) -> bool:
 
 @action(".relevant_plans")
 def _relevant_plans(agent: "Reasoner", trigger: Term, result: Term, labels: Term = None) -> bool:
-    plans = mail.plans_for(agent, trigger)
+    plans = agent.library.quoted_for(trigger)
     return agent.unify(result, listed(plans)) and agent.unify(labels or Var(), listed(plan.args[0] for plan in plans))
 
 
 @action(".relevant_plan")
 def _relevant_plan(agent: "Reasoner", trigger: Term, result: Term) -> Iterator[bool]:
-    return each(result, mail.plans_for(agent, trigger), agent.trail)
+    return each(result, agent.library.quoted_for(trigger), agent.trail)
 
 
 @action(".list_plans")
 def _list_plans(agent: "Reasoner", trigger: Term = None) -> None:
-    for plan in [own.term for own in agent.library.plans] if trigger is None else mail.plans_for(agent, trigger):
+    for plan in [own.term for own in agent.library.plans] if trigger is None else agent.library.quoted_for(trigger):
         agent.setup.platform.say(agent, written(plan))

@@ -20,8 +20,7 @@ from pineal.brains.agentspeak.language.terms import (
     is_internal,
     is_list,
     is_op,
-    listed,
-    split,
+    with_each_literal,
 )
 from pineal.brains.agentspeak.language.unifying import each, renamed, undo, variables
 from pineal.brains.agentspeak.language.writing import written
@@ -61,20 +60,14 @@ ACTIONS[".internal_action"] = _test(
 )
 
 
-def _to_each(term: Term, change: Callable[[Lit], Lit]) -> Term:
-    if is_list(term):
-        return listed(_to_each(item, change) for item in split(term)[0])
-    return change(term) if type(term) is Lit else term
-
-
 function(".copy_term", ".rename_apart")(lambda term: renamed(term))
-function(".add_annot")(lambda term, annot: _to_each(term, lambda each: annotated(each, [annot])))
-function(".add_nested_source")(lambda term, source: _to_each(term, lambda each: told_by(each, source)))
+function(".add_annot")(lambda term, annot: with_each_literal(term, lambda each: annotated(each, [annot])))
+function(".add_nested_source")(lambda term, source: with_each_literal(term, lambda each: told_by(each, source)))
 
 
 @function(".remove_source_annot")
 def _unsourced(term: Term) -> Term:
-    return _to_each(term, lambda each: each.having(tuple(x for x in each.annots if not is_source(x))))
+    return with_each_literal(term, lambda each: each.having(tuple(x for x in each.annots if not is_source(x))))
 
 
 @action(".type")

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from pineal.brains.agentspeak import mail
 from pineal.brains.agentspeak.actions.table import action, items, number, running, typed, wrong
 from pineal.brains.agentspeak.intentions import Event, Wait
 from pineal.brains.agentspeak.language.terms import Body, Lit, Term, is_list
 from pineal.brains.agentspeak.language.unifying import each, renamed
+from pineal.brains.agentspeak.plans import trigger_in
 from pineal.brains.agentspeak.queries import MOST_TRIES, holds
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def _wait(agent: "Reasoner", what: Term, limit: Term = None, elapsed: Term = Non
     if type(what) is float:
         agent.block(running(agent), Wait("time", until=until))
     elif type(what) in (Body, str):
-        op, literal = mail.trigger_in(what)
+        op, literal = trigger_in(what)
         agent.block(running(agent), Wait("event", literal, elapsed, until, label=op))
     elif not holds(agent, what):
         agent.block(running(agent), Wait("condition", what, elapsed, until))
@@ -50,7 +50,7 @@ def _at(agent: "Reasoner", when: Term, trigger: Term) -> None:
     found = re.fullmatch(r"now\s*\+\s*([0-9]{1,15}(?:\.[0-9]+)?)\s*([a-z]*)\s*", typed(when, str, "a string"))
     if not found or (unit := _UNITS.get(found[2] or "ms") or _UNITS.get(found[2].removesuffix("s"))) is None:
         raise wrong(when, 'a time such as "now +3 s"')
-    op, literal = mail.trigger_in(trigger)
+    op, literal = trigger_in(trigger)
     event = Event(op, renamed(typed(literal, Lit, "a literal")), cause="it had set a time for that")
     set_alarm(agent, agent.now + float(found[1]) * unit, event)
 

@@ -5,7 +5,7 @@ so that what holds no variable is never walked again.
 """
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 Term = Any
@@ -185,6 +185,13 @@ def is_list(term: Term) -> bool:
 def spread(term: Term) -> list[Term]:
     """A list's items, or else the term alone."""
     return split(term)[0] if is_list(term) else [term]
+
+
+def with_each_literal(term: Term, change: Callable[[Lit], Lit]) -> Term:
+    """A literal changed, or a list with each that it holds changed. Anything else is left as it is."""
+    if is_list(term):
+        return listed(with_each_literal(item, change) for item in split(term)[0])
+    return change(term) if type(term) is Lit else term
 
 
 def is_atom(term: Term) -> bool:
