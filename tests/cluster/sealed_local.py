@@ -59,7 +59,9 @@ def test_it_stays_on_loopback_and_its_batches_and_worlds_are_those_of_one_machin
         assert played == Firefighters(3, loss=0.3).run(seconds=20)
 
         settings = {"sides": [4, 6], "fault": ["", "raise", "exit"]}
-        assert pineal.batch(Dice, 3, settings, engine="ray").runs == pineal.batch(Dice, 3, settings).runs
+        spread, local = pineal.batch(Dice, 3, settings, engine="ray"), pineal.batch(Dice, 3, settings)
+        for there, here in zip(spread.runs, local.runs, strict=True):
+            assert vars(there) == vars(here)
 
         listening = [each.laddr.ip for each in psutil.net_connections() if each.status == "LISTEN"]
         assert len(listening) >= 3

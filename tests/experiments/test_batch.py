@@ -130,6 +130,12 @@ def test_a_run_that_crashes_or_hangs_is_a_row_and_the_others_go_on(tmp_path):
 
 
 @pytest.mark.slow
+def test_how_far_a_dead_process_got_does_not_depend_on_the_wall_clock():
+    quick, slow = pineal.batch(Dice, [2], {"fault": "exit", "nap": [0.0, 0.3]}).runs
+    assert (quick.outcome, quick.seconds, slow.seconds) == ("crashed", 0.5, 0.5)
+
+
+@pytest.mark.slow
 def test_a_run_whose_worker_is_killed_once_is_played_again(tmp_path):
     result = pineal.batch(Dice, 3, {"fault": "kill once", "diary": str(tmp_path / "diary")}, workers=1)
     assert [run.digest for run in result.runs] == [Dice(seed).run().digest for seed in (1, 2, 3)]

@@ -92,10 +92,8 @@ class Dispatcher:
                     far = f" on {link.line.node}" if link.line.node else ""
                     mend = "; send its folder to the cluster, or install it there" if far else ""
                     raise ValueError(f"a worker{far} cannot load the game: {message.refusal}{mend}")
-                case worker.Begun():
-                    hand.begun = True
-                case worker.Beat():
-                    hand.seconds = message.seconds
+                case worker.Reached():
+                    hand.begun, hand.seconds = True, message.seconds
                 case Played():
                     hand.number, hand.ended = None, message.run.outcome == "hung"
                     runs.append(message)

@@ -18,17 +18,20 @@ from pineal.protocol.happenings import Happening
 
 _MOST_SCENES = 200  # Of a story that goes round for ever.
 _MOST_TEXT = 20_000
+# Progress is told each time game time has grown by this factor. Told by the wall clock, the row of a process that dies
+# would differ from one batch to the next.
+_GROWTH = 1.1
 
 
 class Witness(logging.Handler):
     """Give it to `Game.run` as `watch`, and to Pineal's logger."""
 
-    def __init__(self, job: Job, begun: Callable[[], object]) -> None:
+    def __init__(self, job: Job, tell: Callable[[float], object]) -> None:
         super().__init__(logging.ERROR)
-        self._job, self._begun = job, begun
+        self._job, self._tell = job, tell
         self.steps = 0  # Making the world counts as the first.
         self._world: World | None = None
-        self.seconds = 0.0
+        self._seconds, self._told = 0.0, -1.0
         self._scenes: list[tuple[float, list[str]]] = []
         self._due: dict[str, None] = {}  # The landmarks that have been asked for.
         self._reached: set[str] = set()
@@ -40,8 +43,10 @@ class Witness(logging.Handler):
         if self._world is None:
             self._world = world
             world.listen(self._follow)
-            self._begun()
-        self.steps, self.seconds = self.steps + 1, round(world.time, 6)
+        self.steps, self._seconds = self.steps + 1, round(world.time, 6)
+        if self._seconds > self._told * _GROWTH:
+            self._told = self._seconds
+            self._tell(self._seconds)
 
     def _follow(self, happening: Happening) -> None:
         kind, data = happening.kind, happening.data
@@ -84,7 +89,7 @@ class Witness(logging.Handler):
         return Run(
             *self._job,
             outcome,
-            self.seconds,
+            self._seconds,
             storyline=[" + ".join(scenes) for _, scenes in self._scenes],
             missed=[name for name in self._due if name not in self._reached],
             overdue=list(self._overdue),

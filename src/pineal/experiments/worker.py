@@ -45,12 +45,14 @@ class Ready(Struct):
     refusal: str | None = None  # Why it cannot load the game.
 
 
-class Begun(Struct):
-    """The run has made its world."""
+class Reached(Struct):
+    """The run has made its world, and has come so far."""
+
+    seconds: float  # Of the game.
 
 
 class Beat(Struct):
-    seconds: float  # Of the game.
+    """A sign of life."""
 
 
 class Played(Struct):
@@ -116,7 +118,7 @@ class _Player:
 
     def _play(self, job: Job) -> Played:
         orders, log = self._orders, logging.getLogger("pineal")
-        log.addHandler(witness := Witness(job, lambda: self._uplink.send(Begun())))
+        log.addHandler(witness := Witness(job, lambda seconds: self._uplink.send(Reached(seconds))))
         self._witness, game = witness, None
         try:
             game = made(self._game(), orders.level and Level._from_data(orders.level), job)
@@ -141,7 +143,7 @@ class _Player:
                     self._uplink.send(Played(witness.hung(stack, most)))
                     os._exit(0)
                 if tick % _TICKS == 0:
-                    self._uplink.send(Beat(witness.seconds))
+                    self._uplink.send(Beat())
 
 
 def allowed(patience: float, started: bool) -> float:
