@@ -152,3 +152,28 @@ def test_check_reads_a_source_by_itself_or_against_a_contract(tmp_path):
     alone, held = command("check", tmp_path / "a.asl"), command("check", tmp_path / "a.asl", tmp_path / "c.yaml")
     assert alone.returncode == 0 and ".aim is no standard internal action" in alone.stderr
     assert held.returncode == 2 and "a.asl:2: the contract has no action jumpp; did you mean 'jump'?" in held.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("!a. !b. +!a <- (.wait(x) ||| .wait(y)); .print(one). +!b <- .wait(5); +x.", ["one"]),
+        ("!b. !a. +!a <- (!g |&| !g); .print(no). +!g <- .wait(50); .print(no). +!b <- .wait(5); .drop_desire(_).", []),
+    ],
+)
+def test_a_branch_may_end_while_its_fellows_are_being_gone_through(asl, caplog, text, lines):
+    assert asl(text) == lines and not caplog.records
+
+
+def test_an_atomic_plan_may_fork_and_keeps_others_out_until_its_end(asl):
+    assert asl("""
+        !a.
+        @whole[atomic] +!a <- !!other; ((!b; .print(2)) |&| (.wait(5); .print(3))); .print(4).
+        @part[atomic] +!b <- .print(1).
+        +!other <- .print(5).
+    """) == ["1", "2", "3", "4", "5"]
+
+
+def test_a_failure_that_no_plan_fits_is_told_with_its_own_message(asl, caplog):
+    asl("!a. +!a <- .fail(error_msg(out_of(tea))). -!a : false.")
+    assert "since out_of(tea), and no plan for -!a applies" in caplog.text

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support import command, run
 
@@ -343,3 +344,65 @@ def test_a_python_plan_pursues_a_goal_of_the_program_and_hears_of_its_failure(wo
     deed = world.adopt("ann", twice)
     run(world, 4)
     assert (lamp.lit, ann.notes, deed.value) == (True, ("lamp",), "needs")
+
+
+def notes_of(program, *others, saving=False):
+    """Ann's, after a second."""
+    with pineal.World(contract, strict=True) as world:
+        ann = world.add(Porter("ann"), program.mind(contract))
+        for id, mind in others:
+            world.add(Porter(id), mind)
+        for _ in range(10):
+            world.step(0.1)
+            if saving:
+                world.load(world.save())
+    return ann.notes
+
+
+def test_numpys_truths_count_as_pythons():
+    program = AgentSpeak("!a. +!a : not .big(1) & .big(9) <- .big(1, R); note(R); .slow(1). -!a <- note(failed).")
+
+    @program.internal_action
+    def big(me, number):
+        return np.int64(number) > 5
+
+    @program.internal_action
+    async def slow(me, number):
+        return big(me, number)
+
+    assert notes_of(program) == (False, "failed")
+
+
+def test_a_name_that_ends_in_an_underscore_is_sent_whole():
+    teller = mind_of("!a. +!a <- .send(ann, tell, news(class_(1))).")
+    assert notes_of(AgentSpeak("+news(class_(N)) <- note(N)."), ("bob", teller)) == (1,)
+
+
+@pytest.mark.parametrize("saving", [False, True])
+def test_a_copy_of_a_plan_with_no_label_is_numbered_anew(saving):
+    program = AgentSpeak("""
+        +!b. !a.
+        +!a <- .relevant_plan({ +!b }, P); .add_plan(P); .wait(300); .relevant_plans({ +!b }, _, Labels); note(Labels).
+    """)
+    assert notes_of(program, saving=saving) == (["p__1", "p__3"],)
+
+
+@pytest.mark.parametrize("content", ["words", {"name": 5, "args": ()}])
+def test_a_force_whose_content_is_no_term_harms_neither_hearer_nor_bystander(content, caplog):
+    with pineal.World(contract, strict=True) as world:
+        world.add(Porter("player"))
+        world.add(Porter("ann"), mind_of("b."))
+        bob = world.add(Porter("bob"), mind_of("+overheard(_) <- note(overheard)."))
+        world.say("player", pineal.Message("inform", content=content, extras={"kqml": "achieve"}), to="ann")
+        run(world, 1)
+    assert "cannot take a message from player" in caplog.text and bob.notes == ("overheard",)
+
+
+def test_an_atomic_plan_that_waits_on_a_condition_is_woken_by_a_percept():
+    with pineal.World(contract, strict=True) as world:
+        ann = world.add(Porter("ann"), mind_of("!a. @p[atomic] +!a <- .wait(lit(lamp, true)); note(woken)."))
+        lamp = world.add(Lamp("lamp", (1.0, 0.0)))
+        run(world, 0.5)
+        lamp.lit = True
+        run(world, 0.5)
+    assert ann.notes == ("woken",)

@@ -7,9 +7,9 @@ from pineal.brains.agentspeak import mail
 from pineal.brains.agentspeak.building import filled
 from pineal.brains.agentspeak.intentions import GOALS, Event, Frame, Intention
 from pineal.brains.agentspeak.language.ordering import annotated
-from pineal.brains.agentspeak.language.terms import MISHAPS, Failure, Lit, Term, Var, is_op
+from pineal.brains.agentspeak.language.terms import MISHAPS, Failure, Lit, Term, Var, annotation, is_op
 from pineal.brains.agentspeak.language.unifying import renamed, undo, unify
-from pineal.brains.agentspeak.language.writing import brief
+from pineal.brains.agentspeak.language.writing import brief, text_of
 from pineal.brains.agentspeak.queries import TOO_DEEP, query, solve
 from pineal.contract.errors import ActionFailed
 from pineal.contract.values import NOTHING
@@ -101,7 +101,7 @@ def check_conditions(agent: "Reasoner") -> None:
     for intention in list(agent.watchers):
         wait, guarded = intention.wait, [x for x in enumerate(intention.frames) if x[1].plan.has_until and x[1].op]
         if not (guarded or (wait and wait.kind in ("event", "condition"))):
-            agent.watchers.pop(intention, None)
+            agent.unwatch(intention)
             continue
         try:
             if met := next((each for each in guarded if solve(agent, each[1].plan.until, each[1].env)), None):
@@ -180,7 +180,7 @@ def fail_event(agent: "Reasoner", event: Event, failure: Failure | None) -> None
     intention, name = event.intention or agent.begin(event.cause), f"{event.op}{brief(event.goal, bare=True)}"
     last = intention.frames[-1] if intention.frames else None
     if event.op not in GOALS:
-        said = next((x.args[0] for x in event.goal.annots if type(x) is Lit and x.key == ("error_msg", 1, "")), "")
+        said = text_of(annotation(event.goal, "error_msg") or "")
         end(agent, intention, failure or Failure("no_applicable", f"{said}, and no plan for {name} applies"), last)
         return
     if failure is None and agent.has_plan(event.op, event.goal, event.scope):
@@ -236,10 +236,11 @@ def drop(agent: "Reasoner", intention: Intention) -> None:
 def end(
     agent: "Reasoner", intention: Intention, failure: Failure | None, where: Frame | None = None, goal: Term = None
 ) -> None:
-    if agent.intentions.pop(intention.number, None) is None:
+    if intention.number not in agent.intentions:
         return
+    del agent.intentions[intention.number]
     agent.intentions, agent.stirred = agent.intentions or NOTHING, True
-    agent.watchers = {each: None for each in agent.watchers if each is not intention} or NOTHING
+    agent.unwatch(intention)
     agent.atomic = None if agent.atomic is intention else agent.atomic
     goal, intention.frames = intention.frames[0].goal if intention.frames else goal, []
     if intention.parent is not None:

@@ -12,7 +12,7 @@ from pineal.brains.agentspeak.language.unifying import renamed, resolve
 from pineal.brains.agentspeak.language.writing import brief
 from pineal.brains.agentspeak.values import is_plain, to_term, to_value
 from pineal.brains.core.tables import freshen
-from pineal.contract.values import EntityId
+from pineal.contract.values import EntityId, show
 from pineal.protocol import acl
 from pineal.protocol.acl import Message
 from pineal.protocol.deliveries import Ending
@@ -59,7 +59,11 @@ def term_of(content: Any) -> Term:
     """The one that was sent."""
     if "term" in content:
         return Unpacked(content["term"][1]).get(content["term"][0])
-    return to_term(content["value"]) if "value" in content else Lit(content["name"], (*map(to_term, content["args"]),))
+    if "value" in content:
+        return to_term(content["value"])
+    if not (acl.is_call(content) and content["name"]):
+        raise ValueError(f"{show(content)} stands for no term")
+    return Lit(content["name"], (*map(to_term, content["args"]),))
 
 
 def send(

@@ -80,6 +80,8 @@ class Plan:
         if not is_op(trigger, *TRIGGERS, INLINE.name) or type(wanted := trigger.args[0]) not in (Lit, Var, Marked):
             raise Failure("wrong_arguments", f"a plan begins with a trigger, such as +!g; not {brief(trigger)}")
         self.label: Lit = label if type(label) is Lit else Lit(UNNAMED)
+        if self.label.name.startswith(UNNAMED):  # A copy does not keep the number that it had in its library.
+            self.label = Lit(UNNAMED, (), self.label.annots)
         self.atomic, self.op = Lit("atomic") in self.label.annots, trigger.name
         self.key: Key | None = wanted.key if type(wanted) is Lit and type(wanted.ns) is str else None
         self.slots = slots = Slots(Op("", term.args[1:5]))

@@ -1,6 +1,7 @@
 """An AgentSpeak program, which is read and compiled once, and the minds that follow it."""
 
 import functools
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -155,7 +156,7 @@ class AgentSpeak:
             cause = NOT_SUPPORTED.get(name) or suggest(name, self._actions)
             raise Failure("action_failed", f"there is no internal action {name} here; {cause}")
         if not action.least <= arity <= action.most:
-            takes = f"{action.least} to {action.most}".replace(f" to {action.least}", "").replace("to inf", "or more")
+            takes = str(action.least) + {action.least: "", math.inf: " or more"}.get(action.most, f" to {action.most}")
             raise Failure("wrong_arguments", f"{name} takes {takes} argument{'s' * (takes != '1')}, not {arity}")
         return action
 

@@ -10,7 +10,6 @@ from pineal.brains.agentspeak.language.arithmetic import RULE
 from pineal.brains.agentspeak.language.terms import (
     MISHAPS,
     SELF,
-    UNNAMED,
     Expr,
     Failure,
     Lit,
@@ -79,9 +78,31 @@ class Reasoner:
 
     @property
     def is_busy(self) -> bool:
-        if (only := self.atomic) is None:
-            return bool(self.events or self.ready or (self.stirred and self.watchers))
-        return only.event is not None or only in self.ready
+        if self.stirred and self.watchers:
+            return True
+        if self.atomic is None:
+            return bool(self.events or self.ready)
+        return any(each.event is not None or each in self.ready for each in self._exclusive())
+
+    def _exclusive(self) -> list[Intention]:
+        """The atomic intention, if there is one, and the branches that it waits for. No other may run."""
+        found = [self.atomic] if self.atomic else []
+        for each in found:  # It grows.
+            found += endings.branches(self, each) if each.wait and each.wait.kind == "fork" else ()
+        return found
+
+    def _favour_atomic(self) -> bool:
+        """Take the atomic intention's event, and put it first. False if it is waiting, and so all others must."""
+        if event := next((each.event for each in self._exclusive() if each.event), None):
+            self.events.remove(event)
+            self._choose(event)
+        if self.atomic is None:
+            return True
+        allowed = self._exclusive()
+        if first := next((each for each in self.ready if each in allowed), None):
+            self.ready.remove(first)
+            self.ready.insert(0, first)
+        return first is not None
 
     def cycle(self, most: int) -> int:
         """Returns how many of so many cycles are left."""
@@ -90,14 +111,8 @@ class Reasoner:
             if self.watchers and self.stirred:
                 endings.check_conditions(self)
             if self.atomic is not None:
-                if (event := self.atomic.event) is not None:
-                    events.remove(event)
-                    self._choose(event)
-                if (only := self.atomic) is not None and only not in ready:
+                if not self._favour_atomic():
                     break
-                if only is not None:
-                    ready.remove(only)
-                    ready.insert(0, only)
             elif events:
                 self._choose(events.pop(0))
                 if ready and ready[-1] is self.atomic:
@@ -256,7 +271,7 @@ class Reasoner:
             cause = f"{brief(goal, bare=True)} goes over {_DEEPEST:,} goals deep; it may recurse without end"
             endings.fail(self, intention, Failure(TOO_DEEP, cause))
             return
-        if frame.atomic:
+        if frame.atomic and intention not in self._exclusive():
             self.atomic = intention
         if frame.plan.has_until:
             self.watch(intention)
@@ -274,6 +289,11 @@ class Reasoner:
     def watch(self, intention: Intention) -> None:
         self.watchers = self.watchers or {}
         self.watchers[intention] = None
+
+    def unwatch(self, intention: Intention) -> None:
+        if intention in self.watchers:
+            del self.watchers[intention]
+            self.watchers = self.watchers or NOTHING
 
     def block(self, intention: Intention, wait: Wait) -> None:
         intention.wait, wait.since = wait, self.now
@@ -334,9 +354,7 @@ class Reasoner:
     def add_plans(self, terms: Iterable[Term], source: Term, *, first: bool = False) -> None:
         plans = [Plan(renamed(as_plan(term)), ("an added plan", 0), source) for term in terms]
         for plan in plans:
-            if plan.label.name.startswith(UNNAMED):
-                plan.label = Lit(UNNAMED, (), plan.label.annots)
-            elif self.library.named(plan.label):
+            if self.library.named(plan.label):
                 raise Failure("internal_action", f"it has a plan labelled {plan.label.name} already")
         self.shelve([*plans, *self.library.plans] if first else [*self.library.plans, *plans])
 

@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping, Set
 from enum import Enum
 from typing import Any
 
+import numpy as np
+
 from pineal.brains.agentspeak.language.ordering import rank
 from pineal.brains.agentspeak.language.terms import (
     FALSE,
@@ -51,7 +53,7 @@ def to_term(value: Any) -> Term:
         return to_term(value.name.lower())
     if isinstance(value, str):
         return Lit(value) if _ATOM.fullmatch(value) else str(value)
-    if value is None or isinstance(value, bool):
+    if value is None or isinstance(value, bool | np.bool_):
         return NULL if value is None else TRUE if value else FALSE
     if isinstance(value, numbers.Real):
         return float(value)
@@ -88,6 +90,7 @@ def is_plain(term: Term, depth: int = 0) -> bool:
         return not _ATOM.fullmatch(term)
     if type(term) is Lit:
         is_bare = not (term.annots or term.ns or term.tail) and (term.name in _CONSTANTS or _ATOM.fullmatch(term.name))
+        is_bare = is_bare and not (term.args and term.name.endswith("_"))  # `as_name` would strip that.
         return bool(is_bare) and depth < 20 and all(is_plain(each, depth + 1) for each in term.args)
     items, tail = split(term)
     return tail is NIL and depth < 20 and all(is_plain(each, depth + 1) for each in items)

@@ -5,6 +5,8 @@ import math
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from pineal.brains.agentspeak.actions.table import Action, arity, as_job
 from pineal.brains.agentspeak.jobs import reasoner_of
 from pineal.brains.agentspeak.language.terms import Failure, Lit, Term
@@ -18,6 +20,10 @@ if TYPE_CHECKING:
     from pineal.brains.agentspeak.reasoner import Reasoner
 
 
+def _is_false(value: Any) -> bool:
+    return value is False or value is np.False_
+
+
 def from_python(name: str, function: Callable[..., Any]) -> Action:
     """One argument beyond those that it can take gets its result. With none, only False is a failure."""
     least, most = arity(function)
@@ -29,7 +35,7 @@ def from_python(name: str, function: Callable[..., Any]) -> Action:
         return function(agent.runtime.agent, *(to_value(arg, agent.setup.entities(agent)) for arg in args[:given]))
 
     async def job(me: Agent, *args: Term) -> Any:
-        if (result := await called(reasoner_of(me), args)) is False and len(args) < most:
+        if _is_false(result := await called(reasoner_of(me), args)) and len(args) < most:
             raise ActionFailed(f"{name} did not hold")
         return result
 
@@ -37,7 +43,7 @@ def from_python(name: str, function: Callable[..., Any]) -> Action:
         try:
             result = called(agent, args)
             for value in result if inspect.isgenerator(result) else [result]:
-                if len(args) == most or value is not False:
+                if len(args) == most or not _is_false(value):
                     yield to_term(value) if len(args) == most else True
         except ActionFailed as failure:
             raise Failure("ia_failed", failure.reason, [Lit("ending", (to_term(failure.code),))]) from None
