@@ -92,6 +92,8 @@ def test_with_no_welfare_it_learns_from_how_plans_end_and_a_save_keeps_that():
     ("lesson", "error"),
     [
         ({"plan": "c"}, ContractError),
+        ({"plan": None}, ContractError),
+        ({"plan": ["a"]}, ContractError),
         ({"outcome": 2}, ValueError),
         ({"seen": {"x": [1]}}, ValueError),
         (None, ValueError),

@@ -43,7 +43,7 @@ class Lore:
         if not (isinstance(lesson, Mapping) and all(key in lesson for key in keys)):
             raise ValueError(f"a lesson is what an Apollo rule puts on its blackboard as `lesson`, not {show(lesson)}")
         who, plan, seen, outcome = (as_data(lesson[key], key) for key in keys)
-        if plan is not None and plan not in self._plans:
+        if (plan is not None or outcome is not None) and not (type(plan) is str and plan in self._plans):
             raise ContractError(f"there is no plan {show(plan)}; {suggest(plan, self._plans)}")
         if not (isinstance(seen, Mapping) and all(map(is_watchable, seen.values()))):
             raise ValueError(f"what a lesson has `seen` is a dict of numbers, truths and texts; not {show(seen)}")
