@@ -170,10 +170,6 @@ def _stamp(value: Any) -> Any:
         return tuple(map(_stamp, value))
     if isinstance(value, Belief):
         return f"={value.id}"
-    return (
-        _stamp(plain)
-        if (plain := native(value)) is not value
-        else f"at {id(value)}"
-        if hasattr(value, "id")
-        else repr(value)
-    )
+    if (plain := native(value)) is not value:
+        return _stamp(plain)
+    return f"at {id(value)}" if hasattr(value, "id") else repr(value)

@@ -116,9 +116,8 @@ def _misplaced(token: Any, accepted: set[str], before: list[Token]) -> tuple[int
     keywords = [word for word in words if word.isalpha() and word not in _OPERATORS]
     if token.type == "NAME" and (hint := near_miss(token, keywords)):
         return token.line, f"{token.value!r} is out of place; {hint}"
-    if (
-        last and last.type == "NAME" and last in ("end", "endif")
-    ):  # The lexer takes one that is out of place for a name.
+    # The lexer takes one that is out of place for a name.
+    if last and last.type == "NAME" and last in ("end", "endif"):
         if last == "endif":
             return last.line or 0, "this `endif` has no `if`"
         if (opener := _unclosed(before)) and opener.type == "IF":

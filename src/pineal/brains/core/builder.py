@@ -41,15 +41,18 @@ class Program:
 
     def blackboard(self, given: Mapping[str, Any], *, check: bool = True) -> dict[str, Any]:
         """A new one. Raises ContractError for a name that nothing reads, or that nothing would give a value."""
-        for name in given:
-            if name not in self.known:
-                options = [key for key in self.known if "/" not in key]
-                raise ContractError(f'"{self.name}" has no {name!r} on its blackboard; {suggest(name, options)}')
+        self.check_known(given)
         if check and self.read:
             self.check(given)
         if not (given or self.defaults):
             return {}
         return {name: v if name == TEAM else own_copy(v) for name, v in {**self.defaults, **given}.items()}
+
+    def check_known(self, names: Iterable[str]) -> None:
+        for name in names:
+            if name not in self.known:
+                options = [key for key in self.known if "/" not in key]
+                raise ContractError(f'"{self.name}" has no {name!r} on its blackboard; {suggest(name, options)}')
 
     def check(self, given: Iterable[str]) -> None:
         for key, where in self.read.items():

@@ -1,6 +1,6 @@
 """`each`: one brain steers many bodies, as a commander does."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from typing import Any, TypeVar
 from uuid import UUID
@@ -8,7 +8,7 @@ from uuid import UUID
 from pineal.brains.core import saving
 from pineal.brains.core.blackboards import TEAM
 from pineal.brains.core.builder import Builder
-from pineal.brains.core.formulas import checked
+from pineal.brains.core.formulas import checked, several
 from pineal.brains.core.leaves import behaviour_of
 from pineal.brains.core.nodes import FAILURE, RUNNING, SUCCESS, Behaviour, Node, Status
 from pineal.brains.core.run import Run
@@ -67,12 +67,7 @@ class Commanding(Node):
 
     def _listed(self, run: Run) -> list[Any]:
         assert self._among
-        found = self._among(run)
-        if found is UNKNOWN or found is None:
-            return []
-        if isinstance(found, str) or not isinstance(found, Iterable):
-            raise ContractError(f"the among= of {self.label} must give several bodies, not {show(found)}")
-        return list(found.values() if isinstance(found, Mapping) else found)
+        return list(several(self._among(run), f"the among= of {self.label} must give several bodies"))
 
     def _bodies(self, run: Run) -> list[Any]:
         if not run._host.in_mind:

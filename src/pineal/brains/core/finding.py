@@ -7,13 +7,13 @@ from typing import Any
 
 from pineal.brains.core.brain import check_name
 from pineal.brains.core.builder import Builder
-from pineal.brains.core.formulas import checked, text_of
+from pineal.brains.core.formulas import checked, several, text_of
 from pineal.brains.core.nodes import FAILURE, SUCCESS, Behaviour, Formula, Node, Reader, Status
 from pineal.brains.core.run import Run
 from pineal.contract.conditions import UNKNOWN
 from pineal.contract.errors import ContractError
 from pineal.contract.types import ValueType
-from pineal.contract.values import a_or_an, show
+from pineal.contract.values import a_or_an
 from pineal.mind.memory import EXISTS, Belief
 
 
@@ -49,12 +49,7 @@ class Candidates:
         """Believed entities of a class come nearest first."""
         if self._among is None:
             return run._host.members(run, self._kinds)
-        found = self._among(run)
-        if found is UNKNOWN or found is None:
-            return ()
-        if isinstance(found, str) or not isinstance(found, Iterable):
-            raise ContractError(f"{self._where} must look among several things, not {show(found)}")
-        found = found.values() if isinstance(found, Mapping) else found
+        found = several(self._among(run), f"{self._where} must look among several things")
         return [run._host.believed(each) for each in found] if run._host.in_mind else found
 
     def weigh(self, run: Run, things: Iterable[Any], judge: Callable[[Run], Any]) -> Iterable[tuple[Any, Any]]:

@@ -3,7 +3,7 @@
 import ast
 import functools
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from pineal.brains.core.blackboards import Port, View
@@ -75,6 +75,15 @@ def checked(source: Any, what: str) -> Any:
     elif inspect.iscoroutinefunction(source) or inspect.isgeneratorfunction(source):
         raise ContractError(f"{what} must answer at once, so write it with a plain `def` and `return`")
     return source
+
+
+def several(found: Any, rule: str) -> Iterable[Any]:
+    """The things that a formula gave: none if it is unknown, and a dict's values. `rule` begins the error."""
+    if found is UNKNOWN or found is None:
+        return ()
+    if isinstance(found, str) or not isinstance(found, Iterable):
+        raise ContractError(f"{rule}, not {show(found)}")
+    return found.values() if isinstance(found, Mapping) else found
 
 
 def from_text(builder: "Builder", text: str, what: str) -> Reader:

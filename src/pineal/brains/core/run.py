@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from msgspec.structs import replace
-
 from pineal.brains.core import saving
 from pineal.brains.core.builder import Program
 from pineal.brains.core.hosts import ALONE, Host
@@ -96,8 +94,7 @@ class Run:
         program = self._program
         if event not in program.events:
             raise ContractError(f'"{program.name}" has no event {event!r}; {suggest(event, program.events)}')
-        for name in (name for name in values if name not in program.known):
-            raise ContractError(f'"{program.name}" has no {name!r} on its blackboard; {suggest(name, program.known)}')
+        program.check_known(values)
         heard: list[bool] = []
         self._soon(lambda: heard.append(self._hear(event, values)))
         return any(heard)
@@ -145,8 +142,8 @@ class Run:
             return why
         names = (getattr(self.me, name, None) for name in ("id", "name"))
         who: Any = next(filter(is_id, names), f"the {type(self.me).__name__}")
-        why = Explanation(who, self.time, self._program.name, choices=tuple(self._choices()))
-        return replace(why, action=self._program.root.doing(self))
+        choices, action = tuple(self._choices()), self._program.root.doing(self)
+        return Explanation(who, self.time, self._program.name, choices=choices, action=action)
 
     def save(self) -> dict[str, Any]:
         """Its place, blackboard, time and chances, as data that `json.dumps` takes. See the brain's `load`."""

@@ -173,7 +173,8 @@ class Arbiter(Node):
                 rule.stop(run)
 
     def _chosen(self, run: Run) -> list[_Built]:
-        return [rule for rule, letter in zip(self._rules, run._slots[self._slot], strict=True) if letter in ">+"]
+        fared = zip(self._rules, run._slots[self._slot], strict=True)
+        return [rule for rule, letter in fared if letter in (_RUNNING, _DONE)]
 
     def choices(self, run: Run) -> Iterator[Choice]:
         fared, chosen = list(zip(self._rules, run._slots[self._slot], strict=True)), self._chosen(run)

@@ -117,12 +117,9 @@ class Model:
             raise ContractError(
                 f"{self.name}.moves must give a list of moves, but for {show(state)} gave {show(found)}"
             )
-        # A set's order differs from one process to the next.
-        if (
-            moves := sorted(found, key=likeness)
-            if isinstance(found, set | frozenset)
-            else list(() if found is None else found)
-        ):
+        if isinstance(found, set | frozenset):  # Its order differs from one process to the next.
+            found = sorted(found, key=likeness)
+        if found is not None and (moves := list(found)):
             return moves
         raise ContractError(
             f"{self.name}.moves gave no move for {show(state)}, but its outcome is None, so it is not over; "

@@ -70,9 +70,9 @@ def _plain(move: Any) -> Any:
     """numpy's numbers read as `np.int64(2)`."""
     if isinstance(move, np.generic | np.ndarray):
         return move.tolist()
-    return (
-        tuple(map(_plain, move)) if isinstance(move, tuple) else list(map(_plain, move)) if type(move) is list else move
-    )
+    if isinstance(move, tuple):
+        return tuple(map(_plain, move))
+    return list(map(_plain, move)) if type(move) is list else move
 
 
 def _sequel(option: Option) -> str:
