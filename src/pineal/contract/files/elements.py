@@ -1,23 +1,13 @@
-"""Reads XML into elements whose every part knows its line. Names are put in lower case, with `_` for `-`."""
+"""A contract's XML as elements that know their lines. Names are put in lower case, with `_` for `-`."""
 
-import re
 from dataclasses import dataclass, field
-from typing import Any
-from xml.etree.ElementTree import ParseError
-from xml.parsers import expat
 
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import DefusedXMLParser
-
-from pineal.contract.errors import FileError
+from pineal.contract.files import keys, xml_parsing
 from pineal.contract.files.nodes import DEEPEST
-from pineal.contract.files.reading import MOST_VALUES
-from pineal.space.formats.mishaps import retyping
 
 ROOT = "contract"
-WRAP = f'put it all inside <{ROOT} version="1"> and </{ROOT}>'
-_ATTRIBUTE = re.compile(rb"""\s+([^\s=<>]+)\s*=\s*(?:"[^"]*"|'[^']*')""")
-_TAG = re.compile(rb"<[^\s<>]+")
+_DIALECT = xml_parsing.Dialect(ROOT, f'version="{keys.VERSION}"', DEEPEST)
+WRAP = _DIALECT.wrap
 
 
 @dataclass
@@ -32,87 +22,16 @@ class Element:
 
 
 def _key(name: str) -> str:
-    return name.rpartition("}")[2].lower().replace("-", "_")
+    return name.lower().replace("-", "_")
 
 
-class _Builder:
-    def __init__(self, data: bytes, file: str) -> None:
-        self._data, self._file, self._count = data, file, 0
-        self.open = [Element("", 0)]
-        self._texts: list[list[str]] = [[]]
-        self.expat: Any = None
-
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
-        line, self._count = self.expat.CurrentLineNumber, self._count + 1 + len(attributes)
-        if len(self.open) > DEEPEST:
-            raise FileError(self._file, line, f"this is nested more than {DEEPEST} deep")
-        if self._count > MOST_VALUES:
-            raise FileError(self._file, line, f"it has over {MOST_VALUES:,} values")
-        lines = self._lines(line)
-        own = {name: text for name, text in attributes.items() if name[0] != "{"}  # Not xsi:schemaLocation.
-        children = [Element(_key(name), lines.get(name, line), text.strip(), [], True) for name, text in own.items()]
-        self.open[-1].children.append(element := Element(_key(tag), line, "", children))
-        self.open.append(element)
-        self._texts.append([])
-
-    def _lines(self, line: int) -> dict[str, int]:
-        """Expat gives only the line on which a tag starts."""
-        lines, at = {}, self.expat.CurrentByteIndex
-        found = _TAG.match(self._data, at)
-        while found and (found := _ATTRIBUTE.match(self._data, found.end())):
-            line, at = line + self._data.count(b"\n", at, found.start(1)), found.start(1)
-            lines[found[1].decode(errors="replace")] = line
-        return lines
-
-    def data(self, text: str) -> None:
-        self._texts[-1].append(text)
-
-    def end(self, _: str) -> None:
-        self.open.pop().text = "".join(self._texts.pop()).strip()
-
-    def close(self) -> Element:
-        return self.open[0].children[0]
+def _element(tag: xml_parsing.Tag) -> Element:
+    attributes = (
+        Element(_key(name), tag.lines.get(name, tag.line), text.strip(), is_attribute=True)
+        for name, text in tag.attributes.items()
+    )
+    return Element(_key(tag.name), tag.line, tag.text, [*attributes, *map(_element, tag.children)])
 
 
 def parse(data: bytes, file: str) -> Element:
-    builder = _Builder(data, file)
-    parser: Any = DefusedXMLParser(target=builder, forbid_dtd=True)
-    builder.expat = parser.parser
-    try:
-        parser.feed(data)
-        root: Element = parser.close()
-    except ParseError as error:
-        raise FileError(file, error.position[0], _cause(error, data, builder.open[-1])) from None
-    except DefusedXmlException:
-        cause = "a DOCTYPE is not read, since its entities could be a bomb or name other files; leave it out"
-        raise FileError(file, builder.expat.CurrentLineNumber, cause) from None
-    except FileError:
-        raise
-    except (LookupError, ValueError) as error:
-        raise FileError(file, 1, f"its encoding cannot be read ({error}); save the file as UTF-8") from None
-    return root
-
-
-def _cause(error: ParseError, data: bytes, inner: Element) -> str:
-    cause, (line, column) = str(expat.ErrorString(error.code)), error.position
-    raw = b"".join(data.splitlines()[line - 1 : line])
-    text = raw.decode(errors="replace")
-    if cause in ("mismatched tag", "no element found", "unclosed token") and inner.tag:
-        hint = f"<{inner.tag}> from line {inner.line} is not closed" + ", in the same case" * cause.startswith("mis")
-    elif cause == "no element found":
-        hint = f'it is empty; a contract is <{ROOT} version="1">'
-    elif cause == "duplicate attribute":
-        hint = f"{text[column:].partition('=')[0].strip()!r} is given twice"
-    elif cause.startswith("junk"):
-        hint = WRAP
-    elif cause.startswith("XML or text declaration"):
-        hint = "nothing may come before <?xml ...?>, not even a blank line"
-    elif re.search("=\\s*[\u201c\u201d\u2018\u2019]", text):
-        hint = "use straight quotes, not curly ones"
-    elif cure := retyping(text[column : column + 1]):
-        hint = cure
-    elif "\ufffd" in text or "encoding" in cause:
-        hint = "save the file as UTF-8, and name no other encoding in it"
-    else:
-        hint = "put each attribute's value in quotes, and in a value write &lt; for < and &amp; for &"
-    return f"this is not valid XML ({cause}); {hint}"
+    return _element(xml_parsing.parse(data, file, _DIALECT))
