@@ -78,3 +78,39 @@ def test_a_reference_to_a_departed_object_with_no_id_is_none():
     world.remove(bob)
     world.step(0)
     assert ann.beliefs.get("box").heat is None
+
+
+def test_a_class_that_is_only_a_name_is_any_python_class_of_that_name():
+    contract = pineal.Contract()
+    contract.expose("Person", "tool", sight=5)
+    contract.expose(Medic, "bandages")
+
+    @contract.action
+    def greet(me: Person, other: Person):
+        return other.id
+
+    world = Stage(contract)
+    ann = world.actor(Person("ann"))
+    world.add(Intern("ivy"))
+    world.step(0)
+    assert [(b.id, b.tool, b.bandages) for b in ann.beliefs.all(Person)] == [("ivy", "axe", 2)]
+    assert ann.do(greet, "ivy") == "ivy"
+
+
+@pytest.mark.parametrize(
+    ("module", "words"), [("mod", r"and this is mod\.Door"), (Door.__module__, "and it has been defined again")]
+)
+def test_another_class_of_an_exposed_name_is_told_apart(module, words):
+    namesake = type("Door", (), {"__module__": module, "id": "door", "pos": (0, 0)})
+    with pytest.raises(pineal.ContractError, match=rf"the contract's Door is the class world\.stage\.Door, {words}"):
+        Stage(cast()).add(namesake())
+
+
+@pytest.mark.parametrize(("kind", "prop"), [("Cadet", "gold"), ("Recruit", "gold"), ("Recruit", "bandages")])
+def test_a_class_that_is_only_a_name_has_the_types_of_its_base(kind, prop):
+    contract = cast()
+    contract.expose(Medic, "bandages")
+    contract.expose("Cadet", base=Medic)
+    contract.expose("Recruit", base="Cadet")
+    with pytest.raises(pineal.ContractError, match=f"`me.{prop}` is a whole number, so it cannot be compared with 'x'"):
+        contract.action(name="act", by=kind, needs=f"me.{prop} == 'x'")(lambda me: None)

@@ -51,7 +51,7 @@ class StandIn(Enum):
 class Names(Mapping[Any, str]):
     """From each class, and each name, to the name.
 
-    A stub stands for the class that it names. A file's class that came with no code is any class of its name.
+    A stub stands for the class that it names. A class that came with no code is any class of its name.
     """
 
     def __init__(self, kinds: Iterable[Kind]) -> None:
@@ -60,7 +60,7 @@ class Names(Mapping[Any, str]):
         self._nearest: dict[type, str | None] = {}
         for kind in kinds:
             self._exact[kind.name] = self._exact[kind.cls or kind.name] = kind.name
-            if kind.origin and not kind.cls:
+            if not kind.cls:
                 self._unbound[class_name(kind.name)] = kind.name
 
     def __getstate__(self) -> dict[str, Any]:

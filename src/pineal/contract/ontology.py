@@ -66,6 +66,12 @@ class Ontology:
         namespace = getattr(sys.modules.get(kind.cls.__module__), "__dict__", {}) if kind.cls else {}
         return type_of(source.annotation(kind.cls), self.names, getattr(source.given, "__globals__", namespace))
 
+    def _supplier(self, kind: Kind, source: Accessor) -> Kind:
+        """The class whose annotations apply. For one that is only a name, its nearest base with that attribute."""
+        heads = {path.partition(".")[0] for path in source.paths}
+        bases = () if kind.cls else (self.declared[name] for name in kind.lineage[1:])
+        return next((base for base in bases if base.cls and heads <= attributes_of(base.cls).keys()), kind)
+
     def _complete(self, kind: Kind) -> Kind:
         """Add the built-in properties, and give each of the others its source and its type."""
         properties = {"pos": Property("pos")}
@@ -84,7 +90,7 @@ class Ontology:
                 if name == "pos":  # What is inside something moves with it.
                     properties[name] = replace(prop, type=POINT, static=prop.static and not kind.contained)
                 elif not (name == INSIDE and kind.contained):
-                    found = self.annotated(kind, source)
+                    found = self.annotated(self._supplier(kind, source), source)
                     found = with_enums(prop.written, found) if prop.written else found or ANY
                     properties[name] = prop if found is prop.type else replace(prop, type=found)
         sensed_by = ("sight",) if kind.sensed_by is None else kind.sensed_by
@@ -94,6 +100,10 @@ class Ontology:
         if isinstance(ref, type | str) and ref in self.names:
             return self.kinds[self.names[ref]]
         name = getattr(ref, "__name__", ref)
+        if isinstance(ref, type) and name in self.kinds and (namesake := self.kinds[ref.__name__].cls):
+            ours, given = (f"{cls.__module__}.{cls.__qualname__}" for cls in (namesake, ref))
+            cause = "it has been defined again since it was exposed" if ours == given else f"this is {given}"
+            raise ContractError(f"the contract's {name} is the class {ours}, and {cause}")
         in_python = isinstance(ref, type) and not any(kind.origin for kind in self.kinds.values())
         hint = f"call contract.expose({name}, ...) first" if in_python else suggest(name, self.kinds)
         raise ContractError(f"the contract has no class {name!r}; {hint}")
