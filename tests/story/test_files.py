@@ -111,6 +111,20 @@ def test_a_mistake_in_python_is_at_the_line_that_declared_it():
         Keep(story)
 
 
+def test_reserved_keys_may_be_spelt_with_an_underscore_inside_lists_too():
+    story = pineal.Organisation("tale", scenes=["a", "b"], transitions=[{"from_": "a", "to": "b"}])
+    assert "s0 --> s1" in story.mermaid(contract)
+
+
+def test_a_condition_is_charged_for_the_derived_properties_that_it_reads():
+    rules, ten = contract.copy(), list(range(10))
+    rules.derive(Gate, "weight", f"sum(sum(a + b for b in {ten * 5}) for a in {ten * 5})")
+    story = "things: {gate: Gate}\nscenes:\n  a:\n    results: sum(gate.weight for x in %s) > 0"
+    assert Keep(story % [1, 2], Gate(), rules=rules).run().story.ended
+    with pytest.raises(pineal.ContractError, match=r"story\.yaml:\d: results, .*over 100,000 steps"):
+        Keep(story % (ten * 2), rules=rules)
+
+
 def test_an_organisation_may_be_empty():
     assert Keep(organisation(""), "ann").run().story.cast == {}
 

@@ -98,7 +98,7 @@ class Context:
 
         with node.blamed():
             names = {**own, **{name: found for name, found in story.items() if name not in own}}
-            parsed = parse(source, names, vocabulary, what, allow_old=gives)
+            parsed = parse(source, names, vocabulary, what, allow_old=gives, derived=self.plot.model.ontology.steps)
         self.plot.reads.setdefault(parsed.text, set()).update(reads)
         if isinstance(parsed.source, str):
             self._check_text(node, parsed.text, has_me="me" in own)

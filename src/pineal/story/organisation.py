@@ -100,6 +100,8 @@ def _node(value: Mapping[str, Any]) -> Node:
 
 
 def _unreserved(value: Any, depth: int = 0) -> Any:
+    if isinstance(value, list | tuple) and depth <= DEEPEST:
+        return [_unreserved(item, depth + 1) for item in value]
     if not isinstance(value, Mapping) or depth > DEEPEST:
         return value
     return {
