@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+from pineal.contract.conditions.check import VISIBLE
 from pineal.contract.values import EntityId
 from pineal.story.plot import Role
 from pineal.story.setting import Setting
@@ -45,7 +46,7 @@ class Casting:
         when, setting = role.when, self._setting
         if when is None:
             return False
-        if when.polled or not when.names <= {"me"} or "@visible" in when.props:
+        if when.polled or not when.names <= {"me"} or VISIBLE in when.props:
             return True
         if not (changed and reads_only_its_own(when)):
             return changed

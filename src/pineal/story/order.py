@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from pineal.contract.actions import Action
-from pineal.contract.effects import effects_of
 from pineal.story.duties import Duties, meets, names_of
 from pineal.story.foresight import Foreseen
 from pineal.story.plot import Landmark, Rule
@@ -18,12 +17,10 @@ Bound = Mapping[str, Any]
 class Order:
     def __init__(self, setting: Setting, stage: Stage, duties: Duties) -> None:
         self._setting, self._stage, self._duties = setting, stage, duties
-        actions = setting.plot.model.actions
-        self._effects = {name: effects_of(each.gives) for name, each in actions.items() if each.gives}
 
     def objection(self, action: Action, bound: Bound, doers: list[Bound]) -> tuple[Landmark, str] | None:
         """A landmark that it would reach too early, and what comes first. `doers` has the arguments of each."""
-        setting, effects = self._setting, self._effects.get(action.name)
+        setting, effects = self._setting, action.effects
         touched = [mark for mark, _ in self._stage.pending() if effects or action.name in mark.did]
         if not (guarded := [mark for mark in touched if not mark.early and self._stage.out_of_turn(mark)]):
             return None

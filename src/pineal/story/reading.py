@@ -1,12 +1,12 @@
 """Reads an organisation against a contract. The first mistake is raised, with its line."""
 
-import keyword
 from dataclasses import replace
 from pathlib import Path
 
 from pineal.contract.errors import suggest
 from pineal.contract.files.nodes import Node, named, optional
 from pineal.contract.model import Model
+from pineal.contract.names import is_name
 from pineal.contract.values import is_id
 from pineal.protocol.parts import ELAPSED, REACHED
 from pineal.story.context import Context, read_count
@@ -36,17 +36,7 @@ _ROLE = ("class", "count", "when", "best", "also", "perceives", "knows", *_SHARE
 
 
 def top_fields(root: Node) -> dict[str, Node]:
-    """The version comes first, since a newer file may have keys that are unknown here."""
-    if (
-        root.is_mapping
-        and KEY in root.value
-        and (version := root.value[KEY].whole(f"`{KEY}`, the version,", 1)) > VERSION
-    ):
-        raise root.error(f"it has version {version} of the format, and this Pineal reads only up to {VERSION}", KEY)
-    found = root.fields("an organisation", _TOP)
-    if KEY not in found:
-        raise root.error(f"an organisation begins with the version of its format, `{KEY}: {VERSION}`")
-    return found
+    return root.versioned("an organisation", _TOP, KEY, VERSION)
 
 
 def read_plot(root: Node, model: Model) -> Plot:
@@ -96,7 +86,7 @@ def _fresh(plot: Plot, name: str, node: Node) -> str:
 
 
 def _thing(model: Model, name: str, node: Node) -> Thing:
-    if not name.isidentifier() or keyword.iskeyword(name):
+    if not is_name(name):
         raise node.error(
             f"conditions cannot use {name!r} as a name; write as in `front_door: {{id: {name}, class: ...}}`"
         )

@@ -1,7 +1,7 @@
 """Holds actions to the story: to rights, to norms, and to the order of landmarks."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from pineal.contract.actions import GOTO, MOVES, Action, show_call
@@ -13,11 +13,9 @@ from pineal.protocol.parts import FORBIDDEN, NO_RIGHT, OVERDUE, TOO_EARLY, Norm,
 from pineal.story.duties import Duties, task_of
 from pineal.story.foresight import leading_to
 from pineal.story.handouts import Handouts
-from pineal.story.order import Order
+from pineal.story.order import Bound, Order
 from pineal.story.setting import Setting
 from pineal.story.stage import Stage
-
-Bound = Mapping[str, Any]
 
 
 class Warden:

@@ -161,11 +161,8 @@ class Classes:
                 causes = [e for e in errors.values() if not any(f"property {p!r}" in e.cause for _, p in waiting)]
                 ring = " and ".join(f"{name}.{prop}" for name, prop in waiting)
                 first = errors[waiting[0]]
-                raise (
-                    causes[0]
-                    if causes
-                    else FileError(first.file, first.line, f"what is derived cannot depend on itself, as with {ring}")
-                )
+                circular = FileError(first.file, first.line, f"what is derived cannot depend on itself, as with {ring}")
+                raise causes[0] if causes else circular
             waiting = list(errors)
         declared = dict(self.ontology.declared)
         for name, listed in self._properties.items():
@@ -202,15 +199,11 @@ class Classes:
                 source = found[key].source(key)
                 if key == "known_to":
                     draft.placing(None, None, source)
+                elif key in keys.AMOUNTS:
+                    draft.change(**{key: draft.amount(source, key)})
                 else:
                     others = {"it": ENTITY} if key in ("shows", "commands") else {}
-                    draft.change(
-                        **{
-                            key: draft.amount(source, key)
-                            if key in keys.AMOUNTS
-                            else draft.formula(source, key, **others)
-                        }
-                    )
+                    draft.change(**{key: draft.formula(source, key, **others)})
 
     def _check_types(self, name: str) -> None:
         """The file must not contradict the game's own annotations."""

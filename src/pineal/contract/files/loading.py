@@ -11,8 +11,7 @@ from pineal.contract.contract import Contract
 from pineal.contract.declare import TERMS, check_action, with_term
 from pineal.contract.errors import FileError
 from pineal.contract.files import keys
-from pineal.contract.files.classes import Classes, Fields, read_about, read_names, read_walls
-from pineal.contract.files.keys import KEY, VERSION
+from pineal.contract.files.classes import Classes, read_about, read_names, read_walls
 from pineal.contract.files.nodes import Node, named, optional
 from pineal.contract.files.typenames import Types
 from pineal.contract.names import is_name
@@ -23,7 +22,9 @@ from pineal.space.regions import Region
 
 def fill(contract: Contract, root: Node, code: Code) -> None:
     """Make an empty contract the one that a file describes."""
-    top = _top_fields(root)
+    if "organisation" in root.entries("a contract"):
+        raise root.error("this is an organisation, not a contract; read it with Organisation.load", "organisation")
+    top = root.versioned("a contract", keys.TOP, keys.KEY, keys.VERSION)
     regions = (_region(name, node) for name, node in named(top.get("regions"), "regions", lambda _: True))
     classes = Classes(top, Ontology({}, sorted(regions, key=lambda region: region.area)), code)
     contract._change(ontology=classes.ontology, file=root.file, about=read_about(top), types=classes.types.named)
@@ -39,19 +40,6 @@ def fill(contract: Contract, root: Node, code: Code) -> None:
     for name, node in named(top.get("channels"), "channels"):
         _channel(contract, name, node)
     contract._become(bound(contract._model, code, strict=True))
-
-
-def _top_fields(root: Node) -> Fields:
-    """The version comes first, since a newer file may have keys that are unknown here."""
-    given = root.entries("a contract")
-    if "organisation" in given:
-        raise root.error("this is an organisation, not a contract; read it with Organisation.load", "organisation")
-    if KEY in given and (version := given[KEY].whole(f"`{KEY}`, the version,", 1)) > VERSION:
-        raise root.error(f"it has version {version} of the format, and this Pineal reads only up to {VERSION}", KEY)
-    found = root.fields("a contract", keys.TOP)
-    if KEY not in found:
-        raise root.error(f"a contract begins with the version of its format, `{KEY}: {VERSION}`")
-    return found
 
 
 def _region(name: str, node: Node) -> Region:

@@ -90,6 +90,16 @@ class Node:
                 raise self.error(f"{what} needs `{key}`", key)
         return found
 
+    def versioned(self, what: str, known: Collection[str], key: str, latest: int) -> dict[str, "Node"]:
+        """The fields of a whole file, whose version is under `key`. That is read first: a newer file may have more."""
+        given = self.entries(what)
+        if key in given and (version := given[key].whole(f"`{key}`, the version,", 1)) > latest:
+            raise self.error(f"it has version {version} of the format, and this Pineal reads only up to {latest}", key)
+        found = self.fields(what, known)
+        if key not in found:
+            raise self.error(f"{what} begins with the version of its format, `{key}: {latest}`")
+        return found
+
     def items(self) -> list["Node"]:
         """A list. One value alone stands for a list of it, and nothing for an empty one."""
         return list(self.value) if self.is_list else [] if self.is_null else [self]
@@ -143,7 +153,7 @@ class Node:
             found: Source = self.value
             return found
         number = self._number()
-        return _FLAGS.get(self.value.strip().lower(), self.value) if number is None else _tidy(number)
+        return _FLAGS.get(self.value.strip().lower(), self.value) if number is None else tidy(number)
 
     def data(self) -> Any:
         """As plain data, typed as YAML 1.2 has it."""
@@ -158,7 +168,8 @@ class Node:
         return None if self.is_null else {"true": True, "false": False}.get(self.value.lower(), self.value)
 
 
-def _tidy(number: float) -> float:
+def tidy(number: float) -> float:
+    """5 for 5.0."""
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 

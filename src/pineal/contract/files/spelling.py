@@ -1,12 +1,12 @@
 """Spells types and values as a file has them. It is the reverse of `typenames`."""
 
-import math
 from collections.abc import Mapping, Set
 from dataclasses import replace
 from enum import Enum
 from typing import Any
 
 from pineal.contract.errors import ContractError
+from pineal.contract.files.nodes import tidy
 from pineal.contract.files.typenames import WORDS
 from pineal.contract.model import Model
 from pineal.contract.names import StandIn, is_name
@@ -29,10 +29,10 @@ def as_data(value: Any) -> Any:
 
 
 def short(number: Any) -> Any:
-    """5 for 5.0."""
+    """5 for 5.0, and anything else as it is."""
     if not is_number(number) or isinstance(number := plain(number), int):
         return number
-    return int(number) if math.isfinite(number) and number.is_integer() and abs(number) < 2**53 else number
+    return tidy(number)
 
 
 def named_types(model: Model) -> dict[str, Any]:

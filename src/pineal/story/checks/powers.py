@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from pineal.contract.actions import GOTO, MOVES, Action
 from pineal.contract.conditions import UNKNOWN, Expression
-from pineal.contract.effects import effects_of
 from pineal.contract.kinds import PLACE, Kind
 from pineal.contract.types import same
 from pineal.story.checks.flow import Flow
@@ -93,7 +92,7 @@ class Powers:
 
     # Conditions.
 
-    def obstacle(self, condition: Expression, scene: str | None, roles: list[str] | None = None) -> Obstacle | None:
+    def obstacle(self, condition: Expression, scene: str | None) -> Obstacle | None:
         """What keeps permitted actions from making a condition true."""
         if condition.source is False:
             return Obstacle("it is never true")
@@ -119,7 +118,7 @@ class Powers:
             text = ast.unparse(node if wanted else ast.UnaryOp(ast.Not(), node))
             if not actions:
                 return Obstacle(f"no action gives `{text}`", untouched=True)
-            cause = self.nobody_may(actions, scene, roles)
+            cause = self.nobody_may(actions, scene)
             return Obstacle(f"`{text}` takes {' or '.join(actions)}, but {cause}") if cause else None
 
         return judge(ast.parse(condition.text, mode="eval").body, True)
@@ -150,9 +149,8 @@ class Powers:
 
     def _given(self, action: Action, owners: set[str]) -> Iterator[tuple[str, Any]]:
         """The properties of these classes that it may set, each with its value if that is fixed."""
-        if action.gives is None:
+        if (effects := action.effects) is None:
             return
-        effects = effects_of(action.gives)
         classes = {"me": action.by} | {each.name: each.type.kinds for each in action.parameters}
         for effect in effects.assignments:
             if any(kind.name in owners for kind in self.family(classes.get(effect.owner, ()))):
