@@ -48,6 +48,7 @@ def test_a_line_that_cannot_be_obeyed_gets_one_line_and_costs_no_time():
         "pay": 'Name a possible mate for "pay": old meg or old tom.',
         "pay tom": "That needs the price: pay MATE PRICE.",
         "pay tom lots": 'The price is a whole number, not "lots".',
+        "sou": "Do you mean south",
         "west": "You cannot go west from here.",
         "go": "Go where?",
         "say": "What do you want to say?",

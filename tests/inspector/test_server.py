@@ -264,10 +264,9 @@ def test_a_player_in_the_crew_is_asked_and_answers():
         until(url, lambda answer: answer["game"]["seat"]["offers"])
         ask(url, "command", do="take", key="do//goto", args=["engine"], channel=None)
         step(url, 60)
-        [[number, sender, words, _], *_] = until(url, lambda answer: answer["game"]["seat"]["put"])["game"]["seat"][
-            "put"
-        ]
-        assert (sender, words) == ("sbob", "shall we swap?")
+        put = until(url, lambda answer: answer["game"]["seat"]["put"])["game"]["seat"]["put"]
+        number, sender, words, is_question = put[0]
+        assert (sender, words, is_question) == ("sbob", "shall we swap?", False)
         ask(url, "command", do="answer", number=number, words="", agree=True)
         own = step(url, 40, panel="beliefs")["view"]["beliefs"]["listed"][0]
         assert ["tool", "axe", None] in own["facts"]

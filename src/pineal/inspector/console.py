@@ -73,7 +73,7 @@ class Console:
                 "briefing": self._world._watching.about.get("briefing", ""),
                 "offers": [each.as_json() for each in possible],
                 "put": [
-                    [number, ref(each.sender), speech(asdict(each), spoken=True), each.protocol]
+                    [number, ref(each.sender), speech(asdict(each), spoken=True), is_question(each)]
                     for number, each in self.put.items()
                 ],
                 "duties": duties,
@@ -208,6 +208,11 @@ class Console:
                 self._notice(f"That was not sent: {ended.reason}", good=False)
 
         sent.ended.then(report)
+
+
+def is_question(message: Message) -> bool:
+    """Whether it is answered with a value, and not with a yes or a no."""
+    return message.protocol in ("ask", "subscribe", "vote", "bids")
 
 
 def _awaits_answer(message: Message) -> bool:

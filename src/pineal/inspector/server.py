@@ -71,16 +71,16 @@ async def _serve(line: socket.socket) -> None:
             writer.write(json.dumps({"error": str(cause)}).encode() + b"\n")
             await writer.drain()
             return
-        site = _Site(Pages(file, terms["player"] and id_from(terms["player"])), writer, terms["game"])
-        runner = web.AppRunner(site.app, access_log=None, shutdown_timeout=0.2)
+        routes = _Routes(Pages(file, terms["player"] and id_from(terms["player"])), writer, terms["game"])
+        runner = web.AppRunner(routes.app, access_log=None, shutdown_timeout=0.2)
         await runner.setup()
         try:
             await web.SockSite(runner, listening).start()
             writer.write(
-                json.dumps({"url": f"http://127.0.0.1:{listening.getsockname()[1]}/{site.token}/"}).encode() + b"\n"
+                json.dumps({"url": f"http://127.0.0.1:{listening.getsockname()[1]}/{routes.token}/"}).encode() + b"\n"
             )
             async for news in reader:
-                site.game = json.loads(news)
+                routes.game = json.loads(news)
         finally:
             await runner.cleanup()
 
@@ -94,7 +94,7 @@ def _clear_away(folder: str) -> None:
         time.sleep(0.05)
 
 
-class _Site:
+class _Routes:
     def __init__(self, pages: Pages, to_game: asyncio.StreamWriter, game: dict[str, Any] | None) -> None:
         self._pages, self._to_game, self.game = pages, to_game, game
         self.token = secrets.token_urlsafe(18)

@@ -9,11 +9,10 @@ from msgspec.structs import asdict
 from pineal.cli.view import printable
 from pineal.contract.channels import VOICE
 from pineal.contract.values import EntityId
+from pineal.inspector.console import is_question
 from pineal.protocol import acl
 from pineal.protocol.acl import Message
 from pineal.protocol.happenings import speech
-
-QUESTIONS = ("ask", "subscribe", "vote", "bids")  # The protocols that are answered with a value.
 
 
 class Narrator:
@@ -51,7 +50,7 @@ class Narrator:
             self.tell(self._quoted(message))
 
     def put(self, message: Message) -> None:
-        ways = "answer VALUE, yes or no" if message.protocol in QUESTIONS else "yes or no"
+        ways = "answer VALUE, yes or no" if is_question(message) else "yes or no"
         self.tell(f"{self._quoted(message)}  [{ways}]")
 
     def _quoted(self, message: Message) -> str:

@@ -11,7 +11,8 @@ import rich.console
 from pineal import Game, World
 from pineal.cli.keeping import Keeper
 from pineal.cli.mud import sights
-from pineal.cli.mud.commands import Commands, Move
+from pineal.cli.mud.commands import Commands
+from pineal.cli.mud.moves import Move
 from pineal.cli.mud.narrator import Narrator
 from pineal.cli.mud.words import UnclearError
 from pineal.cli.view import Transcript

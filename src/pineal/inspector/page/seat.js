@@ -30,8 +30,7 @@ function offerForm(app, name, button) {
   return { element: h("form.row.wrap", { onsubmit }, what, blanks, channel, send), update };
 }
 
-function awaiting(app, [number, sender, words, protocol]) {
-  const needsWords = ["ask", "vote", "bids", "subscribe"].includes(protocol);
+function awaiting(app, [number, sender, words, needsWords]) {
   const field = h("input", { type: "text", "aria-label": "Your answer", placeholder: needsWords ? "Your answer" : "A reason, if you refuse" });
   const answer = (agree) => () => app.command({ do: "answer", number, agree, words: agree && !needsWords ? "" : field.value });
   return h("div", h("p.summary", `${nameOf(sender)}: ${words}`),

@@ -1,5 +1,5 @@
 // Which moment is shown. At the present of a live game the controls work the game itself; elsewhere, the playback.
-import { byId, h, refill, seconds, setOptions, setText } from "./dom.js";
+import { byId, h, nameOf, refill, seconds, setOptions, setText } from "./dom.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8];
 const PLAY = "M4 2.5v11l9.5-5.5z";
@@ -114,7 +114,7 @@ export class Timeline {
     setOptions(byId("speed"), driving && !app.about.player ? [...speeds, ["0", "Own pace"]] : speeds);
     if (this.shownSpeed !== `${driving} ${speed}`) byId("speed").value = String(speed ?? 0);
     this.shownSpeed = `${driving} ${speed}`;
-    const state = app.about.player ? `You are ${app.about.player.slice(1)}` : driving && !running ? "Paused" : "Live";
+    const state = app.about.player ? `You are ${nameOf(app.about.player)}` : driving && !running ? "Paused" : "Live";
     setText(byId("mode"), !this.live ? (app.about.sampled ? "Debrief" : "Recording") : this.frame === null ? state : "Rewound");
     byId("mode").classList.toggle("live", this.live && this.frame === null);
     this.showMarks();
