@@ -9,7 +9,6 @@ from contract.files import manor
 from support import ROOT, command
 
 import pineal
-from pineal.cli import main
 
 GAME = """
 import enum
@@ -119,21 +118,6 @@ actions:
   import:
     parameters: {x: {default: [1, {a: 2}]}, z: {type: [LONG, null], default: null}, y: {type: "set[int]", default: [1]}}
 '''.replace("LONG", ", ".join(f"choice_{i}" for i in range(20)))
-
-
-@pytest.fixture
-def cli(tmp_path, monkeypatch, capfd):
-    """Runs the command in this process, and gives its status, output and errors."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", list(sys.path))
-
-    def cli(*args):
-        monkeypatch.setattr(sys, "argv", ["pineal", *map(str, args)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code or 0, *capfd.readouterr()
-
-    return cli
 
 
 def python(cwd, *args):

@@ -86,6 +86,11 @@ def test_it_says_what_it_understood_even_in_ascii_and_draws_it(keep):
     assert sum(wall) < sum(fence) < sum(floor)
 
 
+def test_a_picture_does_not_replace_a_level(cli, keep):
+    status, _, errors = cli("level", keep, "--png", keep)
+    assert (status, keep.read_text(encoding="utf-8")) == (2, KEEP) and "must end in .png" in errors
+
+
 @pytest.mark.slow
 def test_no_walls_is_a_warning_that_says_what_to_try(keep):
     keep.write_text(KEEP.replace("Walls", "Mauern"), encoding="utf-8")

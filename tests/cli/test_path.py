@@ -1,12 +1,9 @@
 import json
 import math
-import sys
 
 import numpy as np
 import pytest
 from support import command
-
-from pineal.cli import main
 
 MAP = "type octile\r\nheight 3\r\nwidth 6\r\nmap\r\n.@..@.\r\n.@..@.\r\n....T.\r\n"
 RIGHT = ["0 0 3 0 6.41", "3 2 0 2 3", "5 0 5 0 0"]
@@ -18,22 +15,14 @@ def scenarios(rows):
 
 
 @pytest.fixture
-def path(tmp_path, monkeypatch, capsys):
+def path(tmp_path, cli):
     """Runs the command in a folder of samples, and gives its status, output and errors."""
     (tmp_path / "yard.map").write_bytes(MAP.encode())
     (tmp_path / "right.scen").write_text(scenarios(RIGHT))
     (tmp_path / "mixed.scen").write_text(scenarios(RIGHT + WRONG))
     (tmp_path / "empty.scen").write_text(scenarios([]))
     (tmp_path / "other.scen").write_text(scenarios(RIGHT) + "0 town.map 3 6 0 0 0 5 5")
-    monkeypatch.chdir(tmp_path)
-
-    def path(line):
-        monkeypatch.setattr(sys, "argv", ["pineal", "path", *line.split()])
-        with pytest.raises(SystemExit) as ending:
-            main()
-        return ending.value.code or 0, *capsys.readouterr()
-
-    return path
+    return lambda line: cli("path", *line.split())
 
 
 @pytest.mark.slow

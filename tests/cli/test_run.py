@@ -164,6 +164,75 @@ def test_one_of_several_games_is_picked_by_name(game):
     assert json.loads(command("run", f"{game}:Short", "--json").stdout)["outcome"] == "timeout"
 
 
+BANK = """
+import enum
+import math
+
+import pineal
+
+Rating = enum.Enum("Rating", "GOOD BAD")
+contract = pineal.Contract()
+contract.expose("Bank", placeless=True)
+contract.expose("Loan", placeless=True)
+mind = pineal.Mind(contract)
+
+
+@contract.action(by="Bank", takes=0.5)
+def audit(me):
+    pass
+
+
+@mind.goal("keep the books", when=True, every=0)
+async def work(me):
+    await me.do(audit)
+
+
+class Credit(pineal.Game):
+    contract, seconds = contract, 1
+
+    def setup(self, world):
+        world.add({}, mind, id="bank", kind="Bank")
+        world.add({}, id="loan", kind="Loan")
+
+    def update(self, world, dt):
+        if round(world.time, 1) == 0.2:
+            world.remove("loan")
+
+    def measures(self, world):
+        return {"rating": Rating.GOOD, "limit": math.inf, "debtors": {"bob", "ann"}}
+"""
+
+
+def test_entities_with_no_place_may_leave_and_are_debriefed(cli, tmp_path, caplog):
+    (tmp_path / "bank.py").write_text(BANK)
+    status, out, errors = cli("run", "bank.py")
+    transcript, debrief = out.split("Debrief")
+    assert (status, errors, caplog.messages) == (0, "", [])
+    assert "bank did audit" in transcript and "keep the books" in debrief
+
+
+def test_json_holds_any_measure_that_is_plain_data(cli, tmp_path):
+    (tmp_path / "bank.py").write_text(BANK)
+    status, out, errors = cli("run", "bank.py", "--json")
+    assert (status, errors) == (0, "")
+    assert json.loads(out)["measures"] == {"rating": "GOOD", "limit": None, "debtors": ["ann", "bob"]}
+
+
+@pytest.mark.parametrize("how", [("check",), ("run",), ("play", "--text", "--as", "bank")])
+@pytest.mark.parametrize(
+    ("flaw", "cause"),
+    [
+        ("seconds = 1", "Credit needs a contract"),
+        ("contract, dt = contract, 0", "Credit.dt must be above 0"),
+        ("contract, looks = contract, {'Bnak': {}}", "did you mean 'Bank'"),
+    ],
+)
+def test_each_command_says_the_same_of_a_game_that_cannot_begin(cli, tmp_path, how, flaw, cause):
+    (tmp_path / "bank.py").write_text(BANK.replace("contract, seconds = contract, 1", flaw))
+    status, out, errors = cli(*how, "bank.py")
+    assert (status, out, errors.count("\n")) == (2, "", 1) and cause in errors
+
+
 @pytest.mark.parametrize(("arguments", "expected"), [([], "run"), (["run", "--help"], "--set K=V")])
 def test_help(arguments, expected):
     run = command(*arguments)

@@ -9,8 +9,8 @@ from pineal.cli.asl import asl
 from pineal.cli.batch import batch
 from pineal.cli.check import check, diagram
 from pineal.cli.contracts import export, schema, stubs
+from pineal.cli.errors import UserError
 from pineal.cli.level import level
-from pineal.cli.loading import UserError
 from pineal.cli.new import new
 from pineal.cli.path import path
 from pineal.cli.play import play

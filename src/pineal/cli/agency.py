@@ -97,7 +97,10 @@ class Agency(Platform):
             if self._due:
                 due, self._due = self._due, []
                 for time, deed in due:
-                    deed() if time <= world.time + EPSILON else self._due.append((time, deed))
+                    if time <= world.time + EPSILON:
+                        deed()
+                    else:
+                        self._due.append((time, deed))
             moment = min([self._host.next_time(), *(time for time, _ in self._due)])
             if moment == math.inf or max(moment, world.time + _STEP) > self._end + EPSILON:
                 return

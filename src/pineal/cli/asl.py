@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from pineal.cli.loading import UserError, explained
+from pineal.cli.errors import UserError, explained
 from pineal.protocol.faults import log
 
 

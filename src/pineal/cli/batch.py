@@ -9,8 +9,10 @@ from typing import Annotated, Any
 import typer
 
 from pineal import Ray
-from pineal.cli.level import Legend, LevelName, OtherLevel, Walls, chosen_level
-from pineal.cli.loading import GameName, UserError, explained, load_game, read_settings
+from pineal.cli.errors import UserError, explained
+from pineal.cli.level import chosen_level
+from pineal.cli.loading import load_game, read_settings
+from pineal.cli.options import AsJson, GameName, Legend, LevelName, OtherLevel, Seconds, Walls
 from pineal.cli.view import printable
 
 
@@ -26,7 +28,7 @@ def batch(
             metavar="FILE", help="A .csv or .json file. The report, and the runs to resume from, go beside it."
         ),
     ] = None,
-    seconds: Annotated[float | None, typer.Option(metavar="S", help="Game time after which a run times out.")] = None,
+    seconds: Seconds = None,
     level: OtherLevel = None,
     name: LevelName = None,
     walls: Walls = None,
@@ -41,7 +43,7 @@ def batch(
     patience: Annotated[
         float, typer.Option(metavar="S", help="A run has hung when a step has taken this long on the wall clock.")
     ] = 60,
-    as_json: Annotated[bool, typer.Option("--json", help="Print only the results, as one object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Play many seeds and settings, and sum them up."""
     from pineal.experiments.plan import Plan  # Here, so that other commands do not pay for the imports.

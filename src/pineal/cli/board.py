@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from rich.text import Text
 
 from pineal.space.level import Level
+from pineal.space.terrain import cell_at
 
 Mark = tuple[tuple[float, ...], str, str]
 
@@ -27,7 +28,7 @@ class Board:
 
     def draw(self, marks: Iterable[Mark], columns: int, rows: int) -> Text:
         scale = self._level.scale if self._level else 1.0
-        placed = [(math.floor(pos[0] / scale), math.floor(pos[1] / scale), text, style) for pos, text, style in marks]
+        placed = [(*cell_at(pos, scale), text, style) for pos, text, style in marks]
         if self._level is None:
             for x, y, _, _ in placed:
                 left, top, right, bottom = self._box or (x, y, x, y)

@@ -9,7 +9,8 @@ import typer
 
 from pineal.cli.checking.files import sketched_contract
 from pineal.cli.checking.inspection import Inspection
-from pineal.cli.loading import AsJson, UserError
+from pineal.cli.errors import UserError
+from pineal.cli.options import AsJson
 from pineal.contract.errors import ContractError
 from pineal.story.diagram import mermaid
 

@@ -6,23 +6,19 @@ import sys
 from collections.abc import Iterator
 from importlib import resources
 from pathlib import Path
-from types import ModuleType
 from typing import Annotated
 
 import typer
 
 import pineal
 from pineal.cli.checking import files
-from pineal.cli.loading import AsJson, UserError, explained, find_game
+from pineal.cli.errors import UserError, explained
+from pineal.cli.loading import load_contract
+from pineal.cli.options import AsJson
 from pineal.contract.contract import model_of
 from pineal.contract.errors import suggest
 from pineal.contract.files import disk, formats
 from pineal.contract.files.stubbing import MARK, stubs_of
-
-Source = Annotated[
-    str,
-    typer.Argument(metavar="SOURCE", help="A contract's file, a game, or a Python file that declares a contract."),
-]
 
 
 def export(
@@ -46,13 +42,16 @@ def export(
         form = formats.format_of(out)
         if Path(source).exists() and Path(out).exists() and Path(source).samefile(out):
             raise UserError(f"{out} is the source itself, and would lose its comments; name another file")
-        (contract := contract_in(source)).save(out)
+        (contract := load_contract(source)).save(out)
     if as_json:
         print(json.dumps({"file": out, "format": form, **_contents(contract)}))
 
 
 def stubs(
-    source: Source,
+    source: Annotated[
+        str,
+        typer.Argument(metavar="SOURCE", help="A contract's file, a game, or a Python file that declares a contract."),
+    ],
     out: Annotated[
         str | None, typer.Argument(metavar="[OUT]", help="The .py file to write. By default, it is printed.")
     ] = None,
@@ -68,7 +67,7 @@ def stubs(
         old = Path(out).read_bytes() if out is not None and Path(out).is_file() else b""
         if old.strip() and MARK.encode() not in old[:200]:
             raise UserError(f"{out} was not written by `pineal stubs`, so it is left alone; name another file")
-        text, left_out = stubs_of(model_of(contract := contract_in(source)))
+        text, left_out = stubs_of(model_of(contract := load_contract(source)))
         if out is not None:
             disk.write(out, text.encode())
     if as_json:
@@ -82,15 +81,15 @@ def schema(
     _as_json: Annotated[bool, typer.Option("--json", help="The same: a schema is one object already.")] = False,
 ) -> None:
     """Print a JSON Schema, from which an editor completes and checks a file."""
-    files = {each.name.removesuffix(".json"): each for each in (resources.files(pineal) / "schemas").iterdir()}
+    stored = {each.name.removesuffix(".json"): each for each in (resources.files(pineal) / "schemas").iterdir()}
     if (wanted := name.lower().removesuffix(".json")) == "wire":
         from pineal.protocol.wire.schema import schema as of_frames
 
         print(json.dumps(of_frames(), indent=2))
-    elif wanted in files:
-        sys.stdout.buffer.write(files[wanted].read_bytes())
+    elif wanted in stored:
+        sys.stdout.buffer.write(stored[wanted].read_bytes())
     else:
-        raise UserError(f"there is no schema {name!r}; {suggest(name, [*files, 'wire'])}")
+        raise UserError(f"there is no schema {name!r}; {suggest(name, [*stored, 'wire'])}")
 
 
 def _contents(contract: pineal.Contract) -> dict[str, list[str]]:
@@ -107,19 +106,3 @@ def _explained(out: str | None) -> Iterator[None]:
             if out is not None and error.filename == out:
                 raise UserError(f"{out}: {error.strerror}") from None
             raise
-
-
-def contract_in(source: str, module: ModuleType | None = None) -> pineal.Contract:
-    """`module` is the source, if that has been imported already."""
-    if Path(source).suffix.lower() in formats.SUFFIXES:
-        return pineal.Contract.load(source)
-    module, game = find_game(source, module)
-    if game is not None:  # It may declare its contract, or add to it, in `__init__`.
-        if not isinstance(contract := getattr(game(1), "contract", None), pineal.Contract):
-            raise UserError(f"{game.__name__} has no contract; set one on the class, or in __init__")
-        return contract
-    found = {name: value for name, value in vars(module).items() if isinstance(value, pineal.Contract)}
-    if "contract" not in found and len(set(found.values())) != 1:
-        has = f"several contracts ({', '.join(found)})" if found else "no game, and no contract at its top level"
-        raise UserError(f"{source} has {has}; call the one that you mean `contract`")
-    return found.get("contract") or next(iter(found.values()))

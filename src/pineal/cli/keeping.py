@@ -6,21 +6,15 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 from pineal import Game, Level, SaveError, World
-from pineal.cli.loading import UserError
+from pineal.cli.errors import UserError
 from pineal.contract.files import disk
 from pineal.contract.values import show
 from pineal.game import Result
 from pineal.protocol.codec import pack
 from pineal.record.handover import hand_over
-
-Keep = Annotated[
-    str | None, typer.Option(metavar="FILE", help="Go on from this save if it exists, and save there on stopping.")
-]
 
 
 class _WokenError(Exception):

@@ -8,23 +8,11 @@ from typing import Annotated, Any
 
 import typer
 
-from pineal.cli.loading import UserError
+from pineal.cli.errors import UserError
+from pineal.cli.options import AsJson, Legend, LevelName, Walls
 from pineal.space.formats.contents import LevelObject
 from pineal.space.level import Level, LevelError
 
-OtherLevel = Annotated[str | None, typer.Option(metavar="FILE", help="Play on this level, not the game's own.")]
-LevelName = Annotated[str | None, typer.Option(metavar="LEVEL", help="One level of several in that file.")]
-Walls = Annotated[
-    list[str] | None,
-    typer.Option(
-        metavar="NAME",
-        help="A layer, class, property, value or character that marks walls, in place of the usual ones. Repeatable.",
-    ),
-]
-Legend = Annotated[
-    list[str] | None,
-    typer.Option(metavar="NAME=MEANING", help="Make any such name floor, wall, fence, cover or a cost. Repeatable."),
-]
 _MOST_LISTED = 40
 
 
@@ -62,15 +50,15 @@ def chosen_level(file: str | None, name: str | None, walls: list[str] | None, le
 
 def level(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A Tiled, LDtk, Moving AI, text or numpy level.")],
-    name: Annotated[
-        str | None, typer.Option(metavar="LEVEL", help="One level of several in the file. The first by default.")
-    ] = None,
+    name: LevelName = None,
     walls: Walls = None,
     legend: Legend = None,
     png: Annotated[str | None, typer.Option(metavar="FILE", help="Draw the level here.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Say what Pineal makes of a level. Places are in cells."""
+    if png is not None and not png.lower().endswith(".png"):  # It may be a level, which would be lost.
+        raise UserError(f"--png writes a picture, so {png} must end in .png")
     found = open_level(file, name, walls, legend)
     if png is not None:
         from pineal.cli.picture import picture

@@ -1,64 +1,26 @@
-"""Finds the game that the command line names, and reads its settings."""
+"""Loads the game, the contract or the minds that the command line names, and reads its settings."""
 
-import contextlib
 import importlib
 import importlib.util
 import json
 import pkgutil
 import sys
-import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 import pineal
 import pineal.games
-from pineal.contract.errors import FileError, suggest
+from pineal.cli.errors import UserError
+from pineal.contract.contract import model_of
+from pineal.contract.errors import suggest
+from pineal.contract.files import formats
+from pineal.contract.fitting import check_fit
+from pineal.contract.values import EntityId
 from pineal.protocol.faults import is_users
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print one object.")]
-GameName = Annotated[
-    str, typer.Argument(metavar="GAME", help="A shipped game (firefighters, arena, town, zoo, swap), or a path.")
-]
-
-_OUR_ERRORS = (pineal.ContractError, pineal.LevelError, pineal.RecordingError, pineal.SaveError)
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
-
-
-class UserError(Exception):
-    """Shown as a line or two, with no traceback."""
-
-    @classmethod
-    def of(cls, error: Exception) -> "UserError":
-        place = cls.place_of(error)
-        return cls(("{}:{}: ".format(*place) if place else "") + cls.cause_of(error))
-
-    @staticmethod
-    def place_of(error: Exception) -> tuple[str, int] | None:
-        """The last line of the user's own code that it passed through, unless it names a place of its own."""
-        if isinstance(error, SyntaxError) and error.filename and is_users(error.filename):
-            return error.filename, error.lineno or 0
-        theirs = [frame for frame in traceback.extract_tb(error.__traceback__) if is_users(frame.filename)]
-        return (theirs[-1].filename, theirs[-1].lineno or 0) if theirs and not isinstance(error, FileError) else None
-
-    @classmethod
-    def cause_of(cls, error: Exception) -> str:
-        explains_itself = isinstance(error, _OUR_ERRORS) or (type(error) is ValueError and not cls.place_of(error))
-        words = error.msg if isinstance(error, SyntaxError) else str(error)
-        return words if explains_itself else f"{type(error).__name__}: {words}"
-
-
-@contextlib.contextmanager
-def explained() -> Iterator[None]:
-    try:
-        yield
-    except (UserError, BrokenPipeError):
-        raise
-    except Exception as error:
-        raise UserError.of(error) from error
 
 
 def load_game(name: str) -> type[pineal.Game]:
@@ -123,6 +85,62 @@ def _make_way_for(home: Path) -> None:
         file = getattr(module, "__file__", None) if own else None
         if file and is_users(file) and Path(file) != own and not Path(file).is_relative_to(home / top):
             del sys.modules[name]
+
+
+def load_contract(source: str, module: ModuleType | None = None) -> pineal.Contract:
+    """`module` is the source, if that has been imported already."""
+    if Path(source).suffix.lower() in formats.SUFFIXES:
+        return pineal.Contract.load(source)
+    module, game = find_game(source, module)
+    if game is not None:  # It may declare its contract, or add to it, in `__init__`.
+        if not isinstance(contract := getattr(game(1), "contract", None), pineal.Contract):
+            raise UserError(f"{game.__name__} has no contract; set one on the class, or in __init__")
+        return contract
+    found = {name: value for name, value in vars(module).items() if isinstance(value, pineal.Contract)}
+    if "contract" not in found and len(set(found.values())) != 1:
+        has = f"several contracts ({', '.join(found)})" if found else "no game, and no contract at its top level"
+        raise UserError(f"{source} has {has}; call the one that you mean `contract`")
+    return found.get("contract") or next(iter(found.values()))
+
+
+def load_minds(contract: str, sources: list[str]) -> tuple[pineal.Contract, dict[str, pineal.Mind], list[ModuleType]]:
+    """The contract, the minds by name, and the modules that they are in. Each source is a file or a module's name."""
+    minds: dict[str, pineal.Mind] = {}
+    modules = [_file_or_module(source) for source in sources]
+    # Importing a file twice would make two contracts that are strangers to each other.
+    same = (m for m in sys.modules.values() if getattr(m, "__file__", None) == str(Path(contract).resolve()))
+    declared = load_contract(contract, next(same, None))
+    for source, module in zip(sources, modules, strict=True):
+        found = {name: mind for name, mind in vars(module).items() if isinstance(mind, pineal.Mind)}
+        if not found:
+            raise UserError(f"{source} has no pineal.Mind at its top level")
+        for name, mind in found.items():
+            if minds.setdefault(name, mind) is not mind:
+                raise UserError(f"{source} has a mind called {name}, and so has an earlier file; rename one")
+            try:
+                check_fit(model_of(mind._contract), model_of(declared))
+            except pineal.ContractError as error:
+                raise UserError(f"{name}, in {source}: {error}") from None
+    return declared, minds, modules
+
+
+def _file_or_module(source: str) -> ModuleType:
+    if Path(source).exists() or source.endswith(".py") or not all(map(str.isidentifier, source.split("."))):
+        if not Path(source).exists():
+            raise UserError(f"there is no file {source}")
+        return find_game(source)[0]
+    sys.path.append(str(Path.cwd()))
+    try:
+        return importlib.import_module(source)
+    except ModuleNotFoundError as error:
+        if error.name and f"{source}.".startswith(f"{error.name}."):
+            raise UserError(f"{source!r} is neither a file nor a module") from None
+        raise
+
+
+def read_id(text: str, among: list[EntityId]) -> EntityId:
+    """An id may be a whole number."""
+    return next((id for id in among if id == text), next((id for id in among if str(id) == text), text))
 
 
 def read_settings(pairs: list[str], defaults: Mapping[str, Any]) -> dict[str, Any]:

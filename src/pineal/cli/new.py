@@ -7,7 +7,7 @@ import typer
 
 import pineal
 from pineal.cli.checking.files import kind_of, sketched_contract
-from pineal.cli.loading import UserError
+from pineal.cli.errors import UserError
 from pineal.cli.skeleton import skeleton
 from pineal.story.sketch import Sketch
 

@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 
-from pineal.cli.level import Legend, Walls, open_level
-from pineal.cli.loading import UserError
+from pineal.cli.errors import UserError
+from pineal.cli.level import open_level
+from pineal.cli.options import AsJson, Legend, LevelName, Walls
 from pineal.space.level import Level
 from pineal.space.routing import Path, Pathfinder, Scenario, read_scenarios
 
@@ -24,12 +25,10 @@ def path(
     ] = None,
     start: Annotated[str | None, typer.Option("--from", metavar="X,Y", help="The cell where one path starts.")] = None,
     goal: Annotated[str | None, typer.Option("--to", metavar="X,Y", help="The cell where it ends.")] = None,
-    name: Annotated[
-        str | None, typer.Option(metavar="LEVEL", help="One level of several in the file. The first by default.")
-    ] = None,
+    name: LevelName = None,
     walls: Walls = None,
     legend: Legend = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Find the cheapest paths in a level.
 

@@ -7,43 +7,53 @@ from typing import Annotated, Any
 import typer
 
 import pineal
-from pineal.cli.keeping import Keep, Keeper
-from pineal.cli.level import Legend, LevelName, OtherLevel, Walls, chosen_level
-from pineal.cli.loading import UserError, explained, load_game, read_settings
-from pineal.cli.recordings import read_id
-from pineal.cli.watching import Attendant, NoBrowser, Port
+from pineal.cli.errors import UserError, explained
+from pineal.cli.keeping import Keeper
+from pineal.cli.level import chosen_level
+from pineal.cli.loading import load_game, read_id, read_settings
+from pineal.cli.options import (
+    GameName,
+    Keep,
+    Legend,
+    LevelName,
+    Lockstep,
+    NoBrowser,
+    OtherLevel,
+    Port,
+    Record,
+    Seconds,
+    Seed,
+    Settings,
+    Walls,
+)
+from pineal.cli.rehearsal import rehearsed
+from pineal.cli.watching import Attendant
 from pineal.contract.errors import suggest
 from pineal.contract.values import EntityId
 
 
 def play(
-    game: Annotated[
-        str, typer.Argument(metavar="GAME", help="A shipped game (firefighters, arena, town, zoo), or a path.")
-    ],
+    game: GameName,
     player: Annotated[
         str | None, typer.Option("--as", metavar="ID", help="The body to take. By default, the game's own choice.")
     ] = None,
     text: Annotated[bool, typer.Option("--text", help="Play in the terminal, by typing commands.")] = False,
     keep: Keep = None,
-    seed: Annotated[
-        int | None, typer.Option(metavar="N", help="The same seed gives the same start. 1 by default.")
-    ] = None,
-    seconds: Annotated[float | None, typer.Option(metavar="S", help="Game time after which it times out.")] = None,
+    seed: Seed = None,
+    seconds: Seconds = None,
     level: OtherLevel = None,
     name: LevelName = None,
     walls: Walls = None,
     legend: Legend = None,
-    settings: Annotated[
-        list[str] | None, typer.Option("--set", metavar="K=V", help="Change a setting. Repeatable.")
-    ] = None,
-    record: Annotated[str | None, typer.Option(metavar="FILE", help="Record it in this new file.")] = None,
+    settings: Settings = None,
+    record: Record = None,
     host: Annotated[
         str | None,
         typer.Option(
             metavar="inline|process|ray", help="Where the other minds run. In workers, or with --text, inline."
         ),
     ] = None,
-    lockstep: Annotated[bool, typer.Option("--lockstep", help="Make each step wait for all minds.")] = False,
+    lockstep: Lockstep = False,
     port: Port = 0,
     no_browser: NoBrowser = False,
 ) -> None:
@@ -77,14 +87,8 @@ def play(
 
 
 def _body(trial: pineal.Game, wanted: str | None, *, kept: bool) -> EntityId:
-    """It sets a game up for the purpose, so that a mistake is named before any page opens."""
-    with pineal.World(trial.contract, trial.level, seed=trial.seed) as world, contextlib.redirect_stdout(sys.stderr):
-        if trial.organisation is not None:
-            world.direct(trial.organisation, trial)
-        if trial._saved:
-            trial.restore(world, trial._saved.state)
-        else:
-            trial.setup(world)
+    """`trial` is a second copy of the game, set up so that a mistake is named before any page opens."""
+    with contextlib.redirect_stdout(sys.stderr), rehearsed(trial, trial.organisation) as world:
         if kept:
             trial.save(world)
         bodies = [id for id, entity in world._simulation.mirror.entities.items() if entity.kind.has_body]

@@ -9,17 +9,11 @@ from typing import Annotated, Any
 import typer
 
 import pineal
-from pineal.cli.loading import AsJson, UserError, explained, load_game, shipped_games
-from pineal.contract.values import EntityId
+from pineal.cli.errors import UserError, explained
+from pineal.cli.loading import load_game, read_id, shipped_games
+from pineal.cli.options import AsJson, Recorded
 from pineal.protocol import explanation
 from pineal.protocol.codec import Unpacker
-
-Recorded = Annotated[str, typer.Argument(metavar="FILE", help="A recording, as `pineal run --record` makes it.")]
-
-
-def read_id(text: str, among: list[EntityId]) -> EntityId:
-    """An id may be a whole number."""
-    return next((id for id in among if id == text), next((id for id in among if str(id) == text), text))
 
 
 def why(

@@ -1,7 +1,6 @@
 """`pineal run`."""
 
 import contextlib
-import dataclasses
 import json
 import sys
 from typing import Annotated, Any
@@ -9,44 +8,59 @@ from typing import Annotated, Any
 import typer
 from rich.console import Console
 
-from pineal.cli.keeping import Keep, Keeper
-from pineal.cli.level import Legend, LevelName, OtherLevel, Walls, chosen_level
-from pineal.cli.loading import GameName, UserError, explained, load_game, read_settings
+from pineal.cli.errors import UserError, explained
+from pineal.cli.keeping import Keeper
+from pineal.cli.level import chosen_level
+from pineal.cli.loading import load_game, read_settings
+from pineal.cli.options import (
+    AsJson,
+    GameName,
+    Inspect,
+    Keep,
+    Legend,
+    LevelName,
+    Lockstep,
+    NoBrowser,
+    OtherLevel,
+    Port,
+    Record,
+    Seconds,
+    Seed,
+    Settings,
+    Walls,
+)
 from pineal.cli.view import LiveView, Transcript
-from pineal.cli.watching import Attendant, NoBrowser, Port
+from pineal.cli.watching import Attendant
+from pineal.contract.values import to_json
 
 
 def run(
     game: GameName,
-    seed: Annotated[
-        int | None, typer.Option(metavar="N", help="The same seed gives the same run. 1 by default.")
-    ] = None,
-    seconds: Annotated[float | None, typer.Option(metavar="S", help="Game time after which it times out.")] = None,
+    seed: Seed = None,
+    seconds: Seconds = None,
     host: Annotated[
         str,
         typer.Option(
             metavar="inline|process|ray", help="Where minds run. Workers keep to real time, unless in lock-step."
         ),
     ] = "inline",
-    lockstep: Annotated[bool, typer.Option("--lockstep", help="Make each step wait for all minds.")] = False,
+    lockstep: Lockstep = False,
     level: OtherLevel = None,
     name: LevelName = None,
     walls: Walls = None,
     legend: Legend = None,
-    settings: Annotated[
-        list[str] | None, typer.Option("--set", metavar="K=V", help="Change a setting. Repeatable.")
-    ] = None,
+    settings: Settings = None,
     save: Annotated[str | None, typer.Option(metavar="FILE", help="Save the game here when it stops.")] = None,
     load: Annotated[
         str | None, typer.Option(metavar="FILE", help="Go on from a save, with its seed, settings and level.")
     ] = None,
     keep: Keep = None,
-    record: Annotated[str | None, typer.Option(metavar="FILE", help="Record it in this new file.")] = None,
-    inspect: Annotated[bool, typer.Option("--inspect", help="Show it live in the browser.")] = False,
+    record: Record = None,
+    inspect: Inspect = False,
     port: Port = 0,
     no_browser: NoBrowser = False,
     speed: Annotated[float, typer.Option(metavar="X", help="The live view's pace; 1 is real time.")] = 1.0,
-    as_json: Annotated[bool, typer.Option("--json", help="Print only the result, as one object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Play a game to its end, then debrief.
 
@@ -82,6 +96,6 @@ def run(
                     result = keeper.run(playing, watch=lambda w: [each(w) for each in watchers], save=save, **options)
                 view.debrief(result, stopped=keeper.stopped)
         if as_json:
-            print(json.dumps(dataclasses.asdict(result), allow_nan=False))
+            print(json.dumps(to_json(vars(result))))
         keeper.finish()
         attendant.linger()

@@ -1,7 +1,6 @@
 """`pineal serve`."""
 
 import contextlib
-import importlib
 import itertools
 import json
 import logging
@@ -16,27 +15,24 @@ from typing import Annotated, Any
 import typer
 
 import pineal
-from pineal.cli.contracts import contract_in
-from pineal.cli.level import Legend, LevelName, Walls, chosen_level
-from pineal.cli.loading import UserError, explained, find_game
-from pineal.cli.watching import NoBrowser
+from pineal.cli.errors import UserError, explained
+from pineal.cli.level import chosen_level
+from pineal.cli.loading import load_minds
+from pineal.cli.options import Inspect, Legend, LevelName, NoBrowser, Record, Walls
 from pineal.contract.contract import model_of
 from pineal.contract.files import disk
-from pineal.contract.fitting import check_fit
 from pineal.hosts.choice import settings_of
 from pineal.protocol.faults import log
-
-Minds = Annotated[
-    list[str] | None,
-    typer.Option(metavar="FILE", help="Python whose minds the engine can name, by their variables. Repeatable."),
-]
 
 
 def serve(
     contract: Annotated[
         str, typer.Argument(metavar="CONTRACT", help="A contract's file, a game, or Python that declares a contract.")
     ],
-    minds: Minds = None,
+    minds: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Python whose minds the engine can name, by their variables. Repeatable."),
+    ] = None,
     outside: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A mind that a host of minds will run. Repeatable.")
     ] = None,
@@ -58,8 +54,8 @@ def serve(
     cert: Annotated[str | None, typer.Option(metavar="FILE", help="A certificate in PEM, for TLS.")] = None,
     key: Annotated[str | None, typer.Option(metavar="FILE", help="Its key, unless that is in the same file.")] = None,
     patience: Annotated[float, typer.Option(metavar="S", help="How long a peer has to reply or reconnect.")] = 30.0,
-    record: Annotated[str | None, typer.Option(metavar="FILE", help="Record it in this new file.")] = None,
-    inspect: Annotated[bool, typer.Option("--inspect", help="Show it live in the browser.")] = False,
+    record: Record = None,
+    inspect: Inspect = False,
     no_browser: NoBrowser = False,
     once: Annotated[bool, typer.Option("--once", help="Stop when the engine leaves.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the url and the token, as one object.")] = False,
@@ -79,10 +75,10 @@ def serve(
         settings_of(host)
         address = Address(port, bind, None, origin or (), cert, key, patience)
         ground = chosen_level(level, name, walls, legend)
-        declared, own, modules = cast(contract, minds or [])
+        declared, own, modules = load_minds(contract, minds or [])
         organisation = None if story is None else pineal.Organisation.load(story)
-        for name in set(outside or ()) & own.keys():
-            raise UserError(f"{name} is a mind in --minds, so it cannot also be --outside")
+        if both := [each for each in outside or () if each in own]:
+            raise UserError(f"{both[0]} is a mind in --minds, so it cannot also be --outside")
         tokens = {
             name: os.environ.get(f"PINEAL_TOKEN_{re.sub(r'[^A-Z0-9]', '_', name.upper())}") for name in outside or ()
         }
@@ -118,41 +114,6 @@ def serve(
             server.door.close()
             for page in pages:
                 page.close()
-
-
-def cast(contract: str, sources: list[str]) -> tuple[pineal.Contract, dict[str, pineal.Mind], list[Any]]:
-    """The contract, the minds by name, and the modules that they are in. Each source is a file or a module's name."""
-    minds: dict[str, pineal.Mind] = {}
-    modules = [_module(source) for source in sources]
-    # Importing a file twice would make two contracts that are strangers to each other.
-    same = (m for m in sys.modules.values() if getattr(m, "__file__", None) == str(Path(contract).resolve()))
-    declared = contract_in(contract, next(same, None))
-    for source, module in zip(sources, modules, strict=True):
-        found = {name: mind for name, mind in vars(module).items() if isinstance(mind, pineal.Mind)}
-        if not found:
-            raise UserError(f"{source} has no pineal.Mind at its top level")
-        for name, mind in found.items():
-            if minds.setdefault(name, mind) is not mind:
-                raise UserError(f"{source} has a mind called {name}, and so has an earlier file; rename one")
-            try:
-                check_fit(model_of(mind._contract), model_of(declared))
-            except pineal.ContractError as error:
-                raise UserError(f"{name}, in {source}: {error}") from None
-    return declared, minds, modules
-
-
-def _module(source: str) -> Any:
-    if Path(source).exists() or source.endswith(".py") or not all(map(str.isidentifier, source.split("."))):
-        if not Path(source).exists():
-            raise UserError(f"there is no file {source}")
-        return find_game(source)[0]
-    sys.path.append(str(Path.cwd()))
-    try:
-        return importlib.import_module(source)
-    except ModuleNotFoundError as error:
-        if error.name and f"{source}.".startswith(f"{error.name}."):
-            raise UserError(f"{source!r} is neither a file nor a module") from None
-        raise
 
 
 def _recordings(first: str | None) -> Iterator[str | None]:

@@ -1,10 +1,11 @@
 """What `pineal run` shows: a live view in a terminal, a transcript elsewhere, and a debrief after either."""
 
 import contextlib
+import itertools
 import re
 import time
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 from rich.cells import cell_len
@@ -14,13 +15,14 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from pineal import ContractError, Explanation, Game, Happening, World
-from pineal.cli.board import Board
+from pineal import Explanation, Game, Happening, World
+from pineal.cli.board import Board, Mark
 from pineal.contract.actions import GOTO, MOVES, show_call
-from pineal.contract.values import EntityId, show
+from pineal.contract.values import show
 from pineal.game import Result
 from pineal.protocol.acl import is_reason
 from pineal.protocol.parts import FORBIDDEN, NO_RIGHT, OVERDUE, TOO_EARLY
+from pineal.world.entity import Entity
 
 _FRAME = 1 / 20  # Seconds between redraws.
 _SIDE = 40  # Columns kept beside the map for who does what.
@@ -43,8 +45,6 @@ class Transcript:
         self._game = game
         self._console = console
         self._world: World | None = None
-        self._places: dict[EntityId, tuple[float, ...]] = {}
-        self._mindless: set[EntityId] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -59,13 +59,7 @@ class Transcript:
 
     def _follow(self, happening: Happening) -> None:
         kind, who, data = happening.kind, happening.who, happening.data
-        if kind == "removed":
-            del self._places[who]
-            self._mindless.discard(who)
-        elif kind in ("added", "changed"):
-            if pos := data["values" if kind == "added" else "new"].get("pos"):
-                self._places[who] = pos
-        elif kind == "said" and not _is_housekeeping(data):
+        if kind == "said" and not _is_housekeeping(data):
             self._report(
                 happening, f"{happening} ({data['channel']})" if data["channel"] != "voice" else str(happening), "cyan"
             )
@@ -91,15 +85,12 @@ class Transcript:
     def _show(self, line: Text) -> None:
         self._console.print(line, soft_wrap=True)
 
+    def _is_agent(self, world: World, entity: Entity) -> bool:
+        return world._assembly.has_mind(entity) or entity.id == self._game.played
+
     def _whys(self, world: World, most: int) -> list[Explanation]:
-        whys: list[Explanation] = []
-        for id in self._places:
-            if id not in self._mindless and len(whys) < most:
-                try:
-                    whys.append(world.why(id))
-                except ContractError:
-                    self._mindless.add(id)
-        return whys
+        agents = (id for id, entity in world._simulation.mirror.entities.items() if self._is_agent(world, entity))
+        return list(map(world.why, itertools.islice(agents, most)))
 
     def debrief(self, result: Result, *, stopped: bool = False) -> None:
         """`stopped` is for a run that the user has cut short."""
@@ -160,14 +151,23 @@ class LiveView(Transcript):
     def _show(self, line: Text) -> None:
         self._news.append(line)
 
+    def _marks(self, world: World) -> Iterable[Mark]:
+        if (own := self._game.draw(world)) is not None:
+            return own
+        things: list[Mark] = []
+        agents: list[Mark] = []  # They come last, so that they are on top.
+        for id, entity in world._simulation.mirror.entities.items():
+            if pos := entity.values.get("pos"):
+                if self._is_agent(world, entity):
+                    agents.append((pos, str(id), "bold black on yellow"))
+                else:
+                    things.append((pos, str(id), "cyan"))
+        return things + agents
+
     def _frame(self, world: World) -> RenderableType:
         width, height = self._console.size
         whys = self._whys(world, height)
-        marks = self._game.draw(world)
-        if marks is None:
-            things = sorted(self._places.items(), key=lambda item: item[0] not in self._mindless)
-            marks = [(pos, str(id), "cyan" if id in self._mindless else "bold black on yellow") for id, pos in things]
-        board = self._board.draw(marks, max(width - _SIDE, width // 2), height - _NEWS - 3)
+        board = self._board.draw(self._marks(world), max(width - _SIDE, width // 2), height - _NEWS - 3)
         lines = board.plain.split("\n")
         rows = max(len(lines), min(2 * len(whys), height - _NEWS - 3))
 

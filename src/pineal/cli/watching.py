@@ -1,22 +1,15 @@
 """`pineal inspect`, and the inspector of a game that is running."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated, Any
-
-import typer
+from typing import TYPE_CHECKING, Any
 
 import pineal
+from pineal.cli.errors import explained
 from pineal.cli.keeping import Keeper
-from pineal.cli.loading import explained
-from pineal.cli.recordings import Recorded
+from pineal.cli.options import NoBrowser, Port, Recorded
 
 if TYPE_CHECKING:
     from pineal.inspector.live import Inspector
-
-Port = Annotated[
-    int, typer.Option(metavar="N", min=0, max=65535, help="The page's port. By default, any that is free.")
-]
-NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the page's address.")]
 
 
 def inspect(name: Recorded, port: Port = 0, no_browser: NoBrowser = False) -> None:

@@ -23,10 +23,8 @@ def check(file: str, contract: Contract | None) -> Iterator[FileError | str]:
     for name in dict.fromkeys(term.name for term, _ in program._calls() if "." in term.name):
         if name not in ACTIONS and name not in NOT_SUPPORTED:
             program.internal_action(name)(_stand_in)
-            hint = near_miss(name, ACTIONS)
-            yield f"{file}: {name} is no standard internal action, so the game must give it" + f"; or {hint}" * bool(
-                hint
-            )
+            note = f"{file}: {name} is no standard internal action, so the game must give it"
+            yield f"{note}; or {hint}" if (hint := near_miss(name, ACTIONS)) else note
     if contract is None:
         yield f"{file}: its actions were not checked; give its contract too"
     platform = Platform()

@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 from types import ModuleType
 from typing import NamedTuple
 
-from pineal import Contract, Game, Mind, Organisation, World
-from pineal.cli.loading import UserError, find_game
+from pineal import Contract, Game, Mind, Organisation
+from pineal.cli.errors import UserError
+from pineal.cli.loading import find_game
+from pineal.cli.rehearsal import rehearsed
 from pineal.contract.contract import model_of
 from pineal.contract.model import Model
 
@@ -35,9 +37,8 @@ class Company:
         contracts = [each for each in found.values() if isinstance(each, Contract)]
         contracts += [mind._contract for mind in minds.values()]
         if game:
-            made = game(1)
-            _set_up(made, None).close()
-            contracts, organisations = [made.contract], [made.organisation] if made.organisation else []
+            with rehearsed(made := game(1), None):
+                contracts, organisations = [made.contract], [made.organisation] if made.organisation else []
         if not (contracts or organisations or for_trees or _has_a_brain(module)):
             raise UserError("it defines no Game, Contract, Mind or Organisation")
         for contract in contracts:
@@ -55,7 +56,7 @@ class Company:
         """The players of each role as the game begins, less those that have no mind."""
         if self.game is None:
             return {}
-        with _set_up(self.game(1), organisation) as world:
+        with rehearsed(self.game(1), organisation) as world:
             assembly, views = world._assembly, world._simulation.mirror.views
             assert assembly.director
             assembly.director.prepare()
@@ -78,15 +79,3 @@ def _has_a_brain(module: ModuleType) -> bool:
     from pineal.brains import Brain  # Here, so that other commands start without them.
 
     return any(isinstance(each, Brain) for each in vars(module).values())
-
-
-def _set_up(game: Game, organisation: Organisation | None) -> World:
-    world = World(game.contract, game.level, seed=game.seed)
-    try:
-        if organisation:
-            world.direct(organisation, game)
-        game.setup(world)
-    except BaseException:
-        world.close()
-        raise
-    return world

@@ -11,7 +11,7 @@ import pineal
 from pineal import Contract, Level, LevelError, Organisation, RecordingError, SaveError
 from pineal.cli.checking import files, plans
 from pineal.cli.checking.company import Company
-from pineal.cli.loading import UserError
+from pineal.cli.errors import UserError
 from pineal.contract.contract import model_of
 from pineal.contract.errors import FileError
 from pineal.record import saves
@@ -122,7 +122,10 @@ class Inspection:
 
     def _take(self, findings: Iterable[FileError | str]) -> None:
         for found in findings:
-            self.notes.append(found) if isinstance(found, str) else self._report(found)
+            if isinstance(found, str):
+                self.notes.append(found)
+            else:
+                self._report(found)
 
     def check_trees(self) -> None:
         """One that was only found in a folder may be for other code, so it need not fit what is given."""

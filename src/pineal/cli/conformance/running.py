@@ -12,7 +12,7 @@ from aiohttp import web
 
 from pineal.cli.conformance.examiner import CHECKS, Examiner
 from pineal.cli.conformance.lines import Exchange, Fault, Line
-from pineal.cli.loading import UserError
+from pineal.cli.errors import UserError
 from pineal.games.swap import Swap
 from pineal.hosts.remote.door import LOOPBACK, PORT
 from pineal.hosts.remote.gateway import listen

@@ -1,10 +1,10 @@
 """A game as plain text, with two characters to a cell."""
 
-import math
 from collections.abc import Collection
 
 from pineal.contract.values import EntityId, show
 from pineal.engines.pettingzoo.episode import Episode
+from pineal.space.terrain import cell_at
 
 _GROUND = {(True, False): ". ", (False, True): "##", (False, False): "==", (True, True): "%%"}
 
@@ -23,7 +23,7 @@ def drawn(episode: Episode, learners: Collection[EntityId]) -> str:
     rows = zip(level.walkable.tolist(), level.opaque.tolist(), strict=True)
     cells = [[_GROUND[cell] for cell in zip(*row, strict=True)] for row in rows]
     for pos, text, _ in marks:
-        x, y = (math.floor(part / level.scale) for part in pos[:2])
+        x, y = cell_at(pos, level.scale)
         if 0 <= x < level.width and 0 <= y < level.height and text.strip():
             cells[y][x] = text[:2].ljust(2)
     return "\n".join(lines + ["".join(row).rstrip() for row in cells])
