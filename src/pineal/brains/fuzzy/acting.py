@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from pineal.brains.amounts import optional_number, share
 from pineal.brains.core.builder import Builder
 from pineal.brains.core.calls import Leaf
 from pineal.brains.core.nodes import RUNNING, SUCCESS, Behaviour, Node
@@ -29,7 +30,7 @@ class Act:
 class _Built:
     def __init__(self, builder: Builder, act: Act, *, in_rules: bool) -> None:
         self.name, self.beside = act.name, act.beside
-        self.factor = None if act.degree is None else builder.number(act.degree, f"the degree of {act.name}")
+        self.factor = optional_number(builder, act.degree, f"the degree of {act.name}")
         self.fallback = not in_rules and act.degree is None
         with builder.within(act.name):
             self.node = builder.node(act.then)
@@ -54,8 +55,7 @@ class Acting:
         """Whether it has something to do."""
         slots = run._slots
         for act in self._acts:
-            factor = min(max(act.factor(run) or 0.0, 0.0), 1.0) if act.factor else 1.0
-            slots[act.degree] = concluded.get(act.name, 1.0) * factor
+            slots[act.degree] = concluded.get(act.name, 1.0) * share(act.factor, run)
 
         def rank(act: _Built) -> tuple[bool, float, bool]:
             current = slots[act.fared] in (_RUNNING, _DONE)

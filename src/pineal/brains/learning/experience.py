@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from pineal.brains.core.brain import check_count
 from pineal.brains.core.tables import freshen
-from pineal.brains.learning.memories import as_data, begun, keep_of, opened, words_for
+from pineal.brains.learning.memories import as_data, begun, keep_of, opened
+from pineal.brains.naming import words_for
 from pineal.contract.errors import ContractError, suggest
 from pineal.contract.values import is_number, show
 from pineal.protocol.codec import label

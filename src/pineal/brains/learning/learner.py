@@ -13,8 +13,9 @@ from pineal.brains.core.nodes import FAILURE, RUNNING, SUCCESS, Behaviour, Node,
 from pineal.brains.core.run import Run
 from pineal.brains.core.standing import fingerprint
 from pineal.brains.learning.experience import Advice, Experience, check_share
-from pineal.brains.learning.memories import as_data, words_for
+from pineal.brains.learning.memories import as_data
 from pineal.brains.learning.sharing import Reporter, checked_report, who_is
+from pineal.brains.naming import words_for
 from pineal.contract.conditions import UNKNOWN
 from pineal.contract.errors import ContractError
 from pineal.contract.values import NOTHING

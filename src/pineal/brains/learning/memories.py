@@ -43,7 +43,3 @@ def keep_of(half_life: Any) -> float:
     if not (is_number(half_life) and 0 < half_life <= math.inf):
         raise ValueError(f"half_life is a count above 0, not {half_life!r}")
     return float(0.5 ** (1 / half_life))
-
-
-def words_for(value: Any) -> str:
-    return value if isinstance(value, str) else show(value)

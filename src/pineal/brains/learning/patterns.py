@@ -5,7 +5,8 @@ from typing import Any
 
 from pineal.brains.core.brain import check_count
 from pineal.brains.core.tables import freshen
-from pineal.brains.learning.memories import as_data, begun, keep_of, opened, words_for
+from pineal.brains.learning.memories import as_data, begun, keep_of, opened
+from pineal.brains.naming import words_for
 from pineal.protocol.codec import label
 
 _KIND = "patterns"

@@ -12,8 +12,9 @@ from pineal.brains.core.leaves import behaviour_of
 from pineal.brains.core.nodes import Node, Status
 from pineal.brains.core.run import Run
 from pineal.brains.core.tables import freshen
-from pineal.brains.learning.memories import as_data, words_for
+from pineal.brains.learning.memories import as_data
 from pineal.brains.learning.patterns import Patterns
+from pineal.brains.naming import words_for
 from pineal.contract.conditions import UNKNOWN
 from pineal.contract.values import NOTHING
 from pineal.protocol.choices import Choice, Weighed

@@ -1,10 +1,10 @@
 """A machine's states and transitions: as they were declared, and as they are built."""
 
-from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
+from pineal.brains.amounts import optional_number
 from pineal.brains.core.builder import Builder
 from pineal.brains.core.calls import Call
 from pineal.brains.core.finding import Remembering
@@ -51,18 +51,6 @@ class ActTerms:
     when: Any
     chance: Any
     degree: Any
-
-
-Number = Callable[[Run], float | None]
-
-
-def _optional(builder: Builder, source: Any, what: str) -> Number | None:
-    return None if source is None else builder.number(source, what)
-
-
-def share(number: Number | None, run: Run) -> float:
-    """From 0 to 1. What is unknown is 0."""
-    return 1.0 if number is None else min(max(number(run) or 0.0, 0.0), 1.0)
 
 
 class State:
@@ -120,9 +108,9 @@ class Move:
         what = f"the transition {self.name}"
         self.test = None if terms.when is True else builder.test(terms.when, what)
         self.direct = builder.direct(terms.when)
-        self.chance = _optional(builder, terms.chance, f"the chance of {what}")
-        self.degree = _optional(builder, terms.degree, f"the degree of {what}")
-        self._after = _optional(builder, terms.after, f"the after of {what}")
+        self.chance = optional_number(builder, terms.chance, f"the chance of {what}")
+        self.degree = optional_number(builder, terms.degree, f"the degree of {what}")
+        self._after = optional_number(builder, terms.after, f"the after of {what}")
         self.timed = terms.after is not None
         with builder.within(self.name):
             self.then: Any = terms.then and builder.node(terms.then)
@@ -164,8 +152,8 @@ class Act:
     def __init__(self, builder: Builder, terms: ActTerms, state: State) -> None:
         what = f"the act {name_for(terms.then)} of {terms.state}"
         self.test = builder.test(terms.when, what)
-        self.chance = _optional(builder, terms.chance, f"the chance of {what}")
-        self.degree = _optional(builder, terms.degree, f"the degree of {what}")
+        self.chance = optional_number(builder, terms.chance, f"the chance of {what}")
+        self.degree = optional_number(builder, terms.degree, f"the degree of {what}")
         self.key = builder.key("degree") if self.degree else None
         if self.key:
             builder.writer("degree")

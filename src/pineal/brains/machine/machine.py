@@ -1,16 +1,15 @@
 """How a state machine is declared."""
 
-import math
 from collections.abc import Mapping, Sequence
-from numbers import Real
 from typing import Any, Literal, cast
 
+from pineal.brains.amounts import amount, amount_or_formula
 from pineal.brains.core.brain import Brain
 from pineal.brains.core.builder import Builder
 from pineal.brains.core.finding import Remember
 from pineal.brains.core.formulas import checked
 from pineal.brains.core.leaves import Do, behaviour_of
-from pineal.brains.core.nodes import Behaviour, Formula, Node
+from pineal.brains.core.nodes import Behaviour, Node
 from pineal.brains.machine.chart import ANY, ActTerms, MoveTerms, StateTerms
 from pineal.brains.machine.run import MachineRun
 from pineal.brains.machine.running import Running
@@ -91,8 +90,7 @@ class Machine(Brain):
         """
         if target is None and (on is None or push):
             raise ContractError(f'a transition of "{self.name}" with no target only answers an event; give it on=')
-        if not (is_number(threshold) and 0 <= threshold <= 1):
-            raise ContractError(f"threshold must be from 0 to 1, not {threshold!r}")
+        amount(threshold, "threshold", 0, 1)
         kind = "push" if push else "stay" if target is None else "go"
         target = None if target is None else self._known(target)
         self._move(source, kind, target, on, when, after, chance, degree, threshold, then)
@@ -121,8 +119,9 @@ class Machine(Brain):
         if on is not None and not (isinstance(on, str) and on.strip()):
             raise ContractError(f"on= takes the name of an event, not {on!r}; for a condition, use when=")
         checked(when, what)
-        _amount(after, f"the after of {what}", "a number of seconds, 0 or more", math.inf)
-        _shares(chance, degree, what)
+        if after is not None:
+            amount_or_formula(after, f"the after of {what}")
+        _check_shares(chance, degree, what)
         then = _instant(then, f"the then of {what}")
         names = self._sources(source)
         self._moves += [
@@ -138,7 +137,7 @@ class Machine(Brain):
         self._changing()
         what = f'an act of {state!r} in "{self.name}"'
         checked(when, what)
-        _shares(chance, degree, what)
+        _check_shares(chance, degree, what)
         self._acts += [ActTerms(name, behaviour_of(then, what), when, chance, degree) for name in self._sources(state)]
 
     def _sources(self, source: Sources) -> list[str]:
@@ -165,16 +164,10 @@ class Machine(Brain):
         return Running(builder, list(self._states.values()), self._moves, self._acts, self._every)
 
 
-def _amount(source: Any, what: str, wanted: str, most: float) -> None:
-    formula = isinstance(source, str | Formula) or callable(source)
-    if not (source is None or formula or (isinstance(source, Real) and 0 <= float(source) <= most)):
-        raise ContractError(f"{what} must be {wanted}, or a formula, not {source!r}")
-    checked(source, what)
-
-
-def _shares(chance: Any, degree: Any, what: str) -> None:
-    _amount(chance, f"the chance of {what}", "from 0 to 1", 1)
-    _amount(degree, f"the degree of {what}", "from 0 to 1", 1)
+def _check_shares(chance: Any, degree: Any, what: str) -> None:
+    for name, source in (("chance", chance), ("degree", degree)):
+        if source is not None:
+            amount_or_formula(source, f"the {name} of {what}", 1)
 
 
 def _instant(given: Any, what: str) -> Behaviour | None:

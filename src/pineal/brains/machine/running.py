@@ -3,23 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from pineal.brains.amounts import share
 from pineal.brains.core.builder import Builder
 from pineal.brains.core.commanding import MESSAGE
 from pineal.brains.core.nodes import FAILURE, RUNNING, SUCCESS, Node, Status
 from pineal.brains.core.run import Run
-from pineal.brains.machine.chart import (
-    BUSY,
-    DONE,
-    FAILED,
-    Act,
-    ActTerms,
-    Chart,
-    Move,
-    MoveTerms,
-    State,
-    StateTerms,
-    share,
-)
+from pineal.brains.machine.chart import BUSY, DONE, FAILED, Act, ActTerms, Chart, Move, MoveTerms, State, StateTerms
 from pineal.brains.machine.passage import Passage, Place
 from pineal.contract.values import EPSILON
 from pineal.protocol.choices import Arrow, Choice, Weighed

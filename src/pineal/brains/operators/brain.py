@@ -1,9 +1,9 @@
 """The declaration of operators, of what they are proposed from, and of the preferences among them."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
+from pineal.brains.amounts import amount
 from pineal.brains.core.brain import check_count, check_name
 from pineal.brains.core.builder import Builder
 from pineal.brains.core.formulas import checked
@@ -133,8 +133,7 @@ class Operators(Standing):
         """
         self._changing()
         what = f"anticipating {check_name(opponent, 'the opponent, a name on the blackboard,')}"
-        if not (is_number(far) and 0 <= far < math.inf):
-            raise ValueError(f"far is a distance, 0 or more, not {far!r}")
+        amount(far, "far", 0)
         if cone is not None and not (is_number(cone) and 0 < cone < 360):
             raise ValueError(f"cone is degrees, between 0 and 360, or None; not {cone!r}")
         if type(chunks) is not int or chunks < 0:

@@ -139,7 +139,10 @@ class Cycle(Node):
         if status is FAILURE and (operator.among or not operator.node.idle(run)):
             cause = f" ({run._failure.reason})" if run._failure and run._failure is not earlier else ""
             slots[self._resting] += ((pick, run.time + self._rest, f'"{operator.label(run)}" had just failed{cause}'),)
-            run._host.wake_at(run.time + self._rest) if self._rest else run._host.poll()
+            if self._rest:
+                run._host.wake_at(run.time + self._rest)
+            else:
+                run._host.poll()
         return status
 
     def _cite(self, run: Run, pick: Pick) -> None:

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pineal.brains.naming import words_for
 from pineal.contract.kinds import Property
 from pineal.contract.types import same
-from pineal.contract.values import EntityId, is_number, show, to_point
+from pineal.contract.values import EntityId, is_number, to_point
 from pineal.mind.records import Record
 
 _LARGEST = float(np.finfo(np.float32).max)
@@ -29,22 +30,18 @@ class Feature(NamedTuple):
     numbers: Callable[[Any, Viewer], Sequence[float] | None]  # None if the value cannot be given.
 
 
-def word(value: Any) -> str:
-    return value if isinstance(value, str) else show(value)
-
-
 def features(prop: Property, listed: Sequence[Any] | None, *, own: bool, shared: bool) -> tuple[list[Feature], str]:
     """Its features, and what they leave out, if anything. `shared` says that the viewer has the property too."""
     name, kind = prop.name, prop.type
     alike = [Feature(name, (), (f"=me.{name}",), lambda value, me: _alike(value, me, name))] * (shared and not own)
     if kind.form == "collection":
         members = listed or (kind.items.choices if kind.items else ())
-        labels = (" size", *(f"[{word(each)}]" for each in members))
+        labels = (" size", *(f"[{words_for(each)}]" for each in members))
         lost = "" if members else "only its size is given, as its members are not listed"
         return [Feature(name, labels, (" known",), lambda value, _: _contents(value, members))], lost
     if choices := listed or kind.choices:
         values = [*choices, *[None] * (kind.optional and None not in choices)]
-        labels = (*(f"={word(each)}" for each in values), *[" unlisted"] * bool(listed))
+        labels = (*(f"={words_for(each)}" for each in values), *[" unlisted"] * bool(listed))
         return [Feature(name, (), labels, lambda value, _: _one_hot(value, values, bool(listed))), *alike], ""
     if name == "facing" and kind.form in ("any", "int", "float", "point"):
         return [Feature(name, (), (".x", ".y"), _heading)], ""

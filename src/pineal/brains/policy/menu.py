@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pineal.brains.policy.features import word
+from pineal.brains.naming import words_for
 from pineal.brains.policy.observing import Call, Row, Scene
 from pineal.contract.actions import GOTO, Action
 from pineal.contract.channels import VOICE
@@ -154,7 +154,7 @@ def _fits(value: Any, schema: Mapping[str, Any], action: str) -> bool:
 
 
 def _constant(value: Any) -> _Argument:
-    return _Argument(word(value), lambda *_: value)
+    return _Argument(words_for(value), lambda *_: value)
 
 
 def _entity(place: int, _: Memory, scene: Scene) -> Any:

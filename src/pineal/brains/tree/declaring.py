@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from pineal.brains.amounts import amount_or_formula
 from pineal.brains.core.brain import check_name
 from pineal.brains.core.formulas import checked
 from pineal.brains.core.nodes import Behaviour, Formula
@@ -10,7 +11,6 @@ from pineal.brains.tree.composites import InOrder, Parallel, Shuffled
 from pineal.brains.tree.decorators import Cooldown, Delay, Loop, Once, Recast, Subtree, Timeout, Wait
 from pineal.brains.tree.nodes import Check, Shape, TreeNode, child_of
 from pineal.contract.errors import ContractError
-from pineal.contract.values import is_number
 
 
 def _shape(kind: str, builds: type[TreeNode], children: Sequence[Any], name: str | None, **settings: Any) -> Shape:
@@ -21,14 +21,6 @@ def _shape(kind: str, builds: type[TreeNode], children: Sequence[Any], name: str
     return Shape(kind, builds, tuple(child_of(child, f"a {kind}") for child in children), settings, name)
 
 
-def _amount(source: Any, what: str) -> Any:
-    if not (isinstance(source, str) or callable(source) or (is_number(source) and source >= 0)) and not isinstance(
-        source, Formula
-    ):
-        raise ContractError(f"{what} must be a number, 0 or more, or a formula, not {source!r}")
-    return checked(source, what)
-
-
 def _ordered(kind: str, children: Sequence[Any], reactive: bool, random: Any, name: str | None) -> Shape:
     if random is False:
         return _shape(kind, InOrder, children, name, reactive=bool(reactive))
@@ -37,7 +29,16 @@ def _ordered(kind: str, children: Sequence[Any], reactive: bool, random: Any, na
     weights = [1] * len(children) if random is True else random
     if not isinstance(weights, list | tuple) or len(weights) != len(children):
         raise ContractError(f"random= takes True, or a weight for each of the {len(children)} children, not {random!r}")
-    return _shape(kind, Shuffled, children, name, weights=[_amount(weight, "a weight") for weight in weights])
+    return _shape(kind, Shuffled, children, name, weights=[amount_or_formula(weight, "a weight") for weight in weights])
+
+
+def _loop(kind: str, child: Any, times: Any) -> Shape:
+    times = None if times is None else amount_or_formula(times, f"{kind}'s times")
+    return _shape(kind, Loop, (child,), None, times=times)
+
+
+def _timer(kind: str, builds: type[TreeNode], children: Sequence[Any], seconds: Any) -> Shape:
+    return _shape(kind, builds, children, None, seconds=amount_or_formula(seconds, f"the seconds of {kind}"))
 
 
 def sequence(
@@ -71,7 +72,7 @@ def check(condition: Any, *, name: str | None = None) -> Behaviour:
 
 def wait(seconds: Any) -> Behaviour:
     """Runs for this long, and succeeds."""
-    return _shape("wait", Wait, (), None, seconds=_amount(seconds, "the seconds of wait"))
+    return _timer("wait", Wait, (), seconds)
 
 
 def invert(child: Any) -> Behaviour:
@@ -91,27 +92,27 @@ def force_failure(child: Any) -> Behaviour:
 
 def repeat(child: Any, times: Any = None) -> Behaviour:
     """Again and again, until it fails or has succeeded this many times."""
-    return _shape("repeat", Loop, (child,), None, times=None if times is None else _amount(times, "repeat's times"))
+    return _loop("repeat", child, times)
 
 
 def retry(child: Any, times: Any = None) -> Behaviour:
     """Again and again, until it succeeds or has failed this many times."""
-    return _shape("retry", Loop, (child,), None, times=None if times is None else _amount(times, "retry's times"))
+    return _loop("retry", child, times)
 
 
 def timeout(child: Any, seconds: Any) -> Behaviour:
     """Halts it, and fails, if it has not ended after this long."""
-    return _shape("timeout", Timeout, (child,), None, seconds=_amount(seconds, "the seconds of timeout"))
+    return _timer("timeout", Timeout, (child,), seconds)
 
 
 def delay(child: Any, seconds: Any) -> Behaviour:
     """Waits this long before it starts."""
-    return _shape("delay", Delay, (child,), None, seconds=_amount(seconds, "the seconds of delay"))
+    return _timer("delay", Delay, (child,), seconds)
 
 
 def cooldown(child: Any, seconds: Any) -> Behaviour:
     """Fails, without ticking it, for this long after it has succeeded."""
-    return _shape("cooldown", Cooldown, (child,), None, seconds=_amount(seconds, "the seconds of cooldown"))
+    return _timer("cooldown", Cooldown, (child,), seconds)
 
 
 def once(child: Any) -> Behaviour:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from pineal.brains.core.standing import listed
-from pineal.brains.utility.reserving import own_name
+from pineal.brains.naming import label_of
 from pineal.brains.utility.scoring import Line
-from pineal.contract.values import is_id, show
+from pineal.contract.values import show
 from pineal.protocol.choices import Choice, Mark, Weighed
 
 KIND = "utility brain"
@@ -34,10 +34,7 @@ class Verdict:
 
     @property
     def label(self) -> str:
-        if self.key is None:
-            return self.name
-        names = (own_name(self.thing, "id"), own_name(self.thing, "name"), self.thing)
-        return f"{self.name} {next((str(name) for name in names if is_id(name)), None) or show(self.thing)}"
+        return self.name if self.key is None else f"{self.name} {label_of(self.thing)}"
 
 
 def figure(value: float) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
+from pineal.brains.amounts import amount
 from pineal.brains.core.brain import check_name
 from pineal.brains.core.builder import Builder
 from pineal.brains.core.formulas import checked
@@ -12,16 +13,7 @@ from pineal.brains.core.standing import Standing
 from pineal.brains.utility.bulk import Bulk, Scores
 from pineal.brains.utility.choosing import Chooser, Temper
 from pineal.brains.utility.curves import power
-from pineal.brains.utility.declaring import (
-    Need,
-    Option,
-    amount,
-    checked_offer,
-    curve_of,
-    formula,
-    label,
-    sorted_reasons,
-)
+from pineal.brains.utility.declaring import Need, Option, checked_offer, curve_of, formula, label, sorted_reasons
 from pineal.contract.errors import ContractError, suggest
 from pineal.contract.values import NOTHING
 

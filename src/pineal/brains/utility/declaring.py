@@ -1,10 +1,10 @@
 """The parts of a utility brain as they are declared, each checked as far as it can be by itself."""
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from pineal.brains.amounts import amount
 from pineal.brains.core.formulas import checked, text_of
 from pineal.brains.core.nodes import Behaviour, Formula
 from pineal.brains.utility import curves
@@ -55,14 +55,6 @@ class Option:
     falloff: float | None
     reserve: bool
     inertia: float
-
-
-def amount(value: Any, what: str, least: float = -math.inf, most: float = math.inf, *, endless: bool = False) -> float:
-    """A setting that must be a plain number."""
-    if not (is_number(value) and least <= value <= most and (endless or math.isfinite(value))):
-        bounds = f" from {least:g} to {most:g}" if most < math.inf else f", {least:g} or more" * (least > -math.inf)
-        raise ContractError(f"{what} must be a number{bounds}, not {value!r}")
-    return float(value)
 
 
 def formula(source: Any, what: str) -> Any:

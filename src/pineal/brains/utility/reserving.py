@@ -1,6 +1,6 @@
 """Keeps a target for one character: in a world by a claim, and with none in a table that its team shares."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from typing import Any, cast
 
 from pineal.brains.core.blackboards import TEAM
@@ -8,23 +8,19 @@ from pineal.brains.core.builder import Builder
 from pineal.brains.core.nodes import FAILURE, RUNNING, SUCCESS, Node, Status
 from pineal.brains.core.run import Run
 from pineal.brains.core.session import Branch, Session
+from pineal.brains.naming import own_name
 from pineal.contract.conditions import UNKNOWN
 from pineal.contract.conditions.check import VISIBLE
 from pineal.contract.errors import ContractError
 from pineal.contract.kinds import CLAIMED_BY
 from pineal.contract.types import ANY, Parameter
-from pineal.contract.values import EntityId, is_id, native, show, to_point
+from pineal.contract.values import EntityId, native, show, to_point
 from pineal.mind.agent import Agent
 from pineal.mind.goals import Goal
 from pineal.mind.memory import Belief
 from pineal.mind.tasks import Future
 
 _TABLE = "@reserved"  # For each thing's key: its holder's key, then the hands that hold it. It is plain data.
-
-
-def own_name(thing: Any, field: str) -> EntityId | None:
-    found = native(thing.get(field) if isinstance(thing, Mapping) else getattr(thing, field, None))
-    return found if is_id(found) else None
 
 
 def key_of(thing: Any) -> str:

@@ -38,8 +38,8 @@ class Control(TreeNode):
         return None if came is None else Status(came)
 
     def _note(self, run: Run, place: int, came: str | None) -> None:
-        runs, all = run._slots[self._slot]  # noqa: A001
-        run._slots[self._slot] = runs, (*all[:place], came, *all[place + 1 :])
+        runs, before = run._slots[self._slot]
+        run._slots[self._slot] = runs, (*before[:place], came, *before[place + 1 :])
 
     def _tick(self, run: Run, place: int) -> Status:
         status = self.children[place].tick(run)

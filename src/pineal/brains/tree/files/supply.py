@@ -78,6 +78,7 @@ class Supply:
         return None
 
     def control(self, id: str) -> Any:
+        """For an element that has children. A check of a file overrides it, to stand in for what it was not given."""
         return self.leaf(id)
 
     def leaves(self) -> list[str]:
