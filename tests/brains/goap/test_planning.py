@@ -131,6 +131,11 @@ def test_parameters_range_over_what_a_formula_gives():
     assert len(burglary("all(d.open for d in me.doors)").plan(me).steps) == 4
 
 
+def test_a_dict_is_spoken_of_by_its_id():
+    me = thief({"id": "front", "open": False, "key": "tin"})
+    assert steps(burglary("all(d.open for d in me.doors)").plan(me)) == ["take tin", "unlock front"]
+
+
 def test_the_entity_that_the_goal_names_is_planned_with_however_far_down_the_list():
     me = thief(*[Door(f"d{n}") for n in range(40)])
     assert steps(burglary(nearest=3).plan(me, door=me.doors[-1])) == ["take iron", "unlock d39"]

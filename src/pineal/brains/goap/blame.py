@@ -6,7 +6,7 @@ from pineal.brains.goap.domain import helps
 from pineal.brains.goap.grounding import Operator, Test
 from pineal.brains.goap.schemas import Schema
 from pineal.brains.goap.situation import Situation
-from pineal.brains.goap.supposing import label
+from pineal.brains.naming import label_of
 from pineal.contract.conditions import UNKNOWN
 from pineal.contract.values import show
 
@@ -24,11 +24,11 @@ def loosely_possible(situation: Situation) -> Possible:
             return bool(bits & test.mask & ~situation.barred_by(test))
         return bool(test.mask & changed or situation.checker(test)(situation.start))
 
-    while ready := [move for move in waiting if all(map(possible, move[5].needs))]:
+    while ready := [move for move in waiting if all(map(possible, move.operator.needs))]:
         for move in ready:
-            bits, changed = bits | move[2], changed | ~move[1]
-        done = {move[5] for move in ready}
-        waiting = [move for move in waiting if move[5] not in done]
+            bits, changed = bits | move.sets, changed | ~move.keep
+        done = set(ready)
+        waiting = [move for move in waiting if move not in done]
     return possible
 
 
@@ -88,12 +88,12 @@ def _values(situation: Situation, test: Test) -> str:
     bound = scope.bound(term.expression, test.args)
     values = [(name, bound.get(name, UNKNOWN)) for name in sorted(term.names - term.expression.subjects - {*test.args})]
     values += [
-        (f"{label(test.args.get(name, name))}.{prop}", scope.present(bound[name], prop))
+        (f"{label_of(test.args.get(name, name))}.{prop}", scope.present(bound[name], prop))
         for name, prop in sorted(term.direct)
         if name in bound
     ]
     told = [
-        f"{name} is {show(value) if isinstance(value, str) else label(value)}"
+        f"{name} is {show(value) if isinstance(value, str) else label_of(value)}"
         for name, value in values
         if type(value) is not bool
     ]

@@ -20,6 +20,7 @@ class Fact:
 
     def __init__(self, key: Key, owner: Any, item: Any = None) -> None:
         self.key, self.owner, self.item = key, None if key[0] in (ME, BOARD) else owner, item
+        self.own_property = key[1] if key[0] == ME and not key[2] else ""  # Its name, if it is a whole one.
         self.constants: dict[Hashable, Any] | None = {}
         self.bits: dict[Hashable, int] = {}
         self.values: dict[int, Any] = {}  # By bit.
@@ -97,7 +98,6 @@ class Domain:
         for test in (*self.goal, *(test for operator in operators for test in self._tests_of(operator, read))):
             test.mask = sum(fact.mask for fact in test.facts)
         self.rows = [Row(operator, read, self.goal) for operator in operators]
-        self.barred = barred_by(self.goal)
         self.simple: Any = None  # What a situation has made of it, where that is the same for all.
         del self._scope
 

@@ -10,7 +10,7 @@ from pineal.brains.core.session import by_id
 from pineal.brains.goap import outcomes
 from pineal.brains.goap.course import ACHIEVED, BETWEEN, CALLING, DOING, Course
 from pineal.brains.goap.grounding import Operator, Test
-from pineal.brains.goap.planning import Kit, Lessons, Planning, go_on
+from pineal.brains.goap.planning import Kit, Lessons, Planning
 from pineal.brains.goap.plans import Plan
 from pineal.brains.goap.schemas import Aim
 from pineal.brains.goap.search import replay
@@ -124,9 +124,8 @@ class Following(Course):
         if slots[self._goal] != goal or not self._stands(run, aim):
             lower = slots[self._goal] is not None and slots[self._goal][0] > goal[0] and slots[self._phase] != ACHIEVED
             resumed = next((planning for each, planning in slots[self._searches] if each == goal), None)
-            if (
-                plan := self._plan(run, goal, resumed or self.kit.plan(run, aim, self._lessons(run)))
-            ) is None or not plan:
+            plan = self._plan(run, goal, resumed or self.kit.plan(run, aim, self._lessons(run)))
+            if not plan:
                 if not lower and slots[self._phase] != ACHIEVED:
                     self._drop(run)
                 return plan is None and not lower
@@ -147,7 +146,7 @@ class Following(Course):
         slots = run._slots
         slots[self._searches] = tuple(each for each in slots[self._searches] if each[0] != goal)
         with run._host.weighing():
-            plan = go_on(planning)
+            plan = next(planning)
         if plan is None:
             slots[self._searches] += ((goal, planning),)
             run._host.wake_at(run.time)
@@ -191,14 +190,15 @@ class Following(Course):
                     *(scope.owner(scope.plain(each)) for each in args.values() if not isinstance(each, _DATA)),
                 )
 
-            known = {key(op.schema.name, op.label, op.given): op for *_, op in situation.moves}
+            operators = (move.operator for move in situation.moves)
+            known = {key(op.schema.name, op.label, op.given): op for op in operators}
             found = [known.get(key(name, text, args)) for name, args, _, text in rest]
             if all(found) and replay(situation, [operator for operator in found if operator]) is not None:
                 return True
         slots[self._cause] = "things had changed"
         return False
 
-    def _operator(self, run: Run) -> tuple[Operator, Any]:
+    def _operator(self, run: Run) -> tuple[Operator, Supposing]:
         """The step that it is at, with a scope for things as they are."""
         name, args, *_ = run._slots[self._steps][run._slots[self._at]]
         scope = supposing(run, self.kit.readers)
@@ -275,15 +275,11 @@ class Following(Course):
         for name, value in owed:
             self._writers[name](run, value)
 
-    def _learn(self, run: Run, operator: Operator, scope: Any, failure: ActionFailed | None) -> None:
+    def _learn(self, run: Run, operator: Operator, scope: Supposing, failure: ActionFailed | None) -> None:
         """A step is left out of later plans, unless what it now believes accounts for the failure."""
         slots, reason = run._slots, failure.reason if failure else "it gave no reason"
-        slots[self._cause], slots[self._steps], slots[self._at] = (
-            f'"{operator.label}" failed, since {reason}' if failure else f'"{operator.label}" failed',
-            (),
-            0,
-        )
-        slots[self._owed] = ()
+        slots[self._cause] = f'"{operator.label}" failed' + (f", since {reason}" if failure else "")
+        slots[self._steps], slots[self._at], slots[self._owed] = (), 0, ()
         target = operator.args.get(operator.schema.walks_to or "")
         blocker = failure.about if failure and failure.code == "blocked" else None
         if blocker is not None and target is not None and (target, blocker) not in slots[self._blocked]:

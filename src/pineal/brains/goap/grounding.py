@@ -12,8 +12,9 @@ from pineal.brains.goap.gifts import Gift
 from pineal.brains.goap.parts import Part, part_of, token
 from pineal.brains.goap.places import place_of
 from pineal.brains.goap.schemas import Aim, Schema
-from pineal.brains.goap.supposing import BOARD, ME, Key, Supposing, label
+from pineal.brains.goap.supposing import BOARD, ME, Key, Supposing
 from pineal.brains.goap.terms import Term, terms_of
+from pineal.brains.naming import label_of
 from pineal.contract.conditions import UNKNOWN
 from pineal.contract.conditions.expression import tree_of
 from pineal.contract.values import is_id, to_point
@@ -38,7 +39,7 @@ class Test:
         return self.hopeful and scope.doubt if value is UNKNOWN else bool(value)
 
     def __str__(self) -> str:
-        return self.term.about(self.args, label)
+        return self.term.about(self.args, label_of)
 
 
 class Change:
@@ -81,7 +82,7 @@ class Operator:
 
     @property
     def label(self) -> str:
-        return f"{self.schema.name} {', '.join(map(label, self.given.values()))}".rstrip()
+        return f"{self.schema.name} {', '.join(map(label_of, self.given.values()))}".rstrip()
 
 
 class Grounding:

@@ -5,7 +5,8 @@ from typing import Any
 
 from pineal.brains.goap.grounding import Change, Operator
 from pineal.brains.goap.parts import token, with_parts
-from pineal.brains.goap.supposing import BOARD, ME, Supposing, label
+from pineal.brains.goap.supposing import BOARD, ME, Supposing
+from pineal.brains.naming import label_of
 from pineal.contract.conditions import UNKNOWN
 from pineal.contract.types import same
 
@@ -41,5 +42,5 @@ def unchanged(operator: Operator, scope: Supposing, before: tuple[tuple[int, Has
         change = operator.changes[place]
         perceived = not scope.run._host.in_mind or scope.real.visible(scope.me, change.owner)
         if perceived and token(_now(change, scope)) == was:
-            return f"{'me' if change.key[0] is ME else label(change.owner)}.{change.key[1]}"
+            return f"{'me' if change.key[0] is ME else label_of(change.owner)}.{change.key[1]}"
     return ""

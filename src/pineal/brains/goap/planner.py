@@ -4,8 +4,9 @@ import copy
 from collections.abc import Iterable, Mapping
 from typing import Any, cast
 
+from pineal.brains.amounts import amount
 from pineal.brains.core.awaiting import given_to
-from pineal.brains.core.brain import Brain, check_name
+from pineal.brains.core.brain import Brain, check_count, check_name
 from pineal.brains.core.builder import Builder
 from pineal.brains.core.formulas import checked, loosely, text_of
 from pineal.brains.core.leaves import Do, behaviour_of
@@ -14,7 +15,7 @@ from pineal.brains.core.run import Run
 from pineal.brains.core.session import Session
 from pineal.brains.core.standing import fingerprint, name_for
 from pineal.brains.goap.following import Following
-from pineal.brains.goap.planning import Kit, Limits, finish
+from pineal.brains.goap.planning import Kit, Limits
 from pineal.brains.goap.plans import Plan
 from pineal.brains.goap.schemas import ActionTerms, Aim, GoalTerms, Schema
 from pineal.contract.actions import GOTO, Action
@@ -47,12 +48,10 @@ class Planner(Brain):
         rest: float = 1.0,
     ) -> None:
         super().__init__(name, blackboard=blackboard)
-        counts = {"budget": budget, "per_tick": 1 if per_tick is None else per_tick, "nearest": nearest}
-        for what, count in counts.items():
-            if type(count) is not int or count < 1:
-                raise ContractError(f'the {what} of "{name}" must be a whole number, 1 or more, not {count!r}')
-        if not (is_number(walking) and 0 <= walking < float("inf")):
-            raise ContractError(f'the walking of "{name}" is the cost of a second, 0 or more, not {walking!r}')
+        check_count(budget, f'the budget of "{name}"')
+        check_count(per_tick, f'the per_tick of "{name}"', optional=True)
+        check_count(nearest, f'the nearest of "{name}"')
+        amount(walking, f'the walking of "{name}"', 0)
         if actions is not None and (isinstance(actions, str) or not isinstance(actions, Iterable)):
             raise ContractError(f'"{name}" takes a list of the contract\'s actions, as in actions=[{actions!r}]')
         check_seconds(rest, "rest")
@@ -94,8 +93,8 @@ class Planner(Brain):
             raise ContractError(f'"{self.name}" already has an action "{name}"; tell them apart with name=')
         if not isinstance(among, Mapping):
             raise ContractError(f"{what} takes among={{parameter: class or formula}}, not {among!r}")
-        if is_number(cost) and not 0 <= cost < float("inf"):
-            raise ContractError(f"the cost of {what} must be a number, 0 or more, not {cost!r}")
+        if is_number(cost):
+            amount(cost, f"the cost of {what}", 0)
         for parameter, source in among.items():
             checked(source, f"the {check_name(parameter, f'a parameter of {what}')} of {what}")
         needs = None if needs is None else _text(needs, f"the needs of {what}")
@@ -124,7 +123,9 @@ class Planner(Brain):
         kit, plans = cast(Following, program.root).kit, []
         for aim in kit.aims:
             if aim.applies(run):
-                if (plan := finish(kit.plan(run, aim)))._path:
+                *_, plan = kit.plan(run, aim)
+                assert plan is not None
+                if plan._path:
                     return plan
                 plans.append(plan)
         return min(plans, key=bool, default=Plan(None, None))

@@ -1,6 +1,6 @@
 """Makes a plan for one goal: grounds the actions, searches, and accounts for a failure."""
 
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +17,7 @@ from pineal.brains.goap.supposing import supposing
 from pineal.brains.goap.terms import terms_of
 from pineal.contract.values import NOTHING
 
-Planning = Generator[None, None, Plan]
+Planning = Iterator[Plan | None]  # None for each pause, and last the plan.
 # The steps that have failed, with why; and the targets to which the way was blocked, with by what.
 Lessons = tuple[Mapping[str, str], Mapping[Any, Any]]
 
@@ -65,25 +65,33 @@ class Kit:
         return Situation(domain, scope, lessons[0])
 
     def plan(self, run: Run, aim: Aim, lessons: Lessons = (NOTHING, NOTHING)) -> Planning:
-        """Half of the budget goes on the cheapest plan, and the rest on any. With none, it looks further afield."""
-        budget, preface = self.limits.budget, ""
+        """Half of the budget goes on the cheapest plan, and the rest on any."""
+        budget = self.limits.budget
         half, pace = (budget + 1) // 2, self.limits.pace or budget + 1
         situation = self.situation(run, aim, lessons)
         path, sure, _ = yield from search.cheapest(situation, half, pace, _is_hopeless)
         if path is not None:
-            return Plan(aim.label, path, not situation.domain.cut)
-        if situation.domain.cut:
+            yield Plan(aim.label, path, not situation.domain.cut)
+            return
+        preface = ""
+        if situation.domain.cut:  # It looks further afield.
             situation, sure = self.situation(run, aim, lessons, wider=_WIDER), False
             preface = f"it looked only at the nearest {self.limits.nearest * _WIDER}" * situation.domain.cut
+        yield (yield from self._any(aim, situation, budget - half, pace, preface, sure=sure))
+
+    def _any(
+        self, aim: Aim, situation: Situation, budget: int, pace: int, preface: str, *, sure: bool
+    ) -> Generator[None, None, Plan]:
+        """It is `sure` if there is known to be none."""
         possible = blame.loosely_possible(situation)
         if not all(map(possible, situation.domain.goal)):
             return self._none(aim, situation, possible, preface, sure=True)
         # Even if there is surely no plan, this shows what can be reached, since it leaves no order out.
-        path, whole, reached = yield from search.any_plan(situation, budget - half, pace)
+        path, whole, reached = yield from search.any_plan(situation, budget, pace)
         if path is not None:
             return Plan(aim.label, path, False)
         sure = sure or whole
-        preface = preface if sure else f"its budget of {budget:,} states ran out"
+        preface = preface if sure else f"its budget of {self.limits.budget:,} states ran out"
         return self._none(aim, situation, blame.ever_true(situation, reached), preface, sure=sure)
 
     def _none(self, aim: Aim, situation: Situation, possible: blame.Possible, preface: str, *, sure: bool) -> Plan:
@@ -98,21 +106,6 @@ class Kit:
 
 def _is_hopeless(situation: Situation) -> bool:
     return not all(map(blame.loosely_possible(situation), situation.domain.goal))
-
-
-def go_on(planning: Planning) -> Plan | None:
-    """None if it has paused again."""
-    try:
-        return next(planning)
-    except StopIteration as end:
-        plan: Plan = end.value
-        return plan
-
-
-def finish(planning: Planning) -> Plan:
-    while (plan := go_on(planning)) is None:
-        continue
-    return plan
 
 
 def _reader(builder: Builder, name: str) -> Reader:

@@ -19,47 +19,47 @@ Need = tuple[int, Callable[[int], Any] | None, int]
 
 
 def pruner(situation: Situation) -> Callable[[int], list[Move]]:
-    """What it returns gives the moves to try in a state where the goal is false."""
+    """What it returns gives the moves to try in a state where the goal is false. None of them is barred."""
     moves = situation.moves
     if situation.domain.place or len(moves) > _MOST_MOVES:  # Each walk changes the cost of every other.
-        return lambda _: moves
-    bits = {1 << place: move for place, move in enumerate(moves)}
-
-    def need(test: Test) -> Need:
-        givers = sum(bit for bit, move in bits.items() if ~move[1] & test.mask and helps(move[5], test, walking=True))
-        return (
-            (0, situation.checker(test), givers) if test.allowed is None else (situation.barred_by(test), None, givers)
-        )
-
+        return lambda state: [move for move in moves if not state & move.barred]
+    bits = {1 << place: move for place, move in enumerate(reversed(moves))}  # The first is the highest.
     reads = {bit: _formulas_read(move) for bit, move in bits.items()}
 
-    def spoils(one: int, other: int) -> bool:
-        (_, keep, sets, *_), (barred, their_keep, their_sets, _, their_rest, _) = bits[one], bits[other]
-        both = ~keep & ~their_keep
-        differ = (sets ^ their_sets) & both or (both and (bits[one][4] or their_rest))
-        return bool(differ or sets & barred or ~keep & reads[other] or ~their_keep & reads[one])
+    def need(test: Test) -> Need:
+        setters = ((bit, move.operator) for bit, move in bits.items() if ~move.keep & test.mask)
+        givers = sum(bit for bit, operator in setters if helps(operator, test, walking=True))
+        if test.allowed is None:
+            return 0, situation.checker(test), givers
+        return situation.barred_by(test), None, givers
 
-    goal = [need(test) for test in situation.domain.goal]
-    table = {
-        bit: (move, [need(test) for test in move[5].needs], sum(other for other in bits if spoils(bit, other)))
+    def spoils(one: int, other: int) -> bool:
+        mine, theirs = bits[one], bits[other]
+        both = ~mine.keep & ~theirs.keep
+        differ = (mine.sets ^ theirs.sets) & both or (both and (mine.rest or theirs.rest))
+        return bool(differ or mine.sets & theirs.barred or ~mine.keep & reads[other] or ~theirs.keep & reads[one])
+
+    goal, everything = [need(test) for test in situation.domain.goal], sum(bits)
+    table = [
+        (bit, move, [need(test) for test in move.operator.needs], sum(other for other in bits if spoils(bit, other)))
         for bit, move in bits.items()
-    }
+    ]
 
     def worth_trying(state: int) -> list[Move]:
         for barred, check, waiting in goal:  # noqa: B007 - it is read afterwards
             if state & barred or (check and not check(state)):
                 break
-        taken, found = waiting, []
+        unseen, found = everything, []
         while waiting:
-            move, needs, more = table[bit := waiting & -waiting]
+            bit, move, needs, more = table[waiting.bit_length() - 1]
             for barred, check, givers in needs:
                 if state & barred or (check and not check(state)):
                     more = givers
                     break
             else:
                 found.append(move)
-            waiting = waiting ^ bit | more & ~taken
-            taken |= more
+            unseen ^= bit
+            waiting = (waiting | more) & unseen
         return found
 
     return worth_trying
@@ -67,7 +67,7 @@ def pruner(situation: Situation) -> Callable[[int], list[Move]]:
 
 def _formulas_read(move: Move) -> int:
     """The bits that it reads in any other way than by its mask."""
-    operator, mask = move[5], 0
+    operator, mask = move.operator, 0
     for test in (*operator.needs, operator.price, *(change.formula for change in operator.changes)):
         mask |= test.mask if test and test.allowed is None else 0
     return mask

@@ -1,65 +1,68 @@
 """Two searches through states. Each is a generator that pauses now and then, and counts the states that it reaches."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Collection, Generator
 from heapq import heappop, heappush
 from math import inf
+from typing import Any
 
 from pineal.brains.goap.grounding import Operator
 from pineal.brains.goap.pruning import pruner
 from pineal.brains.goap.situation import Situation
 
-# For each state that has been reached: its cost, and the state and the operator that led to it.
-Reached = dict[int, tuple[float, int, Operator | None]]
 Path = list[tuple[Operator, float]]
-# With no path: whether every state was tried.
-Search = Generator[None, None, tuple[Path | None, bool, Reached]]
+# A way to a state: its rank, minus its cost, the state, and then the way and the operator that led there.
+Way = tuple[Any, float, int, Any, Any]
+# With no path: whether every state was tried, and those that were reached.
+Search = Generator[None, None, tuple[Path | None, bool, Collection[int]]]
 
-_UNREACHED = (inf, 0, None)
 _FIRST_LOOK = 200  # States. Most plans take fewer, and are spared the check that the goal is within reach at all.
 
 
-def _path(reached: Reached, state: int) -> Path:
+def _path(way: Way) -> Path:
     path = []
-    cost, state, operator = reached[state]
-    while operator:
-        earlier, before, next_operator = reached[state]
-        path.append((operator, cost - earlier))
-        cost, state, operator = earlier, before, next_operator
-    return path[::-1]
+    while before := way[3]:
+        path.append((way[4], before[1] - way[1]))
+        way = before
+    path.reverse()
+    return path
 
 
 def cheapest(situation: Situation, budget: int, pace: int, hopeless: Callable[[Situation], bool]) -> Search:
     """A*. Among equally promising states it takes the one that is furthest on."""
     estimate, goal_mask = situation.estimate, situation.goal_mask
     worth_trying = estimate.pruner = estimate.pruner or pruner(situation)
-    reached: Reached = {situation.start: (0.0, 0, None)}
-    heap, get = [(0.0, -0.0, situation.start)], reached.get
-    stop = min(look := _FIRST_LOOK, pause := pace, budget)
+    reached = {situation.start: 0.0}  # With the least that each has cost.
+    heap: list[Way] = [(0.0, -0.0, situation.start, None, None)]
+    look, pause = _FIRST_LOOK, pace
     while heap:
-        _, spent, state = heappop(heap)
-        if (spent := -spent) > reached[state][0]:
+        way = heappop(heap)
+        spent, state = -way[1], way[2]
+        if spent > reached[state]:
             continue
-        if estimate[state & goal_mask] < 0:
-            return _path(reached, state), True, reached
-        if len(reached) >= stop:
-            if len(reached) >= budget or (len(reached) >= look and hopeless(situation)):
+        if estimate[state & goal_mask] < 0.0:
+            return _path(way), True, reached
+        if (count := len(reached)) >= budget:
+            return None, False, reached
+        if count >= look:
+            if hopeless(situation):
                 return None, False, reached
-            if len(reached) >= pause:
-                pause = len(reached) + pace
-                yield
-            stop = min(look := look if len(reached) < look else budget, pause, budget)
-        for barred, keep, sets, cost, rest, operator in worth_trying(state):
-            if state & barred:
-                continue
-            after = state & keep | sets
-            if rest:
-                if (found := rest(state, after)) is None:
+            look = budget
+        if count >= pause:
+            pause = count + pace
+            yield
+        for move in worth_trying(state):  # This is `Situation.follow`, written out.
+            after, cost = state & move.keep | move.sets, move.cost
+            if move.rest:
+                if (found := move.rest(state, after)) is None:
                     continue
                 after, cost = found
-            if after != state and (total := spent + cost) < get(after, _UNREACHED)[0]:
-                reached[after] = total, state, operator
-                left = estimate[after & goal_mask]
-                heappush(heap, (total + left if left > 0 else total, -total, after))
+            if (total := spent + cost) < reached.get(after, inf):
+                reached[after] = total
+                if (left := estimate[after & goal_mask]) < 0.0:
+                    left = 0.0
+                    if total <= way[0]:  # No way that is still waiting can come to less.
+                        return _path((total, -total, after, way, move.operator)), True, reached
+                heappush(heap, (total + left, -total, after, way, move.operator))
     return None, True, reached
 
 
@@ -86,29 +89,31 @@ def any_plan(situation: Situation, budget: int, pace: int) -> Search:
         values |= own
         return not novel, met.count(False)
 
-    reached: Reached = {situation.start: (0.0, 0, None)}
-    heap, pause = [(*rank(situation.start), 0.0, situation.start)], pace
+    reached, pause = {situation.start}, pace
+    heap: list[Way] = [((*rank(situation.start), 0.0), -0.0, situation.start, None, None)]
     while heap and len(reached) < budget:
-        _, unmet, spent, state = entry = heappop(heap)
+        (_, unmet, spent), _, state, _, _ = way = heappop(heap)
         if len(reached) >= pause:
             pause = len(reached) + pace
             yield
-        steps = [(*found, move[5]) for move in situation.moves if (found := situation.follow(state, move))]
+        steps = [(*found, move.operator) for move in situation.moves if (found := situation.follow(state, move))]
         for after, cost, operator in sorted(steps, key=lambda step: step[1]):
             if after not in reached:
-                reached[after] = spent + cost, state, operator
-                if not (standing := rank(after))[1]:
-                    return _pruned(situation, _path(reached, after)), False, reached
-                heappush(heap, (*standing, spent + cost, after))
+                reached.add(after)
+                standing, total = rank(after), spent + cost
+                onward = (*standing, total), -total, after, way, operator
+                if not standing[1]:
+                    return _pruned(situation, _path(onward)), False, reached
+                heappush(heap, onward)
                 if standing < (True, 0) and standing[1] < unmet:  # It is headway, so the dearer steps can wait.
-                    heappush(heap, entry)
+                    heappush(heap, way)
                     break
     return None, not heap, reached
 
 
 def replay(situation: Situation, operators: list[Operator]) -> Path | None:
     """None unless they can be done in turn, and then leave the goal true."""
-    moves, state, path = {move[5]: move for move in situation.moves}, situation.start, []
+    moves, state, path = {move.operator: move for move in situation.moves}, situation.start, []
     for operator in operators:
         if operator not in moves or (found := situation.follow(state, moves[operator])) is None:
             return None

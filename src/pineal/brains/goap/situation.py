@@ -4,14 +4,15 @@ import functools
 import math
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from pineal.brains.core.run import Run
-from pineal.brains.goap.domain import Domain, Fact, Row
-from pineal.brains.goap.grounding import Operator, Test
+from pineal.brains.goap.domain import Domain, Fact, Row, barred_by
+from pineal.brains.goap.grounding import Change, Operator, Test
 from pineal.brains.goap.parts import token
 from pineal.brains.goap.places import seconds
-from pineal.brains.goap.supposing import BOARD, Supposing
+from pineal.brains.goap.supposing import Supposing
 from pineal.contract.conditions import UNKNOWN
 from pineal.contract.errors import ContractError
 from pineal.contract.values import is_number, show
@@ -19,7 +20,18 @@ from pineal.mind import conscience
 
 # What the masks cannot say: given the states before and after, the true one after and its cost, or None.
 Rest = Callable[[int, int], tuple[int, float] | None]
-Move = tuple[int, int, int, float, Rest | None, Operator]  # barred, keep, sets, least cost.
+
+
+@dataclass(slots=True, eq=False)
+class Move:
+    """An operator that is open. From a state with no bit of `barred`, it leads to `state & keep | sets`."""
+
+    barred: int
+    keep: int
+    sets: int
+    cost: float  # The least that it can be.
+    rest: Rest | None
+    operator: Operator
 
 
 @contextmanager
@@ -62,10 +74,13 @@ class Situation:
         self._memos: dict[Any, dict[int, Any]] = {}
         self._others: dict[int, Any] = {}  # The first value of each fact that starts as none of its constants.
         self._barred: dict[Test, int] = {}
-        start, me, present, scope.items = 0, scope.me, scope.present, domain.items
+        scope.items = domain.items
+        start, me, present = 0, scope.me, scope.present
         for fact in domain.facts:
-            key, owner = fact.key, me if fact.owner is None else fact.owner
-            value = scope.now_of(key, owner, fact.item) if key[2] or key[0] is BOARD else present(owner, key[1])
+            if fact.own_property:
+                value = present(me, fact.own_property)
+            else:
+                value = scope.now_of(fact.key, me if fact.owner is None else fact.owner, fact.item)
             start |= (type(value) is bool and fact.bits.get(value)) or self._first(fact, value)
         self.start = start
         if domain.simple and not (failed or self._others):
@@ -74,9 +89,9 @@ class Situation:
         self.moves = [move for row in domain.rows if (move := self._move(row, failed))]
         self.goal_mask = functools.reduce(int.__or__, (test.mask for test in domain.goal), 0)
         shares, least = {row.operator: row.share for row in domain.rows}, dict[int, float]()
-        for _, _, _, cost, _, operator in self.moves:
-            for place in shares[operator]:
-                least[place] = min(least.get(place, math.inf), cost / len(shares[operator]))
+        for move in self.moves:
+            for place in shares[move.operator]:
+                least[place] = min(least.get(place, math.inf), move.cost / len(shares[move.operator]))
         self.estimate = Estimate([(self.checker(test), least.get(n, 0.0)) for n, test in enumerate(domain.goal)])
         if not (failed or self._others) and all(map(_is_plain, domain.rows)) and all(map(_is_mask, domain.goal)):
             domain.simple = self.moves, self.estimate, self.goal_mask
@@ -118,8 +133,7 @@ class Situation:
 
     def barred_by(self, test: Test) -> int:
         """Of a test that has `allowed`."""
-        bits = test.facts[0].bits
-        return self._barred.get(test, 0) | sum(bit for each, bit in bits.items() if each not in (test.allowed or ()))
+        return self._barred.get(test, 0) | barred_by([test])
 
     def checker(self, test: Test) -> Callable[[int], Any]:
         if test.allowed is None:
@@ -163,7 +177,7 @@ class Situation:
             self.shut[operator] = "its cost is not known"
             return None
         barred = row.barred | functools.reduce(int.__or__, (self._barred.get(test, 0) for test in operator.needs), 0)
-        return barred, row.keep, row.sets, cost, self._rest(row, cost, price), operator
+        return Move(barred, row.keep, row.sets, cost, self._rest(row, cost, price), operator)
 
     def _rest(self, row: Row, least: float, price: Callable[[int], float | None] | None) -> Rest | None:
         checks = [self.checker(test) for test in row.tests if test.facts]
@@ -184,8 +198,8 @@ class Situation:
 
         return rest
 
-    def _setter(self, fact: Fact, change: Any) -> tuple[Callable[[int], int], int]:
-        if change.constant is UNKNOWN:
+    def _setter(self, fact: Fact, change: Change) -> tuple[Callable[[int], int], int]:
+        if change.constant is UNKNOWN and change.formula:
             return self._once(change.formula, lambda: self._field(fact, change.value(self.scope))), ~fact.mask
         bits = self._field(fact, change.constant)
         return (lambda _: bits), ~fact.mask
@@ -204,10 +218,10 @@ class Situation:
 
     def follow(self, state: int, move: Move) -> tuple[int, float] | None:
         """The state after a move, with its cost. None if its needs fail."""
-        barred, keep, sets, cost, rest, _ = move
-        if state & barred:
+        if state & move.barred:
             return None
-        return rest(state, state & keep | sets) if rest else (state & keep | sets, cost)
+        after = state & move.keep | move.sets
+        return move.rest(state, after) if move.rest else (after, move.cost)
 
 
 def _checked(operator: Operator, cost: Any) -> float | None:

@@ -11,7 +11,7 @@ from pineal.brains.core.session import by_id
 from pineal.brains.goap.parts import Part, part_of, with_parts
 from pineal.contract.conditions import UNKNOWN, Expression, Unknown
 from pineal.contract.conditions.scope import Objects
-from pineal.contract.values import NOTHING, is_id, show, to_point
+from pineal.contract.values import NOTHING, is_id, to_point
 
 # A fact is a property of an owner, or a name on the blackboard. These two owners are the same for every character.
 ME, BOARD = ("me",), ("blackboard",)
@@ -143,9 +143,3 @@ def _unboxed(value: Any) -> Any:
 
 def supposing(run: Run, readers: Mapping[str, Reader]) -> Supposing:
     return (Supposing if run._host.in_mind else SupposingAlone)(run, readers)
-
-
-def label(value: Any) -> str:
-    """An argument, as a step is spoken of."""
-    names = (value, getattr(value, "id", None), getattr(value, "name", None))
-    return next((str(name) for name in names if is_id(name)), None) or show(value)
