@@ -132,6 +132,16 @@ def test_random_order_follows_the_weights_and_the_seed():
     assert collections.Counter(logs[0]) == pytest.approx({"a": 600, "b": 200}, abs=40)
 
 
+@pytest.mark.parametrize("heavy", [1e9, float("inf")])
+def test_light_children_keep_their_odds_beside_a_far_heavier_one(heavy):
+    tree = Tree("t", sequence(*(do("shout", repr(words)) for words in "abc"), random=[1, 3, heavy]))
+    run = tree.start(Orc(), seed=1)
+    for _ in range(800):
+        run.tick()
+    seconds = collections.Counter(run.me.log[1::3])
+    assert (seconds["a"], seconds["b"]) == pytest.approx((200, 600), abs=40)
+
+
 def test_an_endless_repeat_of_an_instant_leaf_does_not_hang():
     run = Tree("t", repeat(do("shout", "'ho'"))).start(Orc())
     assert ([run.tick(), run.tick()], run.me.log) == ([RUNNING, RUNNING], ["ho", "ho"])

@@ -1,5 +1,6 @@
 """Nodes with several children."""
 
+import math
 from collections.abc import Sequence
 
 from pineal.brains.core.builder import Builder
@@ -7,6 +8,8 @@ from pineal.brains.core.nodes import FAILURE, RUNNING, SKIPPED, SUCCESS, Status
 from pineal.brains.core.run import Run
 from pineal.brains.tree.nodes import Check, Shape, TreeNode
 from pineal.contract.errors import ContractError
+
+_LEAST = math.ulp(0.0)
 
 
 class InOrder(TreeNode):
@@ -67,8 +70,9 @@ class Shuffled(TreeNode):
         weights = [weight(run) or 0.0 for weight in self._weights]
         if min(weights) < 0:
             raise ContractError(f"{self._where} is {min(weights):g}, and must not be below 0")
-        keys = {place: run.random() ** (max(weights) / weight) for place, weight in enumerate(weights) if weight}
-        return tuple(sorted(keys, key=keys.__getitem__, reverse=True))
+        # A race, with exponential times. As powers of the draws, those of light children would all round to 0.
+        times = {place: -math.log(run.random() or _LEAST) / weight for place, weight in enumerate(weights) if weight}
+        return tuple(sorted(times, key=times.__getitem__))
 
     def tick(self, run: Run) -> Status:
         held = run._slots[self._slot]
