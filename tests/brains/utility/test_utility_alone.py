@@ -156,6 +156,13 @@ def test_among_losses_it_takes_the_least_and_a_poor_response_never_helps():
     assert chosen(brain.start(Sim())) == "sure"
 
 
+def test_a_consideration_may_be_a_name_of_the_teams():
+    brain, team = Utility("b"), {"alarm": 0.75}
+    brain.option("rally", rest, "@alarm")
+    assert scores(brain.start(Sim(), team=team)) == {"rally": 0.75}
+    assert brain.score([Sim(), Sim()], team=team)["rally"].tolist() == [0.75, 0.75]
+
+
 def test_it_turns_to_a_better_target_and_starts_its_leaf_afresh():
     brain = Utility("b")
     brain.option("use", use, "thing.value", among={"thing": "me.things"})

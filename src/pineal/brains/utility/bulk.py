@@ -176,7 +176,7 @@ class _Sheet:
         try:
             if is_number(source):
                 values, unknown = np.full((1, 1), float(source)), np.False_
-            elif isinstance(source, str):
+            elif given.is_expression:
                 values, unknown = self._columns.of(tree_of(source))
             else:
                 raise Unfit
@@ -194,7 +194,7 @@ class _Sheet:
         wanted: Any = self._open
         own = {key: value.tolist() for key, value in self._board.items() if isinstance(value, np.ndarray)}
         rows, across = self._shape
-        if isinstance(given.source, str):
+        if given.is_expression:
             names = free_names(given.source)
             if not (_speaks_of_me(given.source) or own.keys() & names):
                 rows, wanted = 1, wanted.any(axis=0, keepdims=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from pineal.brains.core.builder import Builder
-from pineal.brains.core.formulas import free_names, text_of
+from pineal.brains.core.formulas import free_names, is_shared, loosely, text_of
 from pineal.brains.core.run import Run
 from pineal.brains.utility.curves import clip, respond
 from pineal.brains.utility.declaring import SLACK, Need, Option
@@ -31,7 +31,8 @@ class Input:
     def __init__(self, builder: Builder, source: Any, what: str, target: str | None = None) -> None:
         self.source, self.where, self.text = source, builder.where(what), text_of(source)
         self.read: Callable[[Run], Any] = self._build(builder, what)
-        self.remembers = isinstance(source, str) and "held(" in builder.program.texts[-1]
+        self.is_expression = isinstance(source, str) and not is_shared(source)
+        self.remembers = self.is_expression and loosely(source, what).remembers
         if self.remembers and target in free_names(source):
             raise ContractError(f"{self.where} uses held(), which cannot keep count for each {target}")
 
