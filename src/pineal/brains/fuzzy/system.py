@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pineal.brains.amounts import amount
 from pineal.brains.core.brain import check_name
 from pineal.brains.core.builder import Builder
 from pineal.brains.core.formulas import checked
@@ -48,7 +49,7 @@ class System(Standing):
     ) -> None:
         super().__init__(name, blackboard=blackboard, until=until)
         check_seconds(rest, "rest")
-        self._inertia, self._rest = _share(inertia, "inertia"), rest
+        self._inertia, self._rest = amount(inertia, "inertia", 0, 1), rest
         self._knowledge = Knowledge(
             CONJUNCTIONS[one_of(conjunction, CONJUNCTIONS, "the conjunction")],
             DISJUNCTIONS[one_of(disjunction, DISJUNCTIONS, "the disjunction")],
@@ -112,7 +113,7 @@ class System(Standing):
         With neither, it is the fallback. One that goes `beside` the others is done whenever its degree is above 0.
         """
         what = self._new(name, "act")
-        factor = _share(degree, f"the degree of {what}") if is_number(degree) else checked(degree, what)
+        factor = amount(degree, f"the degree of {what}", 0, 1) if is_number(degree) else checked(degree, what)
         self._acts[name] = Act(name, behaviour_of(then, what), factor, bool(beside))
 
     def rules(self, *texts: str) -> None:
@@ -171,16 +172,16 @@ class System(Standing):
         """Each output, and the degree of each act that a rule names. Given arrays, which broadcast, it gives arrays."""
         names, program = self._inference or self._compiled()
         variables = self._knowledge.inputs
-        values: list[Any] = [  # Plain numbers need no more checking than this.
-            value
-            for name, variable in variables.items()
-            if type(value := inputs.get(name, ...)) in (float, int) and -1e300 < value < 1e300 and not variable.places
-        ]
+        values: list[Any] = []
+        for name, variable in variables.items():  # Plain numbers need no more checking than this.
+            value: Any = inputs.get(name)
+            if (type(value) is float or type(value) is int) and -1e300 < value < 1e300 and not variable.places:
+                values.append(value)
         if not len(values) == len(variables) == len(inputs):
             values = self._read(inputs)
             if any(isinstance(value, np.ndarray) for value in values):
                 return dict(zip(names, self._many(program, values), strict=True))
-        return dict(zip(names, program.one(values), strict=True))
+        return dict(zip(names, program.one(values)))  # noqa: B905 - the keyword alone is a tenth of the time
 
     def _many(self, program: Program, values: list[Any]) -> Any:
         variables = list(self._knowledge.inputs.values())
@@ -223,7 +224,7 @@ class System(Standing):
 
     def holds(self, condition: str, threshold: float = 0.5) -> Formula:
         """A condition for other brains: whether that degree is at least `threshold`."""
-        return Inferred(self, *self._condition(condition), _share(threshold, "threshold"))
+        return Inferred(self, *self._condition(condition), amount(threshold, "threshold", 0, 1))
 
     def value(self, output: str) -> Formula:
         """A formula for other brains: the crisp value of an output."""
@@ -239,9 +240,3 @@ class System(Standing):
 
     def _chooser(self, builder: Builder) -> Node:
         return Inferring(builder, self)
-
-
-def _share(value: Any, what: str) -> float:
-    if not (is_number(value) and 0 <= value <= 1):
-        raise ContractError(f"{what} must be from 0 to 1, not {value!r}")
-    return float(value)
