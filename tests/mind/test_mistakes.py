@@ -231,18 +231,18 @@ def test_a_crash_in_finally_is_logged_and_the_new_goal_goes_on(lenient, caplog):
 
 @pytest.mark.parametrize("step", [lambda me: me.sleep(1), lambda me: me.tell(None, "hi")], ids=["sleep", "tell"])
 def test_a_plan_that_will_not_be_cancelled_hangs_nothing(stage, step):
-    stubborn = [True]
-
     async def plan(me):
-        while stubborn:
-            with contextlib.suppress(BaseException):
+        while True:
+            try:
                 await step(me)
+            except BaseException as error:
+                if isinstance(error, GeneratorExit):  # Or Python would complain as it frees the plan.
+                    raise
 
     stage.person("ann", plan)
     stage.run(0.5)
     with pytest.raises(RuntimeError, match="catch Exception, not BaseException"):
         stage.world.remove("ann")
-    stubborn.clear()
 
 
 def test_a_world_that_is_discarded_unclosed_makes_no_noise(monkeypatch):

@@ -26,6 +26,19 @@ def candidates(memory: Memory, goal: Charter) -> list[tuple[EntityId, ...]]:
     return [ids for ids in itertools.product(*choices) if len(set(ids)) == len(ids)]
 
 
+class _Adopted(Intention):
+    """One that its `when` has brought about."""
+
+    __slots__ = ()
+    key: Key
+
+    def grounds(self) -> Reads | None:
+        return self._runtime.adoption.grounds(self.key)
+
+    def ended(self, result: Any, failure: ActionFailed | None) -> None:
+        self._runtime.adoption.ended(self.key, failure, self.head_start)
+
+
 class Adoption:
     __slots__ = ("_chosen_in", "_due", "_goals_met", "_runtime", "achieved", "memos", "polled")
 
@@ -112,7 +125,7 @@ class Adoption:
     def bound(self, key: Key) -> dict[str, Any]:
         return key[0]._bound(key[1])
 
-    def _grounds(self, key: Key) -> Reads | None:
+    def grounds(self, key: Key) -> Reads | None:
         """The beliefs that make `when` true, or None if it is false."""
         when, memory = key[0]._when, self._runtime.memory
         assert when
@@ -133,7 +146,7 @@ class Adoption:
     def _wanted(self, key: Key) -> Reads | None:
         """The grounds for adopting it now, if there are any."""
         goal, memory, player = key[0], self._runtime.memory, self._runtime.player
-        grounds, held = self._grounds(key), self._runtime.intentions.held.get(key)
+        grounds, held = self.grounds(key), self._runtime.intentions.held.get(key)
         bound = {"me": memory.me, **self.bound(key)}
         if grounds is None:
             if goal._every is None and not goal._once:
@@ -181,14 +194,7 @@ class Adoption:
         self._runtime.intentions.end(intention, failure=ActionFailed("it is no longer wanted", code=DROPPED))
 
     def adopt(self, key: Key) -> Intention:
-        intention: Intention = Intention(
-            self._runtime,
-            key,
-            key[0],
-            self.bound(key),
-            lambda: self._grounds(key),
-            lambda _, failure: self._ended(key, failure, intention.head_start),
-        )
+        intention = _Adopted(self._runtime, key, key[0], self.bound(key))
         self._runtime.intentions.adopt(intention)
         return intention
 
@@ -197,7 +203,7 @@ class Adoption:
         if key[0]._every is not None:
             self._runtime.scheduler.at(time + key[0]._every, lambda: self._allow(key))
 
-    def _ended(self, key: Key, failure: ActionFailed | None, head_start: float) -> None:
+    def ended(self, key: Key, failure: ActionFailed | None, head_start: float) -> None:
         goal, runtime = key[0], self._runtime
         if failure is None:
             if runtime.player:
@@ -206,7 +212,7 @@ class Adoption:
                 self._allow(key)
             elif goal._every is not None:
                 self.note_achieved(key, runtime.memory.now - head_start)
-            elif all(map(runtime.memory.present, key[1])) and (goal._once or self._grounds(key) is not None):
+            elif all(map(runtime.memory.present, key[1])) and (goal._once or self.grounds(key) is not None):
                 self.achieved[key] = runtime.memory.now
         self.choose_again(goal)
 

@@ -52,7 +52,7 @@ def with_beliefs(memory: Memory, parameters: tuple[Parameter, ...], bound: Mappi
 
 def for_condition(condition: Expression, bound: Mapping[str, Any]) -> Mapping[str, Any]:
     """A condition in text reads entities by id. A callable gets a belief as it was passed."""
-    if condition.opaque:
+    if condition.opaque or Belief not in map(type, bound.values()):
         return bound
     return {name: value.id if isinstance(value, Belief) else value for name, value in bound.items()}
 

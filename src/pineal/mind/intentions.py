@@ -22,10 +22,12 @@ _FIRST_REST, _LONGEST_REST = 0.5, 8.0
 
 
 class Intention:
-    """A top-level goal. `grounds` says whether it is still wanted, by returning the beliefs that it rests on."""
+    """A top-level goal. `grounds` and `ended` are given as functions, or overridden."""
 
     __slots__ = (
+        "_ended",
         "_formula",
+        "_grounds",
         "_names",
         "_own_priority",
         "_ranked_in",
@@ -34,10 +36,8 @@ class Intention:
         "background",
         "began",
         "borrows_from",
-        "ended",
         "failed_in",
         "given",
-        "grounds",
         "joint",
         "key",
         "order",
@@ -58,15 +58,14 @@ class Intention:
         key: Hashable,
         goal: Goal,
         bound: Mapping[str, Any],
-        grounds: Callable[[], Reads | None],
-        ended: Callable[[Any, ActionFailed | None], object],
+        grounds: Callable[[], Reads | None] = dict,
+        ended: Callable[[Any, ActionFailed | None], object] = unheard,
         *,
         asked_by: EntityId | None = None,
         priority: tuple[Expression, Mapping[str, Any]] | None = None,
     ) -> None:
         self.key = key
-        self.grounds = grounds
-        self.ended = ended
+        self._grounds, self._ended = grounds, ended
         self.asked_by = asked_by
         self.origin = goal._objective.origin if goal._objective else None
         self.since = runtime.memory.now
@@ -91,6 +90,14 @@ class Intention:
         triggers = Triggers([self._formula]) if priority else goal._ranking
         mentioned = arguments.mentioned(self._names, triggers.subjects)
         self.watch = None if triggers.constant else runtime.watches.add(triggers, mentioned, self._outdate)
+
+    def grounds(self) -> Reads | None:
+        """The beliefs that it rests on, or None if it is no longer wanted."""
+        return self._grounds()
+
+    def ended(self, result: Any, failure: ActionFailed | None) -> None:
+        ended, self._ended = self._ended, unheard
+        ended(result, failure)
 
     def _tried(self, result: Any, failure: ActionFailed | None) -> None:
         self._runtime.intentions.tried(self, result, failure)
@@ -149,7 +156,7 @@ class Intentions:
         self._runtime.watches.remove(intention.watch)
         intention.ended(result, failure)
         intention.pursuit.detach()
-        intention.ended, intention.watch = unheard, None
+        intention.watch = None
 
     def tried(self, intention: Intention, result: Any, failure: ActionFailed | None) -> None:
         closed = failure is None or (failure.code == DROPPED and failure is not intention.pursuit.failure)

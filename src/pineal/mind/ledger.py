@@ -2,7 +2,7 @@
 
 import inspect
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -91,15 +91,28 @@ class Ledger:
     __slots__ = ("_detoured", "_ended_this_try", "_live", "blocks", "brains", "leftovers", "plans", "progress", "spent")
 
     def __init__(self) -> None:
-        self.progress: dict[str, dict[Any, Any]] = {}  # These four by goal instance.
+        self.progress: dict[str, dict[Any, Any]] = NOTHING  # These four by goal instance.
         self.brains: dict[str, dict[str, Callable[[], Any]]] = NOTHING  # By name: what gives each one's place as data.
-        self.blocks: dict[str, Block] = {}
+        self.blocks: dict[str, Block] = NOTHING
         self.spent: dict[str, tuple[str, Block]] = NOTHING  # With its callers' progress when it ended.
-        self.plans: dict[str, str] = {}  # The plan that each was on when it was saved.
-        self.leftovers: list[tuple[str, Step]] = []  # Under way when it was saved, and not yet asked for again.
+        self.plans: dict[str, str] = NOTHING  # The plan that each was on when it was saved.
+        self.leftovers: Sequence[tuple[str, Step]] = ()  # Under way when it was saved, and not yet asked for again.
         self._detoured = False  # The plan has started a new action since the load.
         self._live: list[tuple[str, Any, Step]] = []  # With its kind and its detail.
         self._ended_this_try: dict[str, None] = NOTHING
+
+    def progress_of(self, key: str) -> dict[Any, Any]:
+        self.progress = self.progress or {}
+        return self.progress.setdefault(key, {})
+
+    def block_of(self, key: str) -> Block:
+        if key not in self.blocks:
+            self.blocks = self.blocks or {}
+            self.blocks[key] = Block()
+        return self.blocks[key]
+
+    def take_plan(self, key: str) -> str | None:
+        return self.plans.pop(key, None) if self.plans else None
 
     def under_way(self, now: float) -> list[tuple[str, Step]]:
         live = [(_name(kind, detail), step) for kind, detail, step in self._live]
@@ -121,7 +134,7 @@ class Ledger:
         name = _name(kind, detail) if self.leftovers else None
         for entry in self.leftovers:
             if entry[0] == name and not entry[1].void:
-                self.leftovers.remove(entry)
+                self._take_leftover(entry)
                 self._live.append((kind, detail, entry[1]))
                 return Slot(entry[1], lambda step: self._note(kind, detail, step))
         return Slot(None, lambda step: self._note(kind, detail, step))
@@ -154,15 +167,18 @@ class Ledger:
 
     def drop_leftovers(self, which: Callable[[Step], bool] = lambda _: True) -> None:
         for entry in [entry for entry in self.leftovers if which(entry[1])]:
-            self.leftovers.remove(entry)
+            self._take_leftover(entry)
             entry[1].drop()
+
+    def _take_leftover(self, entry: tuple[str, Step]) -> None:
+        self.leftovers = [each for each in self.leftovers if each is not entry]
 
     def begin_try(self) -> None:
         self._ended_this_try = NOTHING
 
     def halt(self) -> None:
         self.drop_leftovers()
-        self.plans.clear()
+        self.plans = NOTHING
         self._live.clear()
         for step in self._open_steps():
             if isinstance(step, Doing):
@@ -181,18 +197,20 @@ class Ledger:
         if key in self.spent:
             progress, block = self.spent.pop(key)
             if key not in self._ended_this_try and progress == callers():
+                self.blocks = self.blocks or {}
                 self.blocks[key] = block
 
     def forget(self, key: str) -> Block | None:
         """Drop all that a goal instance has kept, and return its `once` blocks."""
-        self.progress.pop(key, None)
+        if self.progress:
+            self.progress.pop(key, None)
         if self.brains:  # With what the leaves of its brains kept when it was pre-empted.
             self.brains.pop(key, None)
             for leaf in [
                 each for each in {**self.progress, **self.blocks, **self.brains} if each.startswith(f"{key}>")
             ]:
                 self.forget(leaf)
-        if block := self.blocks.pop(key, None):
+        if block := self.blocks.pop(key, None) if self.blocks else None:
             for step in block.open_steps():
                 step.drop()
         return block

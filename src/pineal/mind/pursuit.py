@@ -1,6 +1,6 @@
 """One agent's pursuit of one goal: its plans tried in turn, while `done` and `drop` are watched."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pineal.contract.conditions import Expression, Memo
@@ -80,8 +80,8 @@ class Pursuit:
         self._ended = ended
         self.goal = goal
         self.bound = {"me": runtime.id, **bound}
-        self.entities: list[EntityId] = list(arguments.entities(goal._parameters, bound).values())
-        self.arguments = arguments.with_beliefs(runtime.memory, goal._parameters, bound)
+        self.entities: tuple[EntityId, ...] = tuple(arguments.entities(goal._parameters, bound).values())
+        self.arguments = arguments.with_beliefs(runtime.memory, goal._parameters, bound) if bound else NOTHING
         self.text = goal._describe(self.arguments)
         self.parent = parent
         self._root: Pursuit | None = parent.root if parent else None
@@ -107,9 +107,9 @@ class Pursuit:
         self.key = goal._instance(bound) if parent else ""  # Its name in the ledger.
         self.ledger: Ledger = parent.ledger if parent else Ledger()
         self.block: Block | None = parent.block if parent else None  # The innermost `once` that it is in.
-        self._untried: list[Plan] = []
-        self._done_memo: Memo | None = {} if goal._done else None
-        self._drop_memo: Memo | None = {} if goal._drop else None
+        self._untried: Sequence[Plan] = ()
+        self._done_memo: Memo | None = {} if goal._done and goal._done.remembers else None
+        self._drop_memo: Memo | None = {} if goal._drop and goal._drop.remembers else None
         ends = goal._done or goal._drop or self.entities
         watched = [*arguments.mentioned(self.bound, goal._endings.subjects), *self.entities]
         self._watch = runtime.watches.add(goal._endings, watched, self.check) if ends else None
@@ -143,7 +143,7 @@ class Pursuit:
     @property
     def progress(self) -> dict[Any, Any]:
         """Kept on the root, so that a sub-goal finds it again when its caller is re-entered."""
-        return self.ledger.progress.setdefault(self.key, {})
+        return self.ledger.progress_of(self.key)
 
     def _callers(self) -> str:
         kept = [(caller.serial, self.ledger.progress.get(caller.key) or None) for caller in self.callers()]
@@ -154,7 +154,7 @@ class Pursuit:
 
     async def once(self, key: str, body: Callable[[], Any]) -> Any:
         await ready()  # Even one that has finished takes a turn, so that a loop round it cannot hang the game.
-        return await self._within((self.block or self.ledger.blocks.setdefault(self.key, Block())).inner(key), body)
+        return await self._within((self.block or self.ledger.block_of(self.key)).inner(key), body)
 
     async def _within(self, block: Block, body: Callable[[], Any]) -> Any:
         outer, self.block = self.block, block
@@ -214,11 +214,11 @@ class Pursuit:
         self.evidence = evidence
         self.notes = (self.motive,) if self.motive else ()
         self.reads, self.proposed, self.lending = {}, False, False
-        self._untried = list(self.goal._plans)
+        self._untried = tuple(self.goal._plans)
         if self.parent is None:
             self.ledger.begin_try()
         # After a load, the plans that had already failed are not tried again. A `once` replays them instead.
-        names, resumed = [plan.name for plan in self._untried], self.ledger.plans.pop(self.key, None)
+        names, resumed = [plan.name for plan in self._untried], self.ledger.take_plan(self.key)
         if resumed in names and self.block is None:
             self._untried = self._untried[names.index(resumed) :]
             self._begin(self._untried[0])
@@ -323,13 +323,13 @@ class Pursuit:
             self._begin(plan)
 
     def _begin(self, plan: Plan) -> None:
-        self._untried.remove(plan)
-        self.plan = plan
-        task = self.task = self._runtime.scheduler.spawn(self._follow(plan), self)
-        task.result.then(lambda: self._plan_ended(task))
+        place = self._untried.index(plan)
+        self._untried = (*self._untried[:place], *self._untried[place + 1 :])
+        self.plan, self.task = plan, self._runtime.scheduler.spawn(self)
 
-    async def _follow(self, plan: Plan) -> Any:
-        return await plan.function(self._runtime.agent, *self.arguments.values())
+    def open_task(self) -> Coroutine[Any, Any, Any]:
+        assert self.plan
+        return self.plan.function(self._runtime.agent, *self.arguments.values())
 
     def _applies(self, plan: Plan) -> bool:
         if plan.when is None:
@@ -339,12 +339,12 @@ class Pursuit:
         self.rests_on(reads)
         return applies
 
-    def _plan_ended(self, task: Task) -> None:
+    def task_ended(self, result: Any, error: Exception | None) -> None:
         self.task = None
-        error = task.result.error or self._shortfall()
+        error = error or self._shortfall()
         if error is None:
             self._hand_on()
-            self._achieve(task.result.value)
+            self._achieve(result)
             return
         if (
             isinstance(error, ActionFailed)

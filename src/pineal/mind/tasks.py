@@ -4,16 +4,17 @@ import functools
 import heapq
 import inspect
 import math
-from collections.abc import Callable, Coroutine, Generator
+import types
+from collections.abc import Awaitable, Callable, Coroutine, Generator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from pineal.contract.values import EPSILON
 from pineal.mind.foreign import ForeignAwait, explained
 
 _MOST_TURNS = 1000  # Per task and step. A plan whose awaits are all ready at once must not hang the game.
 _FEW_TIMERS = 64
-_NONE: list[Any] = []  # Stands for each empty list, and is never added to: thousands of idle agents have three.
+_NONE: list[Any] = []  # Stands for each empty list, and is never added to: thousands of idle agents have two.
 
 
 class Cancelled(BaseException):
@@ -84,6 +85,35 @@ def ready(error: Exception | None = None) -> Future:
 LAST_WORDS = ready()
 
 
+class Wait(Future):
+    """A future of one task's own, which it awaits through `Scheduler.hold`."""
+
+    __slots__ = ()
+
+    def time_out(self, late: str, seconds: float) -> None:
+        self.settle(error=TimeoutError(f"{late} within {seconds:g} s"))
+
+    def close(self) -> None:
+        """The task waits no longer, for whatever reason."""
+
+
+class _Gate(Wait):
+    """Follows a future that may last, so that a wait which is given up leaves nothing behind on that."""
+
+    __slots__ = ("_future",)
+
+    def __init__(self, future: Future) -> None:
+        super().__init__()
+        self._future = future
+        future.then(self._open)
+
+    def _open(self) -> None:
+        self.settle(self._future.value, self._future.error)
+
+    def close(self) -> None:
+        self._future.discard(self._open)
+
+
 class Timer:
     __slots__ = ("callback", "time")
 
@@ -95,26 +125,35 @@ class Timer:
         self.callback = None
 
 
-class Task:
-    __slots__ = ("_scheduler", "cancelled", "coroutine", "over", "owner", "result", "strayed", "turns", "waiting")
+class Owner(Protocol):
+    """What a task runs for."""
 
-    def __init__(self, scheduler: "Scheduler", coroutine: Coroutine[Any, Any, Any], owner: Any) -> None:
+    def open_task(self) -> Coroutine[Any, Any, Any]:
+        """Called in the task's first turn."""
+
+    def task_ended(self, result: Any, error: Exception | None) -> None:
+        """Not called for a task that is cancelled."""
+
+
+class Task:
+    __slots__ = ("_scheduler", "cancelled", "coroutine", "over", "owner", "step", "strayed", "turns", "waiting")
+
+    def __init__(self, scheduler: "Scheduler", owner: Owner) -> None:
         self._scheduler = scheduler
-        self.coroutine = coroutine
-        self.owner = owner
-        self.result = Future()  # Left unsettled if it is cancelled.
+        self.coroutine: Coroutine[Any, Any, Any] | None = None
+        self.owner: Any = owner
         self.waiting: str | None = None  # In words, for `why`.
         self.cancelled = False
         self.over = False
         self.strayed = False  # It has awaited something that is not Pineal's, and is yet to be told.
-        self.turns = 0
+        self.step = self.turns = 0  # The latest step in which it ran, and the turns that it took then.
 
     def resume(self) -> None:
         self._scheduler.resume(self)
 
 
 class Scheduler:
-    __slots__ = ("_made", "_now", "_ready", "_room", "_timers", "_turned", "current", "ran")
+    __slots__ = ("_made", "_now", "_ready", "_room", "_step", "_timers", "current", "ran")
 
     def __init__(self, now: Now) -> None:
         self.current: Task | None = None
@@ -124,7 +163,7 @@ class Scheduler:
         self._timers: list[tuple[float, int, Timer]] = _NONE
         self._made = 0
         self._room = _FEW_TIMERS
-        self._turned: list[Task] = _NONE
+        self._step = 0
 
     def at(self, time: float, callback: Callable[[], object]) -> Timer:
         """Call back in the first later step whose time is at least `time`."""
@@ -148,16 +187,14 @@ class Scheduler:
 
     def begin_step(self) -> list[Timer]:
         """The timers that are due. The caller fires them, once it has dealt with the step's news."""
-        for task in self._turned:
-            task.turns = 0
-        self._turned = _NONE
+        self._step += 1
         due = []
         while self._timers and self._timers[0][0] <= self._now.time + EPSILON:
             due.append(heapq.heappop(self._timers)[2])
         return due
 
-    def spawn(self, coroutine: Coroutine[Any, Any, Any], owner: Any) -> Task:
-        task = Task(self, coroutine, owner)
+    def spawn(self, owner: Owner) -> Task:
+        task = Task(self, owner)
         self.resume(task)
         return task
 
@@ -177,12 +214,10 @@ class Scheduler:
 
     def _turn(self, task: Task) -> None:
         self.current, self.ran = task, True
-        if task.turns == 0:
-            self._turned = self._turned or []
-            self._turned.append(task)
-        task.turns += 1
+        task.step, task.turns = self._step, task.turns + 1 if task.step == self._step else 1
         try:
-            awaited = task.coroutine.throw(ForeignAwait()) if task.strayed else task.coroutine.send(None)
+            coroutine = task.coroutine = task.coroutine or task.owner.open_task()
+            awaited = coroutine.throw(ForeignAwait()) if task.strayed else coroutine.send(None)
         except StopIteration as stop:
             outcome: tuple[Any, Exception | None] = stop.value, None
         except (KeyboardInterrupt, SystemExit):
@@ -201,21 +236,22 @@ class Scheduler:
         finally:
             self.current = None
         task.over = True
-        if self._turned and self._turned[-1] is task:
-            self._turned.pop()
-        task.result.settle(*outcome)
+        task.owner.task_ended(*outcome)
 
     def cancel(self, task: Task) -> Exception | None:
         """Unwind a task now: each await in it raises at once. Returns what it raised instead, if anything."""
+        coroutine = task.coroutine
         # When a world is discarded unclosed, Python closes its plans in any order.
-        if task.over or inspect.getcoroutinestate(task.coroutine) == inspect.CORO_CLOSED:
+        if task.over or (coroutine and inspect.getcoroutinestate(coroutine) == inspect.CORO_CLOSED):
             return None
         task.cancelled = task.over = self.ran = True
+        if coroutine is None:
+            return None
         outer, self.current = self.current, task
         try:
             awaited = None
             for _ in range(_MOST_TURNS):
-                awaited = task.coroutine.send(None) if awaited is LAST_WORDS else task.coroutine.throw(Cancelled())
+                awaited = coroutine.send(None) if awaited is LAST_WORDS else coroutine.throw(Cancelled())
         except (Cancelled, StopIteration):
             return None
         except (KeyboardInterrupt, SystemExit):
@@ -226,24 +262,26 @@ class Scheduler:
             self.current = outer
         return RuntimeError("it goes on after being cancelled; catch Exception, not BaseException or everything")
 
-    async def wait(self, future: Future, words: str | None, timeout: float | None = None, late: str = "") -> Any:
+    def wait(self, future: Future, words: str | None, timeout: float | None = None, late: str = "") -> Awaitable[Any]:
         """Await a future on behalf of the running task, which `why` then describes as `words`."""
-        # Through a gate, so that a wait that is given up leaves nothing behind on a future that lasts.
-        task, gate, timer = self.current, Future(), None
+        return self.hold(_Gate(future), words, timeout, late)
 
-        def open_gate() -> None:
-            gate.settle(future.value, future.error)
-
-        future.then(open_gate)
-        if timeout is not None and not gate.done:
-            timer = self.after(timeout, lambda: gate.settle(error=TimeoutError(f"{late} within {timeout:g} s")))
+    @types.coroutine
+    def hold(self, wait: Wait, words: str | None, timeout: float | None, late: str) -> Generator[Future, None, Any]:
+        """The same for a Wait, which it closes. Thousands of plans stand here, so it has no closure or inner frame."""
+        task, timer = self.current, None
+        if timeout is not None and not wait.done:
+            timer = self.after(timeout, functools.partial(wait.time_out, late, timeout))
         if task:
             task.waiting = words
         try:
-            return await gate
+            yield wait
+            if wait.error:
+                raise wait.error
+            return wait.value
         finally:
-            gate.error = None  # Its traceback holds this frame, and so the two would be a cycle.
-            future.discard(open_gate)
+            wait.error = None  # Its traceback holds this frame, and so the two would be a cycle.
+            wait.close()
             if timer:
                 timer.cancel()
             if task:

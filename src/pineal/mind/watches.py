@@ -1,6 +1,5 @@
 """Decides which conditions are worth evaluating again, so that a quiet agent costs nothing."""
 
-import functools
 from collections.abc import Callable, Collection, Iterable, Iterator
 
 from pineal.contract.conditions import Expression
@@ -22,12 +21,6 @@ class Triggers:
         self.indirect = any(expression.indirect for expression in given)
         self.opaque = any(expression.opaque for expression in given)
         self.props = {EXISTS, *props}.union(*(expression.props for expression in given))
-
-    @staticmethod
-    @functools.lru_cache(maxsize=1024)
-    def of_text(expression: Expression) -> "Triggers":
-        """All who wait for the same share one."""
-        return Triggers([expression])
 
     def touched(self, changes: Changes) -> list[EntityId]:
         return [
