@@ -102,6 +102,10 @@ def test_csharp_gives_every_order(play):
     assert play("Turns")["done"] == [1, 2, 3, 4]
 
 
+def test_csharp_handler_goes_on_only_in_the_turns_of_the_agent_that_began_it(play):
+    assert play("CommandersTurns")["resumed"] == ["boss", "boss"]
+
+
 def test_csharp_mirrors_entities_as_they_come_move_and_go(play):
     assert [view[3] for view in play("Entities")["view"]] == [["bob", "near"], ["bob", "far"], ["bob", "near"]]
     assert play("Rounded")["pos"] == [[9, 1]]

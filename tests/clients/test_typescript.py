@@ -146,6 +146,10 @@ def test_typescript_gives_orders_and_names_mistakes(play):
         assert words in notes[name][0]
 
 
+def test_typescript_handler_goes_on_only_in_the_turns_of_the_agent_that_began_it(play):
+    assert play("turns")["resumed"] == ["boss", "boss"]
+
+
 def test_typescript_game_may_move_and_see_for_itself(play):
     notes = play("own")
     assert (notes["view"][0][2], notes["x"]) == (["bob", "beyond"], [2.5, 3.5, 4.5, 5.5, 6.5])

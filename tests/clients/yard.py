@@ -23,3 +23,8 @@ async def read_out(me, crate: Annotated[Any, "Crate"]):
 async def count(me, last: int):
     for number in range(1, last + 1):
         await me.do("work", str(number))
+
+
+@hand.goal("set {worker} to work")
+async def set_to_work(me, worker: Annotated[Any, "Worker"]):
+    await me.do("work", "on", body=worker)

@@ -9,6 +9,7 @@ classes:
     speed: 2
   Crate:
     properties: {label: str, open: bool, weight: float}
+  Foreman: {placeless: true, commands: it == 'ann'}
 
 events:
   Bang:

@@ -112,6 +112,24 @@ const scenarios: Record<string, (argument?: string) => Promise<unknown>> = {
       { onSpeech: ({ text }) => note("said", text) },
     ),
 
+  turns() {
+    let turn = "";
+    function* work(): Lasting {
+      for (;;) {
+        yield;
+        note("resumed", turn);
+      }
+    }
+    return yard(
+      async (engine) => {
+        engine.add({ id: "boss" }, "Foreman", { mind: "hand" });
+        engine.adopt("boss", "set_to_work", "ann");
+        for (turn of ["boss", "bob", "bob", "boss", "bob", "boss"]) await engine.turn(turn);
+      },
+      { actions: { work } },
+    );
+  },
+
   own() {
     function* goto(me: Worker, { place: [x] }: { place: [number] }): Lasting {
       while (me.x < x) note("x", (me.x += Math.round(10 * (yield))));

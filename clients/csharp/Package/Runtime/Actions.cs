@@ -21,7 +21,7 @@ namespace Pineal
         /// <summary>Counts the calls of Update.</summary>
         public long Frame { get; set; }
 
-        public void Start(Value started)
+        public void Start(Value started, string? turn)
         {
             var (id, name) = (started["id"], started["action"].AsString());
             if (!Handlers.TryGetValue(name, out var handler))
@@ -32,7 +32,8 @@ namespace Pineal
             {
                 _step.Add("endings", Running.Failure(id, "removed", "its body has left the game"));
             }
-            else if (new Running(started, agent, handler, _mirror, _warnings) is var running && Resume(running, 0))
+            else if (new Running(started, agent, turn, handler, _mirror, _warnings) is var running
+                && Resume(running, 0))
             {
                 _running.Add(running);
             }
@@ -49,8 +50,7 @@ namespace Pineal
                 {
                     Stop(running);  // The world ends it, on hearing of the removal.
                 }
-                else if (running.Frame == Frame || (turn is not null && turn != running.Act.Agent.Id)
-                    || Resume(running, dt))
+                else if (running.Frame == Frame || (turn is not null && turn != running.Owner) || Resume(running, dt))
                 {
                     _running[kept++] = running;
                 }

@@ -33,6 +33,7 @@ namespace Pineal
         private readonly Sight _sight;
         private readonly Actions _actions;
         private bool _unanswered, _busy, _disposed;
+        private string? _turn;  // Whose the latest step was.
 
         /// <summary>It connects at the first Update, Poll or Wait.</summary>
         /// <param name="url">If null or empty, PINEAL_URL, or else ws://127.0.0.1:7463/.</param>
@@ -179,7 +180,7 @@ namespace Pineal
                 _mirror.Read();
                 _sight.Read(_mirror.All);
                 _link.Send(turn is null ? _step.Take() : _step.TakeTurn(turn, dt));
-                _unanswered = true;
+                (_unanswered, _turn) = (true, turn);
             }
             if (errand == Errand.Flush)
             {
@@ -217,7 +218,7 @@ namespace Pineal
             Time = stepped["time"].AsDouble();
             Each(stepped["changed"], _mirror.Write);
             Each(stepped["cancelled"], _actions.Cancel);
-            Each(stepped["actions"], _actions.Start);
+            Each(stepped["actions"], started => _actions.Start(started, _turn));
             Each(stepped["said"], Announce);
             Each(stepped["results"], EndOrder);
             Each(stepped["problems"], Complain);

@@ -14,14 +14,18 @@ namespace Pineal
         private readonly CancellationTokenSource _cancellation = new();
         private readonly Warnings _warnings;
 
-        public Running(Value started, Entity agent, Func<Act, IEnumerator> handler, Mirror mirror, Warnings warnings)
+        public Running(Value started, Entity agent, string? turn, Func<Act, IEnumerator> handler, Mirror mirror,
+            Warnings warnings)
         {
-            (Id, _warnings) = (started["id"], warnings);
+            (Id, Owner, _warnings) = (started["id"], turn ?? agent.Id, warnings);
             Act = new Act(started["action"].AsString(), agent, started["args"], mirror, _cancellation.Token);
             _coroutines.Push(Begin(handler));
         }
 
         public Value Id { get; }
+
+        /// <summary>The agent in whose turns it goes on. For a body that is commanded, that is its commander.</summary>
+        public string Owner { get; }
 
         public Act Act { get; }
 

@@ -18,6 +18,8 @@ export type Lasting<T = void> = Generator<void, T, number>;
 
 interface Running {
   started: Started;
+  /** The agent in whose turns it goes on. For a body that is commanded, that is its commander. */
+  owner: Id;
   abort: AbortController;
   steps?: Lasting<unknown>;
 }
@@ -34,8 +36,8 @@ export class Actions {
     private readonly report: Report,
   ) {}
 
-  start(started: Started): void {
-    const run: Running = { started, abort: new AbortController() };
+  start(started: Started, turn: Id | undefined): void {
+    const run: Running = { started, owner: turn ?? started.agent, abort: new AbortController() };
     this.#running.set(started.id, run);
     this.#attempt(run, () => {
       const args = { ...started.args };
@@ -58,8 +60,11 @@ export class Actions {
     });
   }
 
-  advance(dt: number): void {
-    for (const run of this.#running.values()) if (run.steps) this.#attempt(run, () => this.#resume(run, dt));
+  /** In a turn, time passes only for the agent of that id. */
+  advance(dt: number, turn: Id | undefined): void {
+    for (const run of this.#running.values()) {
+      if (run.steps && (turn === undefined || turn === run.owner)) this.#attempt(run, () => this.#resume(run, dt));
+    }
   }
 
   cancel(id: number): void {

@@ -45,6 +45,7 @@ export class Engine {
   #level: Values | undefined;
   #inFlight: Deferred<void> | undefined;
   #answer: Stepped | undefined;
+  #turn: Id | undefined; // Whose the latest step was.
   #closing: Promise<void> | undefined;
   #busy = false;
   #seq = 0;
@@ -131,17 +132,17 @@ export class Engine {
    * time does not count. Once the session is over it throws a `LinkError`.
    */
   update(dt: number): void {
-    this.#update(dt, {});
+    this.#update(dt);
   }
 
   /** One whole step, for a loop that can wait: it resolves when the server's answer has been carried out. */
   step(dt: number): Promise<void> {
-    return this.#exchange(dt, {});
+    return this.#exchange(dt);
   }
 
   /** As `step`, but only this agent perceives, decides and acts. */
   turn(agent: Entity, dt = 1): Promise<void> {
-    return this.#exchange(dt, { turn: this.#mirror.id(agent) });
+    return this.#exchange(dt, this.#mirror.id(agent));
   }
 
   /** A body acts by the same rules as an agent, as for a player. */
@@ -209,7 +210,7 @@ export class Engine {
     await this.#answered();
     if (!this.#link.over && this.#seq > 0) {
       this.#take();
-      this.#send({});
+      this.#send();
       await this.#answered();
       this.#take();
     }
@@ -217,11 +218,11 @@ export class Engine {
     await this.closed;
   }
 
-  async #exchange(dt: number, more: Values): Promise<void> {
+  async #exchange(dt: number, turn?: Id): Promise<void> {
     while (this.#inFlight) await this.#inFlight.promise;
     if (this.#closing) await this.#closing;
-    if (this.#dt > 0 && "turn" in more) await this.step(0);
-    this.#update(dt, more);
+    if (this.#dt > 0 && turn !== undefined) await this.step(0);
+    this.#update(dt, turn);
     await this.#answered();
     if (this.#link.error) throw this.#link.error;
     this.#take();
@@ -236,15 +237,15 @@ export class Engine {
     this.#inFlight = undefined;
   }
 
-  #update(dt: number, more: Values): void {
+  #update(dt: number, turn?: Id): void {
     amount(dt, "dt, in seconds,");
     if (this.#link.over) throw this.#link.error ?? new LinkError("closed", "the session has ended");
     if (this.#busy) throw new Error("a handler or a listener cannot update the engine");
     if (this.waiting || this.#closing) return;
     this.#take();
-    this.#exclusively(() => this.#actions.advance(dt));
+    this.#exclusively(() => this.#actions.advance(dt, turn));
     this.#dt += dt;
-    if (!this.#inFlight) this.#send(more);
+    if (!this.#inFlight) this.#send(turn);
   }
 
   #exclusively(call: () => void): void {
@@ -264,7 +265,7 @@ export class Engine {
     this.#exclusively(() => {
       for (const { id, values } of answer.changed) this.#mirror.write(id, values);
       for (const id of answer.cancelled) this.#actions.cancel(id);
-      if (!this.#closing) for (const started of answer.actions) this.#actions.start(started);
+      if (!this.#closing) for (const started of answer.actions) this.#actions.start(started, this.#turn);
       for (const speech of answer.said) this.#announce(speech);
     });
     for (const result of answer.results) {
@@ -281,11 +282,13 @@ export class Engine {
     }
   }
 
-  #send(more: Values): void {
+  #send(turn?: Id): void {
     const { lineOfSight } = this.#options;
     this.#inFlight = deferred();
+    this.#turn = turn;
     this.#link.send({
-      ...{ type: "step", seq: ++this.#seq, dt: this.#dt, ...more },
+      ...{ type: "step", seq: ++this.#seq, dt: this.#dt },
+      ...(turn !== undefined && { turn }),
       ...(this.#level && { level: this.#level }),
       ...this.#mirror.changes(),
       ...(lineOfSight && { sight: this.#mirror.sight(lineOfSight) }),

@@ -194,5 +194,29 @@ namespace Scenarios
                 Note("done", done.Count);
             }
         }
+
+        public static void CommandersTurns()
+        {
+            using var yard = new Yard();
+            var turn = "";
+            yard.Bridge.On("work", _ => Work());
+            yard.Bridge.Expose<Version>("Foreman");
+            yard.Bridge.Adopt(yard.Bridge.Add("boss", new Version(), "hand"), "set_to_work", new Value[] { "ann" });
+            yard.Bridge.Wait();
+            foreach (var agent in new[] { "boss", "bob", "bob", "boss", "bob", "boss" })
+            {
+                yard.Bridge.Turn(turn = agent);
+                yard.Bridge.Wait();
+            }
+
+            IEnumerator Work()
+            {
+                while (true)
+                {
+                    yield return null;
+                    Note("resumed", turn);
+                }
+            }
+        }
     }
 }
