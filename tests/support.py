@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 import pineal
-from pineal.games.firefighters import Firefighters
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -60,11 +59,6 @@ def example(name):
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
-
-
-def play(seed, settings):
-    """One run of the firefighters. It lives here so that worker processes can import it."""
-    return Firefighters(seed, **settings).run(strict=True)
 
 
 def command(*args, cwd=ROOT, typed=None, **env):

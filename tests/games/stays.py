@@ -1,15 +1,12 @@
 """A stay in the town, in which a test takes the visitor's part."""
 
-import contextlib
 import random
 from unittest import mock
 
+from games.playing import scripted
+
 from pineal.games.town import Town, land, seasons
 from pineal.games.town.things import Cave, Dragon
-
-
-class _Over(Exception):
-    pass
 
 
 class Stay:
@@ -72,23 +69,9 @@ class _Quiet(random.Random):
 
 def staying(script):
     """At first three of the caves have a dragon each, and all four are equally good."""
-    game, running = Town(1), []
+    game = Town(1)
     game.realm.rng = _Quiet(1)
     game.realm.rng.at_dawn = lambda: bool(game.realm.hours) and not game.realm.now % land.DAY
     game.played = "visitor"
-
-    def steps(world):
-        for wait in script(Stay(game, world)):
-            end = world.time + (wait if isinstance(wait, int | float) else 0)
-            while world.time < end or not getattr(wait, "done", True):
-                yield
-
-    def watch(world):
-        if not world.time:
-            return
-        running[:] = running or [steps(world)]
-        if next(running[0], "over"):
-            raise _Over
-
-    with contextlib.suppress(_Over), mock.patch.object(seasons, "VEINS", (10,) * 4):
-        game.run(strict=True, watch=watch)
+    with mock.patch.object(seasons, "VEINS", (10,) * 4):
+        scripted(game, lambda world: script(Stay(game, world)))

@@ -4,16 +4,13 @@ import itertools
 import math
 
 import pytest
+from games.playing import logged
 from inspector.visits import served
 from playwright.sync_api import expect
 from wiring import chromium
 
 import pineal
 from pineal.games.arena import Arena
-
-
-def watched(game, look, **options):
-    return game.run(strict=True, watch=lambda world: world.time and look(world), **options)
 
 
 def doing(world, bot):
@@ -30,7 +27,7 @@ def test_only_the_bot_that_anticipates_ambushes_and_denies_and_it_uses_its_rules
             words.update(choice.words.rpartition(", ")[2][:6] for choice in world.why(id).choices)
 
     game = Arena(1, blue="plain", matches=2)
-    watched(game, look)
+    logged(game, each_step=look)
     assert done["red"] >= {"ambush", "deny", "collect", "attack", "look"}
     assert done["blue"] >= {"collect", "attack"}
     assert (done["blue"] & {"ambush", "deny", "hunt"}, "by one" in words) == (set(), True)
@@ -47,7 +44,7 @@ def test_a_bot_sees_only_what_is_ahead_and_learns_the_map_by_exploring():
             turn = abs((math.degrees(math.atan2(dy, dx)) - red.facing + 180) % 360 - 180)
             assert math.hypot(dx, dy) <= 32 and (turn <= 75.01 or math.hypot(dx, dy) < 1)
 
-    watched(game, look)
+    logged(game, each_step=look)
     assert known[0] <= 3 < 7 <= known[-1]
 
 
@@ -66,7 +63,7 @@ def test_a_bot_gives_up_an_item_that_a_rival_would_reach_first():
             world.interrupt(blue, 9)
             last[:] = [choice.chosen for choice in world.why(red).choices]
 
-        watched(game, look)
+        logged(game, each_step=look)
         return "get armour 1" in last
 
     assert (heads_for((13.5, 5.5)), heads_for((31.5, 23.5))) == (False, True)
@@ -76,7 +73,7 @@ def test_a_bot_gives_up_an_item_that_a_rival_would_reach_first():
 @pytest.mark.parametrize(("style", "answer"), [("rush", "camp"), ("camp", "flank"), ("flank", "rush")])
 def test_the_duellist_learns_the_answer_to_a_style(style, answer):
     game, chosen = Arena(1, mode="duel", blue=style, matches=14), {}
-    watched(game, lambda world: chosen.update({len(game.results): world.why("red").choices[0].chosen}))
+    logged(game, each_step=lambda world: chosen.update({len(game.results): world.why("red").choices[0].chosen}))
     assert [chosen[match] for match in range(10, 14)].count(answer) >= 3
     assert game.results[8:].count(1) >= 4
 
@@ -99,7 +96,7 @@ def test_tanks_that_talk_have_one_guard_and_do_not_run_for_one_item():
             guards.extend([operators.count("guard the flag")] * (side == "red" and world.time > 2))
             verbs.update(operators)
 
-    watched(game, look)
+    logged(game, each_step=look)
     assert (1 in guards, verbs >= {"take cover", "fetch the flag", "carry the flag home"}) == (True, True)
     # A guard that comes back to life and its relief take a report or two to settle which stays.
     assert all(len(list(steps)) <= 10 for count, steps in itertools.groupby(guards) if count > 1)
@@ -115,7 +112,7 @@ def test_a_players_body_takes_what_it_walks_to_and_shoots_back():
             world.request("red", "goto", game.items["shotgun 1"].pos)
         lines.append(game.status(world))
 
-    watched(game, look)
+    logged(game, each_step=look)
     assert any(line.startswith("Health 100, armour 0, shotgun (12). Red 0, blue 0; 2") for line in lines)
     assert game.bots["blue"].health < 100
 
@@ -148,7 +145,7 @@ def test_it_plays_on_a_level_of_the_users_own(mode):
     rows = ["#" * 25, *["#.......#.......#.......#"] * 3, "#.......................#"]
     game = Arena.on(pineal.Level.from_text("\n".join(rows + rows[-2::-1])), mode=mode, length=25)
     lowest = []
-    watched(game, lambda world: lowest.append(min(bot.health for bot in game.bots.values())))
+    logged(game, each_step=lambda world: lowest.append(min(bot.health for bot in game.bots.values())))
     assert min(lowest) < 100
 
 

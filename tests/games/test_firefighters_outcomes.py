@@ -4,7 +4,8 @@ import itertools
 import json
 
 import pytest
-from support import command, play
+from games.playing import play
+from support import command
 
 pytestmark = pytest.mark.slow
 

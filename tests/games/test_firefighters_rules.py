@@ -2,23 +2,9 @@ import itertools
 import math
 
 import pytest
+from games.playing import logged
 
 from pineal.games.firefighters import Firefighters
-
-
-def watched(game, seconds=None, each_step=lambda world: None):
-    """Play a game, and return its world and everything that happened in it."""
-    worlds, log = [], []
-
-    def watch(world):
-        if not worlds:
-            worlds.append(world)
-            world.listen(log.append)
-        elif world.time:
-            each_step(world)
-
-    game.run(seconds=seconds, strict=True, watch=watch)
-    return worlds[0], log
 
 
 def done(log, *actions):
@@ -44,7 +30,7 @@ class SprayerFirst(Firefighters):
 def test_a_rescue_overrides_an_order_and_the_sprayer_says_so():
     game = SprayerFirst()
     refusals = []
-    world, log = watched(game, each_step=lambda world: refusals.append((world.time, world.why_not("bob", "put_out"))))
+    _, world, log = logged(game, each_step=lambda world: refusals.append((world.time, world.why_not("bob", "put_out"))))
     lift, spray = done(log, "lift")[0], done(log, "spray")[0]
     lifts = [h for h in log if h.kind == "started" and (h.who, h.data["action"]) == ("bob", "lift")]
     assert (lift.who, lift.data["args"]) == ("bob", ("vera",))
@@ -68,7 +54,7 @@ def test_the_commander_is_told_why_its_order_waits():
     game.crew[1].burnt = True  # Slow enough to be still carrying when the commander asks.
     for room in game.blaze.rooms.values():
         room.oxygen = 1.0  # So that no backdraft has it ducking then.
-    _, log = watched(game, seconds=20)
+    _, _, log = logged(game, seconds=20)
     heard = [h.data for h in log if h.kind == "heard" and h.who == "chief" and not h.data["overheard"]]
     answers = [data["content"] for data in heard if data["protocol"] == "ask"]
     assert answers == ["I have to rescue vera first, and your order comes after that."]
@@ -80,7 +66,9 @@ def test_only_the_opener_of_the_door_gets_the_backdraft_message():
     for seed in (1, 2, 3, 4):
         game = Firefighters(seed)
         places = {}
-        world, log = watched(game, None, lambda w, g=game, p=places: p.update({w.time: {m.id: m.pos for m in g.crew}}))
+        _, world, log = logged(
+            game, None, lambda w, g=game, p=places: p.update({w.time: {m.id: m.pos for m in g.crew}})
+        )
         if not (blast := next((h for h in log if h.kind == "event" and h.data["class"] == "Backdraft"), None)):
             continue
         doorway = blast.data["values"]["pos"]
@@ -106,7 +94,7 @@ def test_whoever_knows_the_house_best_goes_in():
     chosen = set()
     for seed in range(1, 9):
         game = Firefighters(seed)
-        _, log = watched(game, seconds=8)
+        _, _, log = logged(game, seconds=8)
         known = {
             h.who: h.data["content"]
             for h in log
@@ -121,7 +109,7 @@ def test_whoever_knows_the_house_best_goes_in():
 
 @pytest.mark.parametrize(("settings", "swaps"), [({}, 1), ({"swapped": False}, 0), ({"talk": False}, 0)])
 def test_tools_are_swapped_once_and_only_by_talking(settings, swaps):
-    _, log = watched(Firefighters(2, **settings), seconds=10)
+    _, _, log = logged(Firefighters(2, **settings), seconds=10)
     assert len(done(log, "swap")) == 2 * swaps  # Each partner gets an ending.
     assert any(h.kind == "heard" for h in log) == settings.get("talk", True)
 
@@ -162,7 +150,7 @@ def test_a_victim_left_inside_dies_and_that_is_failure():
 def test_the_police_move_bystanders_back():
     game = Firefighters(1, talk=True)
     game.bystanders[1].pos = (8.5, 11.5)
-    watched(game, seconds=10)
+    logged(game, seconds=10)
     assert game.bystanders[1].pos[0] < 3
 
 

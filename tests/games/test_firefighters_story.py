@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 from games.oracle import CREW, ORDER, judge
-from support import command, happenings
+from games.playing import logged
+from support import command
 
 import pineal
 from pineal.games import firefighters
@@ -18,16 +19,6 @@ def edited(folder, old, new):
     assert STORY.count(old) == 1
     (folder / "story.yaml").write_text(STORY.replace(old, new), encoding="utf-8")
     return type("Edited", (Firefighters,), {"organisation": pineal.Organisation.load(folder / "story.yaml")})
-
-
-def played(game, seconds=None):
-    seen = []
-    result = game.run(
-        seconds=seconds,
-        strict=True,
-        watch=lambda world: seen or seen.extend([world, happenings(world, "started", "scene", "overdue")]),
-    )
-    return result, *seen
 
 
 @pytest.mark.slow
@@ -80,17 +71,17 @@ def test_the_oracle_faults_a_story_with_a_safeguard_taken_out(tmp_path, old, new
 def test_the_minds_do_nothing_that_the_story_does_not_hand_out():
     game = Firefighters(1)
     game.organisation = pineal.Organisation("nothing", scenes={"wait": {"results": False}})
-    assert [happening.kind for happening in played(game, 10)[2]] == ["scene"]
+    assert [h.kind for h in logged(game, 10)[2] if h.kind in ("started", "scene")] == ["scene"]
 
 
 @pytest.mark.slow
 def test_the_scenes_split_and_join_and_why_cites_role_scene_and_norm():
-    result, world, log = played(Firefighters(4))
+    result, world, log = logged(Firefighters(4))
     begun = {h.data["scene"]: h.time for h in log if h.kind == "scene" and h.data["begins"]}
     assert list(begun) == ["alarm", "assess", "rescue", "extinguish", "debrief"]
     assert begun["rescue"] == begun["extinguish"]
     assert begun["debrief"] == max(world.story.reached["all treated"], world.story.reached["fire out"])
-    treat = next(h for h in log if h.data.get("action") == "treat")
+    treat = next(h for h in log if h.kind == "started" and h.data["action"] == "treat")
     origin = 'to keep the norm "prompt first aid", as medic, in the scene "rescue"'
     assert origin in str(world.why(treat.who, at=treat.time))
     assert (result.outcome, result.measures["norms_broken"]) == ("success", 0)
@@ -107,7 +98,7 @@ def test_only_one_who_disobeys_opens_a_hot_door_with_no_water_at_hand_and_is_mar
                     member.pos, member.pace = (4.5, 3.5), 0
 
     game = HotHall(2, disobeys=disobeys)
-    result, world, _ = played(game, 12)
+    result, world, _ = logged(game, 12)
     assert bool(game.blaze.doors[0].angle) == opens
     assert result.measures["norms_broken"] == game.crew[0].black_marks
     assert {(h.who, h.data["norm"]) for h in world.story.violations} == ({("ann", "hot doors")} if opens else set())
@@ -117,7 +108,7 @@ def test_only_one_who_disobeys_opens_a_hot_door_with_no_water_at_hand_and_is_mar
 @pytest.mark.slow
 def test_a_medic_who_idles_is_late_and_must_treat_the_victim_all_the_same():
     game = Firefighters(4, disobeys="dee")
-    _, world, _ = played(game, 45)
+    _, world, _ = logged(game, 45)
     late = world.story.violations[0]
     assert str(late) == 'dee, as medic, breaks the norm "prompt first aid" since it did not treat yann within 8 s'
     assert game.victims[2].treated
@@ -139,7 +130,7 @@ def test_when_the_rescue_is_overdue_the_rescuer_is_only_told_where_the_victims_l
 
 
 def test_with_no_talk_the_story_stays_in_the_assessment_and_says_why():
-    result, world, _ = played(Firefighters(1, talk=False), 15)
+    result, world, _ = logged(Firefighters(1, talk=False), 15)
     assert result.measures["scene"] == "assess"
     assert "The landmark \"equipped\" is next: it needs opener.tool == 'axe'" in str(world.story)
 

@@ -1,6 +1,5 @@
-import contextlib
-
 import pytest
+from games.playing import logged, scripted
 from support import command
 
 import pineal
@@ -8,30 +7,16 @@ from pineal.games.zoo import Zoo, missions
 from pineal.games.zoo.things import Animal, Guard, Player
 
 
-class _Over(Exception):
-    pass
-
-
 def playing(script, seed=1001, **settings):
     """A script takes the first seat. It yields seconds to let pass, or a deed to wait for."""
-    game, running = Zoo(seed, **{"seats": 1, **settings}), []
+    game = Zoo(seed, **{"seats": 1, **settings})
     game.played = game.player
 
-    def steps(world):
+    def seated(world):
         world.suspend(game.player)
-        for wait in script(game, world):
-            end = world.time + (wait if isinstance(wait, int | float) else 0)
-            while world.time < end or not getattr(wait, "done", True):
-                yield
+        yield from script(game, world)
 
-    def watch(world):
-        if world.time:
-            running[:] = running or [steps(world)]
-            if next(running[0], "over"):
-                raise _Over
-
-    with contextlib.suppress(_Over):
-        return game.run(strict=True, watch=watch)
+    return scripted(game, seated)
 
 
 def order(game, world, who, goal, *args):
@@ -72,6 +57,14 @@ def test_a_mission_scores_less_for_each_second_that_it_takes_and_nothing_if_it_i
 
     (quick, sooner), (slow, later), (never, _) = scored(0), scored(20), scored(999)
     assert (quick - slow, never) == (later - sooner, 0) and quick > slow > 0
+
+
+def test_one_who_plays_the_tiger_has_a_score_after_walking_out():
+    game = Zoo(7, seats=1, mission="tiger")
+    game.played, way_out = "tiger", game.things[game.grounds.exits[0]]
+    game.things["tiger"].pos, way_out.open = way_out.pos, True
+    result, world, _ = logged(game)
+    assert (result.outcome, game.score(world)) == ("success", {"Done": 500, "Seconds taken": 0})
 
 
 @pytest.mark.slow

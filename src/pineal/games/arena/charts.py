@@ -60,6 +60,12 @@ def ways(links: Links, start: str) -> dict[str, tuple[float, tuple[Link, ...]]]:
     return found
 
 
+def doors_to(links: Links, room: str, goal: str) -> tuple[Link, ...]:
+    """On the way from one room to another. There are none if no way is known."""
+    _, doors = ways(links, room).get(goal, (math.inf, ()))
+    return doors
+
+
 def beyond(link: Link, room: str) -> str:
     return link[3] if link[2] == room else link[2]
 

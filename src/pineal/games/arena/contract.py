@@ -4,20 +4,7 @@ import math
 from collections.abc import Generator
 
 import pineal
-from pineal.games.arena.things import (
-    ARMOUR,
-    HEALTH,
-    HURT,
-    MEDKIT,
-    REACH,
-    TURNING,
-    WEAPONS,
-    Bot,
-    Door,
-    Flag,
-    Item,
-    Point,
-)
+from pineal.games.arena.things import ARMOUR, HEALTH, HURT, MEDKIT, REACH, TURNING, Bot, Door, Flag, Item, Point
 
 Lasting = Generator[None, float, None]
 
@@ -82,5 +69,5 @@ def take(me: Bot, item: Item) -> None:
         me.armour = ARMOUR
     elif item.kind == "medkit":
         me.health = min(me.health + MEDKIT, HEALTH)
-    elif WEAPONS[item.kind].damage >= WEAPONS[me.weapon].damage:
-        me.weapon, me.shots = item.kind, WEAPONS[item.kind].shots
+    else:
+        me.pick_up(item.kind)

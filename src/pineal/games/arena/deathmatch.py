@@ -3,11 +3,11 @@
 import math
 from typing import Any
 
-from pineal.brains import Operators, do, remember
+from pineal.brains import do, remember
 from pineal.games.arena import charts, rival
 from pineal.games.arena.charts import Links
-from pineal.games.arena.contract import contract, face
-from pineal.games.arena.operators import collector, get_item, travel
+from pineal.games.arena.contract import contract
+from pineal.games.arena.operators import collector, get_item, lurk, travel
 from pineal.games.arena.things import PRIZES, WEAPONS, Point
 
 CHUNKS = 400
@@ -62,7 +62,7 @@ def spot_of(me: Any, step: dict[str, Any]) -> Point | None:
 def head_start(me: Any, step: dict[str, Any], links: Links, room: str) -> float | None:
     """The seconds that it needs to be ready there, by a way that does not meet the rival's."""
     goal, spot = room_of(me, step), spot_of(me, step)
-    doors = [link[0] for link in charts.ways(links, room).get(goal, (0, ()))[1]]
+    doors = [link[0] for link in charts.doors_to(links, room, goal)]
     if spot is None or (seconds := charts.walk(links, room, me.body.pos, goal, spot)) is None:
         return None
     return None if step.get("door") in doors else seconds + 1.0 * ("beyond" in step)
@@ -72,23 +72,8 @@ def is_prize(me: Any, step: dict[str, Any]) -> bool:
     return "item" in step and "beyond" not in step and me.beliefs.get(step["item"]).kind in PRIZES
 
 
-async def lie_in_wait(me: Any, door: Any, room: str) -> None:
-    await me.do("goto", door.nooks[room])
-    await me.do(face, door.ends[room])
-    await me.sleep(60)
-
-
-lurk = Operators("ambush")
-lurk.operator("go to {goal}", travel, when="room != goal")
-lurk.operator("wait beside {gate}", do(lie_in_wait, "gate", "goal"), when="room == goal")
-
 bot = collector("deathmatch", anticipates=False)
-bot.operator(
-    "chase {sighted}",
-    do("goto", "sighted"),
-    when=a_weaker_rival_is_here,
-    priority=4,
-)
+bot.operator("chase {sighted}", do("goto", "sighted"), when=a_weaker_rival_is_here, priority=4)
 bot.anticipate(
     "sighted",
     when="anticipates",

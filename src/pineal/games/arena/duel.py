@@ -7,8 +7,7 @@ from pineal.brains.learning import Learner
 from pineal.games.arena import charts
 from pineal.games.arena.charts import Links, Stand
 from pineal.games.arena.contract import contract
-from pineal.games.arena.deathmatch import lurk
-from pineal.games.arena.operators import fetch, fighter, travel
+from pineal.games.arena.operators import fetch, fighter, lurk, travel
 from pineal.games.arena.things import PRIZES
 
 TACTICS = ("rush", "camp", "flank")
@@ -34,7 +33,7 @@ def own_shotgun(me: Any, links: Links, stands: tuple[Stand, ...], trail: tuple[s
 
 def front_door(me: Any, links: Links, posts: dict[str, str]) -> list[str]:
     """Of its outpost."""
-    doors = charts.ways(links, posts["outpost"]).get(posts["their base"], (0, ()))[1]
+    doors = charts.doors_to(links, posts["outpost"], posts["their base"])
     return [link[0] for link in doors[:1] if posts["outpost"] in me.beliefs.get(link[0]).nooks]
 
 

@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Iterator, Mapping
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import pineal
 from pineal.games.arena import charts, deathmatch, display, duel, rules, tanks
@@ -12,12 +12,19 @@ from pineal.games.arena.ground import MAPS, Ground, shipped
 from pineal.games.arena.reflexes import Reflexes
 from pineal.games.arena.things import DAZED, FIRST_PRIZES, PRIZES, TANK_CONE, TANK_SIGHT, Bot, Flag, Point
 
+
+class Mode(NamedTuple):
+    mind: pineal.Mind
+    bots: int  # On each side.
+    seconds: float  # Of a match.
+    kinds: tuple[str, ...]  # What a side can be, the default first.
+
+
 SIDES = ("red", "blue")
-# For each mode: its minds, how many a side, the seconds of a match, and what a side can be, the default first.
 MODES = {
-    "deathmatch": (deathmatch.mind, 1, 180.0, ("anticipates", "plain")),
-    "duel": (duel.mind, 1, 30.0, ("learns", *duel.TACTICS)),
-    "flags": (tanks.mind, 3, 90.0, ("talks", "silent")),
+    "deathmatch": Mode(deathmatch.mind, 1, 180.0, ("anticipates", "plain")),
+    "duel": Mode(duel.mind, 1, 30.0, ("learns", *duel.TACTICS)),
+    "flags": Mode(tanks.mind, 3, 90.0, ("talks", "silent")),
 }
 _PAUSE = 0.5  # Seconds between matches.
 _KEPT = ("began", "over", "scores", "results")
@@ -63,13 +70,9 @@ class Arena(pineal.Game):
         self._begin(0.0)
 
     def setup(self, world: pineal.World) -> None:
-        doors = self.ground.doors()
+        doors, rows = self.ground.doors(), self.ground.drawing()
         for thing in (*doors, *self.items.values(), *self.flags.values()):
             world.add(thing)
-        rows = "\n".join(
-            "".join(".=%#"[(not walks) + 2 * hides] for walks, hides in zip(*row, strict=True))
-            for row in zip(self.level.walkable.tolist(), self.level.opaque.tolist(), strict=True)
-        )
         if self.flags:
             tanks.terrain(rows)  # So that no step has to wait for it.
         knows = [*doors, *self.items.values()] if self.mode == "duel" else [*self.flags.values()]
@@ -85,11 +88,10 @@ class Arena(pineal.Game):
             own["links"] = tuple(map(charts.link_of, ground.doors()))
             own["stands"] = tuple(map(charts.stand_of, self.items.values()))
             bases = {"base": ground.room_at(ground.bases[bot.team]), "their base": ground.room_at(ground.bases[other])}
-            return (
-                own | bases | {"difficulty": None if self.settings["difficulty"] == 1 else self.settings["difficulty"]}
-            )
-        team = [mate.id for mate in self.bots.values() if mate.team == bot.team and mate is not bot]
-        player = next((team.pop(place) for place, id in enumerate(team) if id == self.played), None)
+            difficulty = self.settings["difficulty"]
+            return own | bases | {"difficulty": None if difficulty == 1 else difficulty}
+        mates = [mate.id for mate in self.bots.values() if mate.team == bot.team and mate is not bot]
+        team, player = [id for id in mates if id != self.played], self.played if self.played in mates else None
         talk: dict[str, Any] = {"team": team, "mates": {}, "role": "raider", "life": None, "after": None, "bid": 0.0}
         return own | talk | {"their flag": f"{other} flag", "rows": rows, "player": player}
 
@@ -212,7 +214,7 @@ def _checked(settings: Mapping[str, Any]) -> tuple[str, dict[str, list[str]]]:
         raise ValueError("the setting length is seconds, 0 or more, and difficulty is from 0 to 1")
     mode, kinds = settings["mode"], {}
     for side in SIDES:
-        known = MODES[mode][3]
+        known = MODES[mode].kinds
         kinds[side] = str(settings[side] or known[0]).split("+")
         if not set(kinds[side]) <= set(known):
             raise ValueError(f"in {mode}, the setting {side} is one of {', '.join(known)}; not {settings[side]!r}")

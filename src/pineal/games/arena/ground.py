@@ -11,6 +11,7 @@ from pineal.space import Tactics
 MAPS = ("foundry", "cistern", "cloister", "quarry")
 _ITEMS = {"s": "shotgun", "r": "rifle", "a": "armour", "m": "medkit"}
 _BASES = {"1": "red", "2": "blue"}
+_GROUND = {(True, False): ".", (False, False): "=", (True, True): "%", (False, True): "#"}  # By walkable and opaque.
 _HALL = 4  # Cells. What is narrower has no nook.
 
 
@@ -33,6 +34,13 @@ class Ground:
 
     def room_at(self, pos: Point) -> str:
         return _named(int(self._layout.labels[_cell(pos)]))
+
+    def drawing(self) -> str:
+        """The level as text, which a mind can keep among its `params`."""
+        return "\n".join(
+            "".join(_GROUND[cell] for cell in zip(*row, strict=True))
+            for row in zip(self.level.walkable.tolist(), self.level.opaque.tolist(), strict=True)
+        )
 
     def doors(self) -> list[Door]:
         return [Door(**vars(door)) for door in self._passages]

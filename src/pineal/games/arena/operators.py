@@ -1,4 +1,4 @@
-"""The operators that all bots share: fighting, finding the way, collecting power-ups and exploring.
+"""The operators that bots share: fighting, finding the way, lying in wait, collecting power-ups and exploring.
 
 They decide by names such as `room` and `ready`, which change seldom. So they can be run on a model of an opponent, and
 what comes of that can be remembered as a rule.
@@ -11,7 +11,7 @@ from pineal.brains import Operators, do, remember, sequence
 from pineal.games.arena import charts
 from pineal.games.arena.charts import Links, Stand
 from pineal.games.arena.contract import face, look_round, shoot, take
-from pineal.games.arena.things import PRIZES, SPEED, WEAPONS, Bot, Point
+from pineal.games.arena.things import PRIZES, SPEED, WEAPONS, Bot, Point, better_weapon
 
 REFLEX = 20  # The priority of fighting, above all else.
 _SOON = 7.0  # Seconds. An item that is due within these is worth setting out for.
@@ -20,7 +20,7 @@ _NEWS = 3.0  # For which a sighting is worth acting on.
 
 
 def next_door(me: Any, links: Links, room: str, goal: str) -> list[str]:
-    return [link[0] for link in charts.ways(links, room).get(goal, (0, ()))[1][:1]]
+    return [link[0] for link in charts.doors_to(links, room, goal)[:1]]
 
 
 def next_room(me: Any, door: Any, room: str) -> list[str]:
@@ -37,6 +37,17 @@ travel.operator(
 )
 
 
+async def lie_in_wait(me: Any, door: Any, room: str) -> None:
+    await me.do("goto", door.nooks[room])
+    await me.do(face, door.ends[room])
+    await me.sleep(60)
+
+
+lurk = Operators("ambush")
+lurk.operator("go to {goal}", travel, when="room != goal")
+lurk.operator("wait beside {gate}", do(lie_in_wait, "gate", "goal"), when="room == goal")
+
+
 def ready_after(me: Any, stands: tuple[Stand, ...], ready: tuple[str, ...], item: Any) -> tuple[str, ...]:
     """By the time that it has fetched one prize, the others will be due again."""
     back = PRIZES if item.kind in PRIZES else ()
@@ -44,7 +55,7 @@ def ready_after(me: Any, stands: tuple[Stand, ...], ready: tuple[str, ...], item
 
 
 def weapon_after(me: Any, item: Any, weapon: str) -> str:
-    return item.kind if item.kind in WEAPONS and WEAPONS[item.kind].damage >= WEAPONS[weapon].damage else weapon
+    return better_weapon(weapon, item.kind) if item.kind in WEAPONS else weapon
 
 
 async def fetch(me: Any, item: Any) -> None:
@@ -77,7 +88,9 @@ def worth(kind: str, weapon: str, hurt: bool, armoured: bool) -> float:
         return 12 if hurt else 0
     if kind == "armour":
         return 7 if armoured else 11
-    return {"blaster": 11, "shotgun": 9, "rifle": 7}[weapon] if kind == "rifle" else 9 if weapon == "blaster" else 0
+    if kind == "rifle":
+        return {"blaster": 11, "shotgun": 9, "rifle": 7}[weapon]
+    return 9 if weapon == "blaster" else 0
 
 
 def best_item(

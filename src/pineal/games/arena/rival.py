@@ -30,8 +30,7 @@ def likely_trail(me: Any, links: Links, sighted: Any) -> tuple[str, ...]:
 def left_behind(me: Any, links: Links, stands: tuple[Stand, ...], sighted: Any) -> tuple[str, ...]:
     """If it is making for a door, then for reasons of its own it is not after the items that lie another way."""
     ahead = [room for turn, room in turns(links, sighted)[:1] if turn < _AHEAD]
-    ways = charts.ways(links, sighted.room)
-    firsts = ((id, door) for id, _, _, room in stands for door in ways.get(room, (0, ()))[1][:1])
+    firsts = ((id, door) for id, _, _, room in stands for door in charts.doors_to(links, sighted.room, room)[:1])
     return tuple(id for id, door in firsts if ahead and ahead[0] not in door[2:])
 
 

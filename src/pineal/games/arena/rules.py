@@ -24,7 +24,7 @@ def fire(
         stance = (*bot.pos, bot.facing)
         bot.still, bot.stance = bot.still + dt if stance == bot.stance else 0.0, stance
         foe, weapon = bots.get(bot.aim or ""), WEAPONS[bot.weapon]
-        if foe and not (not foe.dazed and sees(bot, foe) and math.dist(bot.pos, foe.pos) <= weapon.range + 0.5):
+        if foe and (foe.dazed or not sees(bot, foe) or math.dist(bot.pos, foe.pos) > weapon.range + 0.5):
             foe = bot.aim = None
         if foe is None:
             bot.braced = bot.still >= BRACING
@@ -50,8 +50,7 @@ def plunder(killer: Bot, dead: Bot) -> None:
     """Without this the winner of one fight would lose the next, to a rival that has come back whole."""
     if killer.health > 0:
         killer.health = HEALTH
-        if WEAPONS[dead.weapon].damage >= WEAPONS[killer.weapon].damage:
-            killer.weapon, killer.shots = dead.weapon, WEAPONS[dead.weapon].shots
+        killer.pick_up(dead.weapon)
 
 
 def restock(items: Iterable[Item], now: float) -> None:

@@ -29,6 +29,10 @@ class Weapon(NamedTuple):
 WEAPONS = {"blaster": Weapon(8, 16, 0.5, 0), "shotgun": Weapon(8, 22, 0.5, 12), "rifle": Weapon(9, 28, 0.5, 12)}
 
 
+def better_weapon(held: str, found: str) -> str:
+    return found if WEAPONS[found].damage >= WEAPONS[held].damage else held
+
+
 @dataclass
 class Bot:
     id: str
@@ -56,6 +60,11 @@ class Bot:
     began: float = 0.0  # When the match did.
     style: str = "learns"
     result: float | None = None  # Between matches: 1 for a win, 0 for a loss and 0.5 for a draw.
+
+    def pick_up(self, weapon: str) -> None:
+        """It comes loaded. One that is worse than its own is of no use."""
+        if better_weapon(self.weapon, weapon) == weapon:
+            self.weapon, self.shots = weapon, WEAPONS[weapon].shots
 
 
 @dataclass

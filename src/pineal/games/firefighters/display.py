@@ -90,7 +90,8 @@ class Debrief:
                     continue
                 why = world.why(who, at=moment.time)
                 firsts.setdefault(moment.data.get("action", moment.kind), why)
-                rescues += [why] * (why.action == "lift")
+                if why.action == "lift":
+                    rescues.append(why)
         over_an_order = [why for why in rescues if any(goal.asked_by == "chief" for goal in why.put_aside)]
         in_full = (over_an_order or rescues)[:1] if success else [world.why(who) for who in crew]
         for why in firsts.values():

@@ -120,11 +120,8 @@ def _road(realm: Realm) -> None:
     if len(COMPANIES) - len(absent) < 2 and rng.random() < 0.5:
         goods = {rng.choice(list(CALLINGS)): 1}
         goods |= {"armour": 1} if rng.random() < 0.7 else {}
-        realm.admit(
-            Party(
-                rng.choice(absent), land.middle("road"), rng.randint(50, 110), goods, realm.now, size=rng.randint(3, 6)
-            )
-        )
+        name, gold, size = rng.choice(absent), rng.randint(50, 110), rng.randint(3, 6)
+        realm.admit(Party(name, land.middle("road"), gold, goods, born=realm.now, size=size))
 
 
 def _vermin(realm: Realm) -> None:

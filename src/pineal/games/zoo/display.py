@@ -60,7 +60,7 @@ def _aim(player: Player, office: Office) -> str:
 def briefing(body: Any, office: Office, seed: int) -> str:
     if not isinstance(body, Player):
         return _HAUNTING if isinstance(body, Ghost) else ""
-    until = f", until {missions.CLOSING:.0f} s" * (body.mission in ("keep", "monkey"))
+    until = f", until {missions.CLOSING:.0f} s" if body.mission in ("keep", "monkey") else ""
     tasks = "; ".join(missions.tasks(seed)[body.mission])
     return f"Your secret mission is to {_aim(body, office)}{until}. One way is this, in any order: {tasks}.\n\n{_HOW}"
 
@@ -68,23 +68,18 @@ def briefing(body: Any, office: Office, seed: int) -> str:
 def status(body: Any, office: Office) -> str:
     if not isinstance(body, Player):
         return ""
-    has = f" You have: {', '.join(body.has)}." * bool(body.has)
-    return f"{_aim(body, office).capitalize()}. {office.caged} animals are caged.{has}" + " You are down." * bool(
-        body.asleep
-    )
+    has = f" You have: {', '.join(body.has)}." if body.has else ""
+    down = " You are down." if body.asleep else ""
+    return f"{_aim(body, office).capitalize()}. {office.caged} animals are caged.{has}{down}"
 
 
 def marks(things: Iterable[Any]) -> Iterator[Mark]:
     styles = {Guard: "magenta", Person: "cyan", Animal: "yellow", Item: "green", Cart: "red", Ghost: "bold white"}
     for thing in things:
-        if isinstance(thing, Gate):
-            yield (
-                (thing.pos, "  ", "")
-                if thing.open
-                else (thing.pos, "!!", "red")
-                if thing.worn
-                else (thing.pos, "||", "white")
-            )
+        if isinstance(thing, Gate) and thing.open:
+            yield thing.pos, "  ", ""
+        elif isinstance(thing, Gate):
+            yield (thing.pos, "!!", "red") if thing.worn else (thing.pos, "||", "white")
         elif isinstance(thing, Player):
             yield thing.pos, thing.id[:2].upper(), f"bold black on {_SEATS[thing.id]}"
         elif not (isinstance(thing, Bench) or getattr(thing, "taken", False) or getattr(thing, "moved", False)):

@@ -55,10 +55,19 @@ class Zoo(pineal.Game):
         world.add(self.office)
         for thing in self.things.values():
             mind, params = self._mind(thing)
-            knows: list[Any] = [Gate] if mind or isinstance(thing, Ghost) else []
-            knows += [Item] if isinstance(thing, Player) or thing.id == "warden" else [Cart] * isinstance(thing, Ghost)
-            knows += ["warden", *(each for each in self.all(Player) if each is not thing)] * isinstance(thing, Player)
-            world.add(thing, mind, kind=_KINDS.get(thing.id), knows=knows, params=params)
+            world.add(thing, mind, kind=_KINDS.get(thing.id), knows=self._known_to(thing), params=params)
+
+    def _known_to(self, thing: Any) -> list[Any]:
+        match thing:
+            case Player():
+                return [Gate, Item, "warden", *(each for each in self.all(Player) if each is not thing)]
+            case Person(id="warden"):
+                return [Gate, Item]
+            case Ghost():
+                return [Gate, Cart]
+            case Creature():
+                return [Gate]
+        return []
 
     def _mind(self, thing: Any) -> tuple[pineal.Mind | None, Any]:
         spots = random.Random(f"{self.seed} {thing.id}").sample(self.grounds.spots, 2)
@@ -138,9 +147,8 @@ class Zoo(pineal.Game):
 
     def outcome(self, world: pineal.World) -> Literal["success", "failure"] | None:
         if self.haunted:
-            return (
-                "failure" if self.things["ghost"].caught else "success" if self._is_out(self.things["ghost"]) else None
-            )
+            spirit = self.things["ghost"]
+            return "failure" if spirit.caught else "success" if self._is_out(spirit) else None
         own = self.things[self.played if self.played in SEATS else SEATS[0]]
         waiting = [own] if self.played else self.all(Player)
         return own.result if all(each.result for each in waiting) else None
@@ -160,7 +168,7 @@ class Zoo(pineal.Game):
         """A mission that lasts until closing time counts from when its owner could rest."""
         if self.outcome(world) != "success":
             return {"Not done": 0}
-        own = self.things[str(self.played or self.player)]
+        own: Any = self.things.get(str(self.played or self.player))  # An animal that has got out is gone.
         seconds = own.worked if getattr(own, "mission", "") in ("keep", "monkey") else world.time
         right = sum(self.things[who].mission == guess for who, guess in getattr(own, "guesses", {}).items())
         return {"Done": 500, "Seconds taken": -round(seconds), **({"Missions guessed": 10 * right} if right else {})}

@@ -80,7 +80,7 @@ def _exit(rng: random.Random, walkable: Any, side: str) -> Opening:
     return Opening(_centre((x, y)), _centre((x + dx, y + dy)), _centre((x, y)))
 
 
-def is_connected(walkable: Any) -> bool:
+def _is_connected(walkable: Any) -> bool:
     y, x = np.argwhere(walkable)[0]
     return bool(np.isfinite(Pathfinder(walkable).flow(_centre((x, y))).distance[walkable].max()))
 
@@ -104,7 +104,7 @@ def grounds(seed: int) -> Grounds:
         points, trial, where = [*map(_centre, cells)], walkable.copy(), tuple(zip(*cells, strict=True))[::-1]
         trial[where] = False
         crowds = any(laid.cage_at(p) or math.dist(p, each.pos) < 3 for p in points for each in openings.values())
-        if walkable[where].all() and not crowds and is_connected(trial):
+        if walkable[where].all() and not crowds and _is_connected(trial):
             walkable, opaque[where] = trial, True
     spots = [_centre((int(x), int(y))) for y, x in np.argwhere(paths & walkable)]
     spots = [p for p in spots if all(math.dist(p, each.pos) > 3 for each in openings.values())]

@@ -10,5 +10,5 @@ import pineal
 def only_lessons() -> Iterator[None]:
     try:
         yield
-    except (ValueError, pineal.ContractError) as error:
+    except ValueError as error:
         raise pineal.ActionFailed(str(error)) from None

@@ -10,7 +10,6 @@ from pineal.games.zoo.things import Cart, Gate, Person
 
 GHOST = pineal.Mind(contract, think_rate=2, history=0)
 
-
 _MANNERS = {
     "entice": "There is a wonder to be seen, if you {}.",
     "cajole": "Be a friend, and {}.",

@@ -13,7 +13,7 @@ async def shout(me: pineal.Agent, foe: Player) -> None:
     await me.tell(None, ["alarm", foe])
 
 
-guard = Machine("guard", blackboard={"post": None, "beat": None, "spot": None})
+guard = Machine("guard", blackboard={"post": None, "beat": None})
 guard.state("awake")
 _STATES = {
     "idle": sequence(do("goto", "post"), wait(12)),

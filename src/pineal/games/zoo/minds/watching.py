@@ -12,19 +12,16 @@ from pineal.society import Negotiation, Recogniser
 _SCALE = 1.5  # Seconds.
 
 
-def _left_of(me: pineal.Agent, tasks: Any) -> list[str]:
-    return [
-        task for task in tasks if not missions.is_done(missions.parts(task)[0], me.beliefs.get(missions.parts(task)[1]))
-    ]
+def _seems_done(me: pineal.Agent, task: str) -> bool:
+    job, gate = missions.parts(task)
+    return missions.is_done(job, me.beliefs.get(gate))
 
 
 def _cost(me: pineal.Agent, mission: str, state: Any) -> float:
     """Any pass might still be there, for all that it knows."""
     seed, (pos, has_pass) = me.params["seed"], state
-    left, keys = (
-        _left_of(me, missions.tasks(seed)[mission]),
-        [None] if has_pass else [each.pos for each in me.beliefs.all(Item, kind="pass")],
-    )
+    left = [task for task in missions.tasks(seed)[mission] if not _seems_done(me, task)]
+    keys = [] if has_pass else [each.pos for each in me.beliefs.all(Item, kind="pass")]
     return min(missions.tour(seed, pos, left, key)[0] for key in keys or [None])
 
 
