@@ -106,7 +106,7 @@ class NightWatch(pineal.Game):
         if self.settings["clumsy"]:
             world.emit(Noise(self.thief.pos))
 
-    def outcome(self, world: pineal.World):
+    def outcome(self, world: pineal.World) -> str | None:
         if self.thief.caught:
             return "success"
         return None if self.safe.full else "failure"

@@ -193,8 +193,8 @@ def main() -> None:
     with pineal.World(contract) as world:
         game = Stealth(world)
         while game.player.health > 0 and not game.won and not pygame.event.get(pygame.QUIT):
-            stun = any(event.type == pygame.KEYDOWN and event.key == pygame.K_SPACE for event in pygame.event.get())
-            keys = pygame.key.get_pressed()
+            events, keys = pygame.event.get(exclude=pygame.QUIT), pygame.key.get_pressed()
+            stun = any(event.type == pygame.KEYDOWN and event.key == pygame.K_SPACE for event in events)
             game.update(keys[pygame.K_RIGHT] - keys[pygame.K_LEFT], keys[pygame.K_DOWN] - keys[pygame.K_UP], stun)
             game.draw(screen, font)
             pygame.display.flip()

@@ -69,14 +69,15 @@ def open_inn(world: pineal.World, mind: pineal.Mind) -> list[Guest]:
 if __name__ == "__main__":
     with pineal.World(contract, seed=1) as world:
         guests, longest = open_inn(world, innkeeper(oracle)), 0.0
-        started = []
-        world.listen(lambda happening: happening.kind == "started" and started.append(happening))
+        happenings = []
+        world.listen(happenings.append)
         while any(guest.drink is None for guest in guests):
             began = time.perf_counter()
             world.step(1 / 60)
             longest = max(longest, time.perf_counter() - began)
-            while started:
+            for started in (each for each in happenings if each.kind == "started"):
                 failure = world.why("mab").chain[0].failure
-                print(f"{world.time:4.1f} s: {started.pop()}" + (f", since {failure}" if failure else ""))
+                print(f"{world.time:4.1f} s: {started}" + (f", since {failure}" if failure else ""))
+            happenings.clear()
             time.sleep(1 / 60)
         print(f"All are served. The longest step took {longest * 1000:.1f} ms.")

@@ -4,6 +4,7 @@ The game moves the deer and the wolf. The rangers sleep until the wolf comes int
 """
 
 import time
+from typing import Annotated
 
 import numpy as np
 
@@ -17,8 +18,8 @@ contract.expose("Wolf", "tagged")
 contract.expose("Ranger", sight=20, speed=6)
 
 
-@contract.action(by="Ranger", reach=2, needs="not wolf.tagged")
-def tag(me, wolf: "Wolf") -> None:  # noqa: F821 - a class of the contract's, given by its name.
+@contract.action(reach=2, needs="not wolf.tagged")
+def tag(me: Annotated[int, "Ranger"], wolf: Annotated[dict, "Wolf"]) -> None:
     wolf["tagged"] = True  # The world marks what a handler is given.
 
 
@@ -26,7 +27,7 @@ ranger = pineal.Mind(contract)
 
 
 @ranger.goal("tag the {wolf}", when="not wolf.tagged", done="wolf.tagged")
-async def track(me: pineal.Agent, wolf: "Wolf") -> None:  # noqa: F821
+async def track(me: pineal.Agent, wolf: Annotated[dict, "Wolf"]) -> None:
     await me.do(tag, wolf)
 
 
@@ -38,8 +39,10 @@ def main() -> None:
         world.use_marks("Wolf")
         for kind in ("Deer", "Ranger"):
             world.use_arrays(kind, pos=pos)
-        for row in range(DEER + RANGERS):
-            world.add(row, kind="Deer") if row < DEER else world.add(row, ranger, kind="Ranger")
+        for row in range(DEER):
+            world.add(row, kind="Deer")
+        for row in range(DEER, DEER + RANGERS):
+            world.add(row, ranger, kind="Ranger")
         world.focus(world.add(wolf, kind="Wolf"), beyond=60)
 
         while not wolf["tagged"] and world.time < 60:

@@ -106,7 +106,7 @@ class Ambush(pineal.Game):
             for name, y in (("ada", 5.5), ("ben", 7.5))
         ]
 
-    def outcome(self, world: pineal.World):
+    def outcome(self, world: pineal.World) -> str | None:
         if any(soldier.health == 0 for soldier in self.soldiers):
             return "failure"
         return "success" if self.sniper.health == 0 else None

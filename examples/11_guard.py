@@ -81,11 +81,6 @@ def become(me: Guard, state: str) -> None:
     me.state = state
 
 
-@contract.action(reach=1.2, takes=0.5)
-def shut(me: Guard, door: Door) -> None:
-    door.open = False
-
-
 @contract.action(needs="me.health > 0 and foe.health > 0", reach=1.5, takes=1)
 def strike(me: Person, foe: Person) -> None:
     foe.health = max(0, foe.health - 3)

@@ -95,5 +95,6 @@ if __name__ == "__main__":
     for name, days in (("Ysolde", 8), ("Maud", 5), ("Wren", 3)):
         rider, thoughts = send(name, days)
         print(f"{name} has {days} days.\n{thoughts[0].choices[0]}\n{thoughts[0].choices[0].picture}")
-        fate = "Bandits caught her." if rider.caught else "The news got through."
+        in_time = "The news got through." if rider.days_left >= 0 else "She came too late."
+        fate = "Bandits caught her." if rider.caught else in_time
         print(f"She rode by {', '.join(why.args[0] for why in thoughts)}. {fate}\n")

@@ -7,7 +7,7 @@ import sys
 from dataclasses import dataclass, field
 
 import pineal
-from pineal.society import Chronicle, Society, Topics
+from pineal.society import Chronicle, Rumour, Society, Topics
 
 
 @dataclass
@@ -55,7 +55,7 @@ async def chat(me: pineal.Agent, other: Person) -> None:
 
 
 @society.on("rob", target="bank", intended=True, least=0.3)
-async def take_alarm(me: pineal.Agent, rumour) -> None:
+async def take_alarm(me: pineal.Agent, rumour: Rumour) -> None:
     if me.id == "banker":
         await me.do(double_the_guard, list(rumour.chain))
 

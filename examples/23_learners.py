@@ -4,6 +4,7 @@ It needs the extra: pip install "path/to/pineal[pettingzoo]"
 """
 
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -79,7 +80,7 @@ class Wood(pineal.Game):
         return {"basket": self.forager.basket}
 
 
-def play(env, seed, weights, rng, chance):
+def play(env: GameEnv, seed: int, weights: np.ndarray, rng: np.random.Generator, chance: float) -> Iterator[tuple]:
     """One episode's transitions. It acts at random with this chance, and otherwise by the weights."""
     seen = env.reset(seed=seed)[0]["fay"]
     while env.agents:
@@ -91,7 +92,7 @@ def play(env, seed, weights, rng, chance):
         yield before["observation"], action, rewards["fay"], seen["observation"], seen["action_mask"]
 
 
-def train(env, rng):
+def train(env: GameEnv, rng: np.random.Generator) -> np.ndarray:
     """Fitted Q-iteration, with a linear function for each action. Episodes are only ever truncated."""
     encoding, memory = env.encoding("fay"), []
     weights = np.zeros((len(encoding.actions), len(encoding.columns)))
@@ -106,14 +107,13 @@ def train(env, rng):
     return weights
 
 
-def main(seed=0):
+def main(seed: int = 0) -> None:
     env, rng = GameEnv(Wood, "fay", reward="basket", steps=4, nearest={Mushroom: 4}), np.random.default_rng(seed)
     weights = train(env, rng)
     for name, chance in (("random", 1), ("trained", 0)):
         baskets = [sum(step[2] for step in play(env, seed, weights, rng, chance)) for seed in range(10_000, 10_030)]
-        print(
-            f"{name:8}{np.mean(baskets):5.1f} a game, with a standard error of {np.std(baskets, ddof=1) / 30**0.5:.1f}"
-        )
+        error = np.std(baskets, ddof=1) / len(baskets) ** 0.5
+        print(f"{name:8}{np.mean(baskets):5.1f} a game, with a standard error of {error:.1f}")
     env.close()
 
     brain = Policy("forage", env.encoding("fay"), lambda seen: weights @ seen["observation"])

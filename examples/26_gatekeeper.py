@@ -4,7 +4,6 @@ A keeper remembers how each person has dealt with it, and weighs that against it
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import pineal
 from pineal.society import Society
@@ -82,9 +81,9 @@ KEEPERS = {
 WAYS = ["asking", "a bribe", "a favour", "a common cause"]
 
 
-def visit(name: str, way: str, asker: str = "pat", **options: Any) -> tuple[bool, str]:
+def visit(name: str, way: str, asker: str = "pat") -> tuple[bool, str]:
     """Pat tries one way on one keeper, and then somebody asks. Returns whether the gate opens, and the answer."""
-    with pineal.World(contract, strict=True, **options) as world:
+    with pineal.World(contract, strict=True) as world:
         gate = world.add(Gate("gate", (0, 0)))
         world.add(Person(name, (1, 0)), keeper, params={"outlook": KEEPERS[name]})
         pat = world.add(Person("pat", (3, 0), "oust the baron" if way == "a common cause" else None))

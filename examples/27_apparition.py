@@ -67,9 +67,9 @@ def haunting(world: pineal.World) -> Iterator[None]:
     world.resume("guide")
 
 
-def tour(to: Point, **options: Any) -> tuple[Person, list[str]]:
+def tour(to: Point) -> tuple[Person, list[str]]:
     """The player walks to a place. Returns the guide, and what the player hears."""
-    with pineal.World(contract, strict=True, **options) as world:
+    with pineal.World(contract, strict=True) as world:
         pat, man = world.add(Person("pat", (2, 5))), world.add(Person("guide", (1, 5)), guide)
         script, heard = haunting(world), []
         world.request(pat, "goto", to)
