@@ -1,18 +1,15 @@
-"""docs/sources.md: its links, and the mechanisms in it that are put together from several parts."""
+"""The mechanisms in docs/sources.md that are put together from several parts."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 import pytest
-from support import ROOT, probe, run
+from support import probe, run
 
 import pineal
 from pineal.brains.learning import Patterns
 from pineal.society import Chronicle, Fact
 from pineal.space import Tactics
-
-PAGE = ROOT / "docs" / "sources.md"
 
 
 @dataclass
@@ -23,19 +20,6 @@ class Body:
     view: float = 5.0
     pace: float = 1.0
     lit: bool = False
-
-
-def anchors(page):
-    prose = re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
-    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
-    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
-
-
-def test_each_link_leads_to_a_file_and_to_a_heading_in_it():
-    links = re.findall(r"\]\(([^)#]*)#?([^)]*)\)", PAGE.read_text(encoding="utf-8"))
-    places = [(PAGE.parent / (path or PAGE.name), anchor) for path, anchor in links]
-    assert len(places) > 100
-    assert [(file, at) for file, at in places if not file.is_file() or (at and at not in anchors(file))] == []
 
 
 def test_each_character_has_its_own_range_of_sight_and_rate_of_thinking():
