@@ -40,6 +40,7 @@ async def with_number(me, count: int):
         (lambda mind: mind.goal("light {lmap}")(with_lamp), "did you mean 'lamp'"),
         (lambda mind: mind.goal(when=True)(with_number), "annotate 'count' so, or give it a default"),
         (lambda mind: mind.goal(best="me.level")(forever), "needs when= and an entity"),
+        (lambda mind: mind.goal(include_missing=True)(with_number), "needs a parameter that is annotated"),
         (lambda mind: mind.agree("giev"), "did you mean 'give'"),
         (lambda mind: mind.agree("give", when="sender.mod"), "did you mean 'mood'"),
         (lambda mind: mind.answer("what")(forever), "use me.receive and me.reply"),

@@ -22,7 +22,7 @@ Key = tuple[Goal, tuple[EntityId, ...]]
 
 
 def candidates(memory: Memory, goal: Charter) -> list[tuple[EntityId, ...]]:
-    choices = [memory.others(parameter.type.kinds) for parameter in goal._entities]
+    choices = [memory.others(parameter.type.kinds, missing=goal._include_missing) for parameter in goal._entities]
     return [ids for ids in itertools.product(*choices) if len(set(ids)) == len(ids)]
 
 
@@ -59,8 +59,7 @@ class Adoption:
         self._goals_met = len(goals)
         remembered = changes.items() if self.achieved or self.memos else ()
         if lost := {id for id, names in remembered if EXISTS in names and not memory.present(id)}:
-            self.achieved = {key: time for key, time in self.achieved.items() if lost.isdisjoint(key[1])}
-            self.memos = {key: memo for key, memo in self.memos.items() if lost.isdisjoint(key[1])}
+            self._lose(lost)
         due, self._due = self._due, ()
         for goal in goals:
             if goal._when is None:
@@ -75,9 +74,21 @@ class Adoption:
             if goal in due or (poll and self._needs_poll(goal)) or (touched and far_reaching):
                 self._consider(goal, self._shortlist(goal))
             elif goal._entities:
-                kinds = goal._entities[0].type.kinds
-                fits = (id for id in touched if memory.present(id) and memory.records[id].kind.is_a(kinds))
+                kinds, missing = goal._entities[0].type.kinds, goal._include_missing
+                fits = (id for id in touched if memory.present(id, missing) and memory.records[id].kind.is_a(kinds))
                 self._consider(goal, [(id,) for id in fits])
+
+    def _lose(self, lost: set[EntityId]) -> None:
+        """Drop what it remembers of goals about these, which have gone missing or worse."""
+
+        def stands(key: Key) -> bool:
+            return lost.isdisjoint(key[1]) or self._are_present(key[0], key[1])
+
+        self.achieved = {key: time for key, time in self.achieved.items() if stands(key)}
+        self.memos = {key: memo for key, memo in self.memos.items() if stands(key)}
+
+    def _are_present(self, goal: Goal, ids: tuple[EntityId, ...]) -> bool:
+        return all(self._runtime.memory.present(id, goal._include_missing) for id in ids)
 
     def start_over(self, gone: Collection[Goal]) -> None:
         """The list of its goals has changed, and these will not return to it."""
@@ -110,7 +121,7 @@ class Adoption:
         if best is None or best.opaque or len(goal._entities) > 1 or self._tracks_all(goal):
             return self.candidates(goal)
         assert goal._when
-        ids = memory.members(goal._entities[0].type.kinds)
+        ids = memory.members(goal._entities[0].type.kinds, missing=goal._include_missing)
         bound, name = {"me": memory.me, **self.bound((goal, (memory.me,)))}, goal._entities[0].name
         with memory.unnoted():
             scores = best.numbers(memory, bound, name, ids, memory.column)
@@ -129,7 +140,7 @@ class Adoption:
         """The beliefs that make `when` true, or None if it is false."""
         when, memory = key[0]._when, self._runtime.memory
         assert when
-        if not all(map(memory.present, key[0]._named)):
+        if key[0]._named and not self._are_present(key[0], key[0]._named):
             return None
         memo = None
         if when.remembers:
@@ -212,7 +223,7 @@ class Adoption:
                 self._allow(key)
             elif goal._every is not None:
                 self.note_achieved(key, runtime.memory.now - head_start)
-            elif all(map(runtime.memory.present, key[1])) and (goal._once or self.grounds(key) is not None):
+            elif self._are_present(goal, key[1]) and (goal._once or self.grounds(key) is not None):
                 self.achieved[key] = runtime.memory.now
         self.choose_again(goal)
 

@@ -26,6 +26,7 @@ class Charter:
     _drop: Expression | None
     _best: Expression | None
     _every: float | None
+    _include_missing = False  # An entity that is missing is still one to pursue it for.
     _serves: str | None = None  # For an objective: the name of the goal that it is a copy of.
     _needs_scene: bool  # It is set aside while its agent is to wait.
 
@@ -58,6 +59,7 @@ class Charter:
             "every": self._every,
             "serves": self._serves,
             "needs scene": self._needs_scene,
+            **({"include missing": True} if self._include_missing else {}),
             **{key: _spelt(getattr(self, f"_{key}")) for key in _CONDITIONS},
         }
 
@@ -68,7 +70,7 @@ class Charter:
         made = [(Parameter(n, ValueType(form, kinds), value), own) for n, form, kinds, value, own in data["parameters"]]
         charter._parameters, charter._entities = tuple(p for p, _ in made), tuple(p for p, own in made if own)
         charter._named, charter._every, charter._serves = data["named"], data["every"], data["serves"]
-        charter._needs_scene = data["needs scene"]
+        charter._needs_scene, charter._include_missing = data["needs scene"], data.get("include missing", False)
         names = ["me", *(p.name for p in charter._parameters)]
         for key in _CONDITIONS:
             setattr(charter, f"_{key}", _read(data[key], names))

@@ -48,6 +48,7 @@ class Goal(Charter):
         conditions: Mapping[str, Source | None] = {},
         every: float | None = 1.0,
         background: bool = False,
+        include_missing: bool = False,
     ) -> None:
         _check_async(function)
         self.__name__ = getattr(function, "__name__", "goal")
@@ -65,6 +66,12 @@ class Goal(Charter):
         )
         check_seconds(every, f"the goal {self.__name__}'s every", optional=True)
         self._background, self._needs_scene = background, not background
+        self._include_missing = bool(include_missing)
+        if include_missing and not any(p.type.form == "entity" for p in self._parameters):
+            raise ContractError(
+                f"the goal {self.__name__} has include_missing=, so it needs a parameter that is annotated with an "
+                "exposed class"
+            )
         self._plans = [Plan(self.__name__, function)]
         self._derive(every, {})
 

@@ -255,26 +255,28 @@ class Memory:
 
     # Recalling.
 
-    def present(self, id: EntityId) -> bool:
-        return id in self.records and self.records[id].present
+    def present(self, id: EntityId, missing: bool = False) -> bool:
+        """With `missing`, it is enough that it is remembered, and not on another level."""
+        record = self.records.get(id)
+        return record is not None and (missing or record.missing_since is None) and not record.elsewhere
 
-    def members(self, kinds: tuple[str, ...], *, elsewhere: bool = False) -> list[EntityId]:
-        """Every other entity of these classes that is not missing, nor unless asked for, on another level."""
+    def members(self, kinds: tuple[str, ...], *, elsewhere: bool = False, missing: bool = False) -> list[EntityId]:
+        """Every other entity of these classes; but unless asked for, none that is missing or on another level."""
         for name in kinds or ("",):
             self.note_read(name, MEMBERS)
         fit = {name for name, kind in self.model.ontology.kinds.items() if kind.is_a(kinds)}
         return [
             id
             for id, record in self.records.items()
-            if record.missing_since is None
+            if (record.missing_since is None or missing)
             and record.kind.name in fit
             and (elsewhere or not record.elsewhere)
             and id != self.me
         ]
 
-    def others(self, kinds: tuple[str, ...], *, elsewhere: bool = False) -> list[EntityId]:
+    def others(self, kinds: tuple[str, ...], *, elsewhere: bool = False, missing: bool = False) -> list[EntityId]:
         """The same, nearest first."""
-        return sorted(self.members(kinds, elsewhere=elsewhere), key=self.nearness)
+        return sorted(self.members(kinds, elsewhere=elsewhere, missing=missing), key=self.nearness)
 
     def nearness(self, id: EntityId) -> tuple[Any, ...]:
         return self.records[id].elsewhere, self.distance_to(id), id_order(id)

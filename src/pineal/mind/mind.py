@@ -116,6 +116,7 @@ class Mind:
         every: float | None = 1.0,
         priority: Source = 0,
         background: bool = False,
+        include_missing: bool = False,
     ) -> Callable[[PlanFunction], Goal]: ...
 
     def goal(
@@ -129,20 +130,22 @@ class Mind:
         every: float | None = 1.0,
         priority: Source = 0,
         background: bool = False,
+        include_missing: bool = False,
     ) -> Any:
         """Declare a goal, with the decorated `async def` as its first plan.
 
         `when` adopts it for each believed entity that fits its parameters, or for the one with the highest
         `best`. `done` ends it as achieved and `drop` as abandoned, at any moment. Once achieved it may come
         back after `every` seconds; with None, only after `when` has been false. The goal of highest `priority`
-        has the body, and `background` goals run beside it.
+        has the body, and `background` goals run beside it. A goal drops when an entity of its goes missing, unless
+        it is to `include_missing` ones, as a search is.
         """
         if callable(text):
             return self.goal()(text)
 
         def declare(function: PlanFunction) -> Goal:
             conditions = {"when": when, "done": done, "drop": drop, "best": best, "priority": priority}
-            goal = Goal(self._contract, function, text, conditions, every, background)
+            goal = Goal(self._contract, function, text, conditions, every, background, include_missing)
             if namesakes := sum(other.__name__ == goal.__name__ for other in self._goals):
                 goal._name += f"#{namesakes + 1}"
             self._goals.append(goal)

@@ -232,7 +232,7 @@ class Pursuit:
             self._achieve(None)
         elif goal._drop and self._holds(goal._drop, self._drop_memo):
             self._drop(as_fact(goal._drop))
-        elif lost := [id for id in self.entities if not memory.present(id)]:
+        elif lost := [id for id in self.entities if not memory.present(id, goal._include_missing)]:
             record = memory.records.get(lost[0])
             fate = "forgotten" if record is None else "on another level" if record.elsewhere else "missing"
             self._drop(f"{lost[0]} is {fate}", lost[0])

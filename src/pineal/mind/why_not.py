@@ -92,7 +92,7 @@ def _unadopted(case: Case, goal: Charter, ids: tuple[EntityId, ...]) -> str:
         return "it has no part in the present scene, and is to wait"
     if key in standing.settled:
         return "it shares that objective, and it has been achieved"
-    if lost := [id for id in goal._named if not memory.present(id)]:
+    if lost := [id for id in goal._named if not memory.present(id, goal._include_missing)]:
         return f"it has lost track of {lost[0]}"
     if goal._done and not goal._done.opaque and goal._done.holds(memory, bound):
         return f"it is already done, since {goal._done.text}"
@@ -140,4 +140,6 @@ def _no_candidate(case: Case, goal: Charter, *, named: bool) -> str:
         if record.missing_since is not None and any(record.kind.is_a(p.type.kinds) for p in goal._entities)
     ]
     what = f"such {' and '.join(kinds)}" if named or len(kinds) != 1 else kinds[0]
-    return f"it knows of no {what}" + (f" ({', '.join(lost)} went missing)" if lost else "")
+    return f"it knows of no {what}" + (
+        f" ({', '.join(lost)} went missing)" if lost and not goal._include_missing else ""
+    )
