@@ -51,6 +51,48 @@ def test_a_mistake_in_a_declaration(stage, declare, words):
         declare(stage.mind())
 
 
+def written(stage, lines):
+    """A plan with no source file, whose agent is called `it`, beside the goal `rest`."""
+    names = {"rest": stage.mind().goal(forever)}
+    exec(f"async def plan(it):\n    {lines}", names)
+    return names["plan"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "call"),
+    [
+        ("it.do('work')", "it.do"),
+        ("it.do('work', len(it.id) if it.time else await it.sleep(1), timeout=3)", "it.do"),
+        ("it.tell(\n*it.params,\n)", "it.tell"),
+        ("while True: it.sleep(1)", "it.sleep"),
+        ("x = lambda: it; it.until(x)", "it.until"),
+        ("rest(it)", "rest"),
+    ],
+)
+def test_a_forgotten_await_is_found_as_the_plan_is_declared(stage, lines, call):
+    mind = stage.mind()
+    for declare in (mind.goal, mind.goal(forever).plan):
+        with pytest.raises(pineal.ContractError, match=rf"the plan plan calls .* at line 2 .*write `await {call}\("):
+            declare(written(stage, lines))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "await it.do('work'); await rest(it)",
+        "it.start('work'); it.note('busy')",
+        "step = it.sleep(1); await step",
+        "it.sleep(1).close(); it.sleep.__repr__(); rest.__repr__()",
+        "await it.once('nap', lambda: it.sleep(1))",
+        "[].append(it.sleep); print(rest)",
+    ],
+)
+def test_what_only_looks_like_a_forgotten_await_is_let_be(stage, lines):
+    stage.person("ann", written(stage, lines))
+    stage.run(0)
+    assert stage.world.why("ann").failure is None
+
+
 @pytest.mark.parametrize(
     ("step", "words"),
     [

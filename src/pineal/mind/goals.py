@@ -15,6 +15,7 @@ from pineal.contract.trails import Trail
 from pineal.contract.types import ENTITY, Parameter, ValueType, parameters_of
 from pineal.contract.values import check_seconds
 from pineal.mind.charter import Charter
+from pineal.mind.unawaited import check_awaits
 from pineal.mind.watches import Triggers
 from pineal.protocol.codec import label
 from pineal.protocol.parts import Objective
@@ -168,6 +169,7 @@ class Goal(Charter):
 
         def add(function: P) -> P:
             _check_async(function)
+            check_awaits(function)
             name = getattr(function, "__name__", "plan")
             try:
                 inspect.signature(function).bind(*self._names)

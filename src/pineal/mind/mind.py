@@ -15,6 +15,7 @@ from pineal.contract.types import ENTITY, Parameter, ValueType, parameters_of
 from pineal.contract.values import check_seconds, is_number
 from pineal.mind import charter
 from pineal.mind.goals import Goal, PlanFunction
+from pineal.mind.unawaited import check_awaits
 from pineal.protocol.parts import Objective, Origin
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -146,6 +147,7 @@ class Mind:
         def declare(function: PlanFunction) -> Goal:
             conditions = {"when": when, "done": done, "drop": drop, "best": best, "priority": priority}
             goal = Goal(self._contract, function, text, conditions, every, background, include_missing)
+            check_awaits(function)
             if namesakes := sum(other.__name__ == goal.__name__ for other in self._goals):
                 goal._name += f"#{namesakes + 1}"
             self._goals.append(goal)
