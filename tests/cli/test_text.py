@@ -121,6 +121,7 @@ def test_a_script_gives_the_same_run_each_time_and_on_either_host(tmp_path):
     inline = play("firefighters", *script, options=("--record", tmp_path / "run"))
     assert inline == play("firefighters", *script, options=("--host", "process"))
     assert "front door (5 east)" in inline[0] and "bob says to you (radio): agreed" in inline[1][4]
+    assert "please put out the fire in the kitchen" in inline[1][4]
     assert "Success after" in inline[2]
     assert command("replay", tmp_path / "run").stdout.startswith("The same for all")
 

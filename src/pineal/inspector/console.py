@@ -198,6 +198,8 @@ class Console:
         else:
             bind(offer.name, parameters, args)
             content = {"name": offer.name, "args": arguments.to_send(seat.memory, parameters, args)}
+            if offer.goal:
+                content |= acl.worded(f"please {offer.goal._describe(bind(offer.name, offer.goal._parameters, args))}")
         message = Message(acl.OPENERS[offer.kind], seat.id, to, content, channel, offer.kind)
         sent = by_hand.send(seat, message)
         if self._audience:

@@ -34,6 +34,7 @@ class Offer(NamedTuple):
     words: str
     blanks: tuple[Blank, ...] = ()
     channels: tuple[str, ...] = ()
+    goal: Charter | None = None  # That a request is for.
 
     @property
     def key(self) -> str:
@@ -116,7 +117,7 @@ def _of_mind(seat: Runtime, who: EntityId, mind: Mind, owed: list[str]) -> Itera
         joint = agreement.goal is None and seat.model.action(name).joint
         if not joint and (blanks := _blanks(seat, agreement.parameters)) is not None:
             words = _words(agreement.goal) if agreement.goal else name.replace("_", " ")
-            yield Offer("request", who, name, words, blanks, channels)
+            yield Offer("request", who, name, words, blanks, channels, agreement.goal)
     channels = _channels(seat, who, "ask")
     for question, answer in mind._answers.items() if channels else ():
         if answer.listed and (blanks := _blanks(seat, answer.parameters)) is not None:
