@@ -5,6 +5,7 @@ import shlex
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from experiments.dice import Dice
 from support import ROOT, command
@@ -229,3 +230,10 @@ def test_bad_input_is_refused(arguments, words):
     with pytest.raises((ValueError, TypeError)) as caught:
         pineal.batch(**{"game": Dice, "seeds": 1, "watch": pytest.fail} | arguments)
     assert words in str(caught.value)
+
+
+@pytest.mark.slow
+def test_numpy_s_seconds_can_be_typed_and_one_is_not_true(tmp_path):
+    result = pineal.batch(Dice, 1, {"extra": [1, True]}, seconds=np.float64(3), out=tmp_path / "dice.html", workers=1)
+    assert result.runs[0].command.endswith("--set extra=1 --seconds 3")
+    assert "All have" not in (tmp_path / "dice.html").read_text()

@@ -75,13 +75,14 @@ def _group(runs: list[Run], words: dict[str, list[str]]) -> Group:
     return Group(runs[0].settings, runs, outcomes, seconds, measures)
 
 
+def varied(groups: list[Group]) -> list[str]:
+    """The settings that differ. 1 and true do."""
+    return [name for name in groups[0].settings if len({key({name: each.settings[name]}) for each in groups}) > 1]
+
+
 def labels(groups: list[Group]) -> list[str]:
-    """Each names only the settings that differ."""
-    first = groups[0].settings
-    varied = [
-        name for name in first if any(key({"": each.settings[name]}) != key({"": first[name]}) for each in groups)
-    ]
-    return [" ".join(f"{name}={typed(each.settings[name])}" for name in varied) or "all runs" for each in groups]
+    names = varied(groups)
+    return [" ".join(f"{name}={typed(each.settings[name])}" for name in names) or "all runs" for each in groups]
 
 
 def rows(groups: list[Group]) -> list[tuple[str, list[tuple[str, str]]]]:

@@ -69,10 +69,10 @@ class Plan:
         if self.words and all(_can_be_typed(value, self.game.settings[name]) for name, value in settings.items()):
             words = ["pineal", "run", *self.words, "--seed", str(seed)]
             words += [word for name, value in settings.items() for word in ("--set", f"{name}={typed(value)}")]
-            words += [] if self.seconds is None else ["--seconds", repr(self.seconds).removesuffix(".0")]
+            words += [] if self.seconds is None else ["--seconds", repr(float(self.seconds)).removesuffix(".0")]
             return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
         arguments = ", ".join([str(seed), *(f"{name}={value!r}" for name, value in settings.items())])
-        limit = "" if self.seconds is None else f"seconds={self.seconds!r}"
+        limit = "" if self.seconds is None else f"seconds={self.seconds}"
         return f"{self.game.__name__}{'.on(level, ' if self.level else '('}{arguments}).run({limit})"
 
 

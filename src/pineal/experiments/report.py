@@ -6,9 +6,10 @@ from html import escape
 from itertools import starmap
 from pathlib import Path
 
+from pineal.contract.values import counted
 from pineal.experiments import plots
 from pineal.experiments.figures import Estimate
-from pineal.experiments.groups import Group, amounts, columns, finished, labels, rows
+from pineal.experiments.groups import Group, amounts, columns, finished, labels, rows, varied
 from pineal.experiments.oddities import storyline
 from pineal.experiments.runs import OUTCOMES, Run, typed
 
@@ -24,8 +25,8 @@ def is_report(path: Path) -> bool:
 def page(game: str, groups: list[Group], odd: list[tuple[Run, list[str]]]) -> str:
     runs = [run for group in groups for run in group.runs]
     seeds, first = len({run.seed for run in runs}), groups[0].settings
-    fixed = [f"{x}={typed(value)}" for x, value in first.items() if all(g.settings[x] == value for g in groups)]
-    summary = f"{_count(len(runs), 'run')}: {_count(seeds, 'seed')}"
+    fixed = [f"{x}={typed(value)}" for x, value in first.items() if x not in varied(groups)]
+    summary = f"{counted(len(runs), 'run')}: {counted(seeds, 'seed')}"
     summary += f", each with {len(groups)} combinations of settings" * (len(groups) > 1)
     summary += f". All have {' '.join(fixed)}." if fixed else "."
     sections = [_outcomes(groups), _measures(groups)]
@@ -40,14 +41,10 @@ def page(game: str, groups: list[Group], odd: list[tuple[Run, list[str]]]) -> st
     style = Path(__file__).with_name("report.css").read_text(encoding="utf-8")
     return (
         f'{_START}<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">'
-        f"<title>{escape(game)}: {_count(len(runs), 'run')}</title><style>{style}</style>\n"
+        f"<title>{escape(game)}: {counted(len(runs), 'run')}</title><style>{style}</style>\n"
         f'<h1>{escape(game)}</h1><p class="dim">{escape(summary)} '
-        f'<a href="#odd">{_count(len(odd), "odd run")}</a>.</p>\n' + "\n".join([*sections, _odd(odd)]) + "</html>\n"
+        f'<a href="#odd">{counted(len(odd), "odd run")}</a>.</p>\n' + "\n".join([*sections, _odd(odd)]) + "</html>\n"
     )
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _table(groups: list[Group], body: Iterable[tuple[str, Iterable[str]]]) -> str:

@@ -15,8 +15,9 @@ from pineal.experiments import progress as bars
 from pineal.experiments import report
 from pineal.experiments.batch import Batch, check_target
 from pineal.experiments.dispatch import Dispatcher
-from pineal.experiments.edition import Files, edition
+from pineal.experiments.edition import edition
 from pineal.experiments.plan import Job, Plan
+from pineal.experiments.reads import Files
 from pineal.experiments.runs import FINISHED, Run, key
 from pineal.experiments.store import Store
 from pineal.experiments.worker import Orders, Played

@@ -8,7 +8,8 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
-from pineal.experiments.edition import Files, hash_of, relative
+from pineal.experiments.edition import relative
+from pineal.experiments.reads import Files, hash_of
 from pineal.experiments.runs import Run, key
 
 VERSION = 1

@@ -2,13 +2,12 @@
 
 import json
 import logging
-import math
 import traceback
 from collections import Counter
-from collections.abc import Callable, Mapping, Set
-from enum import Enum
+from collections.abc import Callable
 from typing import Any
 
+from pineal.contract.values import to_json
 from pineal.experiments.plan import Job
 from pineal.experiments.runs import Outcome, Run
 from pineal.facade import World
@@ -105,17 +104,5 @@ def _place(stack: traceback.StackSummary) -> str:
 
 
 def _as_json(value: Any) -> Any:
-    """As it comes back from a file, so that a stored run equals a fresh one. What is not a finite number is None."""
-    if isinstance(value, Enum):
-        return value.name
-    if isinstance(value, Mapping):
-        return {str(_as_json(name)): _as_json(each) for name, each in value.items()}
-    if isinstance(value, Set):
-        return sorted(map(_as_json, value), key=json.dumps)
-    if isinstance(value, list | tuple):
-        return [_as_json(each) for each in value]
-    if isinstance(value, str):
-        return value.encode(errors="replace").decode()
-    if isinstance(value, float):
-        return float(value) if math.isfinite(value) else None
-    return value if isinstance(value, bool | None) else int(value) if isinstance(value, int) else repr(value)
+    """As it comes back from a file, so that a stored run equals a fresh one."""
+    return json.loads(json.dumps(to_json(value), ensure_ascii=False).encode(errors="replace"))

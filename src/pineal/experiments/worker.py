@@ -13,8 +13,8 @@ from typing import Any
 import cloudpickle
 from msgspec import Struct
 
-from pineal.experiments.edition import Files, Reader
 from pineal.experiments.plan import Job, made
+from pineal.experiments.reads import Files, Reader
 from pineal.experiments.runs import Run
 from pineal.experiments.witness import Witness
 from pineal.hosts.process import launch

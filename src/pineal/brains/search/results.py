@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pineal.brains.search.tree import Move, Tree
-from pineal.contract.values import show
+from pineal.contract.values import counted, show
 from pineal.protocol.choices import Choice, Weighed
 
 _LONGEST_LINE, _MOST_SPOKEN, _MOST_DRAWN = 100, 6, 20
@@ -80,27 +80,23 @@ def _sequel(option: Option) -> str:
     return ", ".join([*map(spoken, option.line[1 : _MOST_SPOKEN + 1]), *more])
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def words_for(result: Result) -> str:
     words = f'chose "{spoken(result.move)}", worth {"exactly" if result.proven else "about"} {show(result.value)}'
     if others := result.options[1:]:
         words += f', over "{spoken(others[0].move)}" ({show(others[0].value)})'
-    words += f", in {_count(result.iterations, 'iteration')}"
+    words += f", in {counted(result.iterations, 'iteration')}"
     return f"{words}; it expects {sequel} to follow" if (sequel := _sequel(result)) else words
 
 
 def choice_of(result: Result, name: str) -> Choice:
     def note(option: Option) -> str:
         sequel = _sequel(option)
-        return _count(option.visits, "visit") + ", proven" * option.proven + (sequel and f"; then {sequel}")
+        return counted(option.visits, "visit") + ", proven" * option.proven + (sequel and f"; then {sequel}")
 
     options = [
         Weighed(spoken(option.move), "" if place else "chosen", value=option.value, note=note(option))
         for place, option in enumerate(result.options[:_MOST_DRAWN])
     ]
     if rest := result.options[_MOST_DRAWN:]:
-        options.append(Weighed(f"and {len(rest)} more", note=_count(sum(each.visits for each in rest), "visit")))
+        options.append(Weighed(f"and {len(rest)} more", note=counted(sum(each.visits for each in rest), "visit")))
     return Choice(BRAIN, name, spoken(result.move), words_for(result), "scores", tuple(options))

@@ -188,10 +188,9 @@ def tree_of(text: str) -> ast.expr:
         )
     level: list[ast.AST] = [tree]
     for _ in range(_DEEPEST):
-        level = [child for node in level for child in ast.iter_child_nodes(node)]
-    if level:
-        raise ContractError(f"a condition may be nested at most {_DEEPEST} deep")
-    return tree
+        if not (level := [child for node in level for child in ast.iter_child_nodes(node)]):
+            return tree
+    raise ContractError(f"a condition may be nested at most {_DEEPEST} deep")
 
 
 def _is_bracketed(items: str) -> bool:
