@@ -73,6 +73,26 @@ def test_a_truncated_file_is_named_with_the_line(tmp_path, name):
 
 
 @pytest.mark.parametrize(
+    ("name", "key"), [("corners/group.tmj", "tilewidth"), ("corners/group.tmj", "name"), ("cellar.ldtk", "pxWid")]
+)
+def test_a_key_that_is_given_twice_is_named_with_both_places(tiled, name, key):
+    before, _, after = (HERE / name).read_text().partition(f'"{key}"')
+    path, line = tiled.write(Path(name).name, f'{before}\n"{key}": 1,\n  "{key}"{after}'), before.count("\n") + 2
+    refused(
+        path, f"{path.name}: line {line + 1}, column 3: '{key}' is given twice; it is also at line {line}, column 1$"
+    )
+
+
+def test_keys_are_told_apart_as_json_reads_them_in_any_file_that_a_map_names(tiled):
+    path = tiled.file('<tileset firstgid="9" source="a.tsj"/>')
+    sound = r'{"name": "\"name\": } { \\", "a": [{"name": "name"}, {"name": ""}]'
+    tiled.write("a.tsj", sound + "}")
+    assert Level.load(path).width == 4
+    tiled.write("a.tsj", sound + ',\n"n\\u0061me" : ""}')
+    refused(path, "tileset 'a.tsj'.*: line 2, column 1: 'name' is given twice; it is also at line 1, column 2$")
+
+
+@pytest.mark.parametrize(
     ("compression", "compress"), [("zlib", zlib.compress), ("gzip", gzip.compress), ("zstd", zstandard.compress)]
 )
 def test_a_compression_bomb_is_never_unpacked(tiled, compression, compress):

@@ -35,6 +35,12 @@ def test_a_tile_s_custom_data_is_read_as_people_type_it(tiled, project, data):
     assert (level.cost[1, 2], level.material[1, 2]) == (4, "wet moss")
 
 
+def test_a_key_that_is_given_twice_in_custom_data_is_refused(tiled, project):
+    project["defs"]["tilesets"][0]["customData"][0] = {"tileId": 7, "data": '{"cost": 4, "cost": 2}'}
+    with pytest.raises(LevelError, match="the custom data of tile 7: line 1, column 13: 'cost' is given twice"):
+        Level.load(tiled.write("a.ldtk", project))
+
+
 def test_the_user_can_say_otherwise(drawn):
     assert drawn(Level.load(CELLAR, walls=["dirt", 6, "water"])) == ".=.#.# ...%.."
     level = Level.load(CELLAR, legend={"water": 5})

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import math
+import re
 import reprlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,6 +16,7 @@ from pineal.space.level import LevelError
 LINE = "@line"  # The key under which a tree made from XML keeps each element's line.
 _NEEDED: Any = object()
 _LARGEST = 1e18  # Products of a few numbers this size are still finite.
+_BRACE_OR_STRING = re.compile(r'[{}]|("(?:[^"\\]++|\\.)*+")(\s*+:)?')  # With a colon, it is a key.
 
 
 @contextlib.contextmanager
@@ -57,17 +59,45 @@ def text_of(data: bytes) -> str:
 
 def from_json(data: bytes) -> "Node":
     text = text_of(data)
+
+    def as_dict(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(found := dict(pairs)) < len(pairs):
+            check_keys(text)
+        return found
+
     try:
-        return Node(json.loads(text))
+        return Node(json.loads(text, object_pairs_hook=as_dict))
+    except LevelError:
+        raise
     except json.JSONDecodeError as error:
         cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
         cause = "the JSON is cut short" if cut else f"the JSON is broken or cut short ({error.msg})"
         cause = _slip(text, error.pos) or cause
-        raise LevelError(f"line {error.lineno}, column {error.colno}: {cause}") from None
+        raise LevelError(f"{_line_and_column(text, error.pos)}: {cause}") from None
     except RecursionError:
         raise LevelError("the JSON is nested too deeply") from None
     except ValueError:
         raise LevelError("the JSON holds a number that is too long") from None
+
+
+def check_keys(text: str) -> None:
+    """Refuse JSON in which one object has a key twice. It must be well formed up to there."""
+    objects: list[dict[str, int]] = []  # For each that is open, where its keys begin.
+    for token in _BRACE_OR_STRING.finditer(text):
+        if token[0] == "{":
+            objects.append({})
+        elif token[0] == "}":
+            objects.pop()
+        elif token[2]:
+            key, place = json.loads(token[1]), token.start()
+            if (first := objects[-1].setdefault(key, place)) != place:
+                also = _line_and_column(text, first)
+                raise LevelError(f"{_line_and_column(text, place)}: {shown(key)} is given twice; it is also at {also}")
+
+
+def _line_and_column(text: str, place: int) -> str:
+    line, column = text.count("\n", 0, place) + 1, place - text.rfind("\n", 0, place)
+    return f"line {line}, column {column}"
 
 
 def _slip(text: str, place: int) -> str | None:

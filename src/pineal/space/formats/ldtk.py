@@ -100,12 +100,17 @@ def _meaning(name: str, *, among_walls: bool) -> str | None:
     return "fence" if see_through(name) else None
 
 
-def _custom_data(text: str) -> dict[str, Any]:
+def _custom_data(entry: Node) -> dict[str, Any]:
     """A tile's free text, taken as a JSON object, or as lines of `name: value`, `name=value` or a bare name."""
-    with contextlib.suppress(ValueError, RecursionError):
-        return dict(documents.untyped(Node(json.loads(text)).data))
-    lines = (line.replace("=", ":", 1).partition(":") for line in text.splitlines())
-    return {name.strip(): value.strip(" ,;\"'\t\xa0") for name, _, value in lines if name.strip().isidentifier()}
+    text = entry.text("data")
+    try:
+        properties = dict(documents.untyped(Node(json.loads(text)).data))
+    except (ValueError, RecursionError):
+        lines = (line.replace("=", ":", 1).partition(":") for line in text.splitlines())
+        return {name.strip(): value.strip(" ,;\"'\t\xa0") for name, _, value in lines if name.strip().isidentifier()}
+    with at(entry.place("the custom data of tile", "tileId")):
+        documents.check_keys(text)
+    return properties
 
 
 class _Reader:
@@ -193,7 +198,7 @@ class _Reader:
         for tag in tileset.children("enumTags"):
             for id in integers(tag.items("tileIds"), "a tile").tolist():
                 tags.setdefault(id, []).append(tag.text("enumValueId"))
-        data = {each.whole("tileId"): _custom_data(each.text("data")) for each in tileset.children("customData")}
+        data = {each.whole("tileId"): _custom_data(each) for each in tileset.children("customData")}
         tiles = layer.children("gridTiles") + layer.children("autoLayerTiles")
         if not tiles or not (tags or data or guess or self._rules.given):
             return
