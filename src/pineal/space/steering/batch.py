@@ -1,13 +1,10 @@
 """Checks a call's arguments, and holds points as complex numbers: one formula then serves a walker or an array."""
 
-import functools
 import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-
-from pineal.space.kernel import prepare
 
 Floats = NDArray[np.float64]
 Complexes = NDArray[np.complex128]
@@ -18,8 +15,6 @@ Numbers = Any
 HUGE = 1e30  # No input is larger, and it stands in for infinity, so that no product overflows or is NaN.
 TINY = 1e-100  # The least divisor.
 GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
-
-ready = functools.cache(prepare)  # `prepare` takes a microsecond a kernel even when it has nothing to do.
 
 
 def unit(z: Vectors) -> Vectors:

@@ -10,7 +10,7 @@ from pineal.space.avoidance import AIM_X, AIM_Y, BODY, LINK, LOOK, RADIUS, SNAG_
 from pineal.space.kernel import kernel
 from pineal.space.level import Level
 from pineal.space.sight import Mask
-from pineal.space.steering.batch import TINY, Batch, Complexes, Floats, floats, number, ready
+from pineal.space.steering.batch import TINY, Batch, Complexes, Floats, floats, number
 from pineal.space.steering.walls import ground
 
 _KEPT = [STRAIN, SNAG_X, SNAG_Y]
@@ -81,6 +81,5 @@ def avoid_neighbours(
     if level is not None:
         walkable, scale = ground(level)
         solid, walls = ~walkable, (scale, 0.0, 0.0, 1.0)
-    ready(*avoidance.KERNELS, _dodge_all)
     _dodge_all(bodies, state, batch.table(float, far)[0], solid, walls, dt)
     return batch.give(state[2]), bodies[:, _KEPT]

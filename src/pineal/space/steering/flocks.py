@@ -19,7 +19,6 @@ from pineal.space.steering.batch import (
     Complexes,
     Floats,
     limited,
-    ready,
     wrapping,
 )
 
@@ -28,6 +27,8 @@ Indices = NDArray[np.uint32]  # Unsigned, which spares numba a test for a negati
 _BUCKETS = 8  # For each boid, at least.
 _FEWEST = 256  # Buckets. Enough that the runs of boids with the usual vision never overlap.
 _SLICES = 4  # A cell is as high as the median vision, and this many times narrower.
+_AT_ONCE = 3  # Boids that a scan tries between tests for its end. In a sparse flock, most runs are no longer.
+_SIGHTINGS = 256  # With more than this listed, they are tallied.
 _FARTHEST = 2.0**40  # Cells. All beyond count as the last.
 
 
@@ -36,27 +37,22 @@ def _cell(value: float) -> int:
     return math.floor(min(max(value, -_FARTHEST), _FARTHEST))
 
 
-@kernel("void(c16[:, ::1], f8[::1], f8, i8, f8, f8, u4[::1], u4[::1], u4[::1], f8[:, ::1])")
+@kernel("Tuple((f8[:, ::1], u4[::1], u4[::1]))(c16[:, ::1], f8[::1], i8, f8, i8, f8, f8)")
 def _sort(
-    state: Complexes,
-    groups: Floats,
-    per_unit: float,
-    stride: int,
-    width: float,
-    height: float,
-    keys: Indices,
-    starts: Indices,
-    order: Indices,
-    boids: Floats,
-) -> None:
-    """Fill `boids` with rows of x, y, vx, vy and group, bucket by bucket. `order` says who each row is."""
-    mask = len(starts) - 2
+    state: Complexes, groups: Floats, size: int, per_unit: float, stride: int, width: float, height: float
+) -> tuple[Floats, Indices, Indices]:
+    """Rows of x, y, vx, vy and group, bucket by bucket; who each row is; and where each of `size` buckets starts.
+
+    A few blank rows follow, for a scan to overrun.
+    """
+    keys, order = np.empty(len(groups), np.uint32), np.empty(len(groups), np.uint32)
+    boids, starts = np.zeros((len(groups) + _AT_ONCE, 5)), np.zeros(size + 1, np.uint32)
     for i in range(len(keys)):
         x, y = state[0, i].real, state[0, i].imag
         if width > 0 and not (0 <= x < width and 0 <= y < height):
             x, y = x % width, y % height
             state[0, i] = complex(x, y)
-        keys[i] = (_cell(y * per_unit) * stride + _cell(x * per_unit * _SLICES)) & mask
+        keys[i] = (_cell(y * per_unit) * stride + _cell(x * per_unit * _SLICES)) & (size - 1)
         starts[keys[i]] += 1
     total = 0
     for bucket in range(len(starts)):
@@ -68,18 +64,53 @@ def _sort(
         order[k] = i
         boids[k, 0], boids[k, 1] = state[0, i].real, state[0, i].imag
         boids[k, 2], boids[k, 3], boids[k, 4] = state[1, i].real, state[1, i].imag, groups[i]
+    return boids, order, starts
 
 
-@kernel("void(f8[:, ::1], u4, f8, f8, f8, f8, f8)", inline=True)
-def _add(sums: Floats, k: np.uint32, dx: float, dy: float, vx: float, vy: float, mates: float) -> None:
+@kernel("void(f8[:, ::1], u4, f8, f8, f8, f8)", inline=True)
+def _add_mate(sums: Floats, k: np.uint32, dx: float, dy: float, vx: float, vy: float) -> None:
     sums[k, 0] += dx
     sums[k, 1] += dy
     sums[k, 2] += vx
     sums[k, 3] += vy
-    sums[k, 4] += mates
+    sums[k, 4] += 1.0
 
 
-@kernel("void(f8[:, ::1], u4[::1], u4[::1], f8, i8, f8, f8, f8[:, ::1], i8, b1, u4[::1], f8[:, ::1])")
+@kernel("void(f8[:, ::1], u4[::1], f8[:, ::1], b1, u4[::1], u4[::1], c16[::1], u8, f8[:, ::1])")
+def _tally(
+    boids: Floats,
+    order: Indices,
+    table: Floats,
+    mutual: bool,
+    seers: Indices,
+    seen: Indices,
+    offsets: Complexes,
+    count: np.uint64,
+    sums: Floats,
+) -> None:
+    """Add the first `count` sightings to `sums`. Where sight is `mutual`, each counts for both boids."""
+    for index in range(count):
+        k, j, dx, dy = seers[index], seen[index], offsets[index].real, offsets[index].imag
+        if j == k:
+            continue
+        if boids[j, 4] == boids[k, 4]:
+            _add_mate(sums, k, dx, dy, boids[j, 2], boids[j, 3])
+            if mutual:
+                _add_mate(sums, j, -dx, -dy, boids[k, 2], boids[k, 3])
+        spacing = table[2, 0] if mutual else table[2, min(np.int64(order[k]), table.shape[1] - 1)]
+        if dx * dx + dy * dy < spacing * spacing:
+            gap = math.sqrt(dx * dx + dy * dy)
+            if gap > 0:
+                force = (spacing - gap) / (spacing * gap)
+            else:  # Two on one spot part in opposite directions, which differ from pair to pair.
+                angle = GOLDEN_ANGLE * (float(order[k]) + float(order[j]))
+                dx, dy, force = math.cos(angle), math.sin(angle), 1.0 if order[k] < order[j] else -1.0
+            sums[k, 5], sums[k, 6] = sums[k, 5] - dx * force, sums[k, 6] - dy * force
+            if mutual:
+                sums[j, 5], sums[j, 6] = sums[j, 5] + dx * force, sums[j, 6] + dy * force
+
+
+@kernel("f8[:, ::1](f8[:, ::1], u4[::1], u4[::1], f8, i8, f8, f8, f8[:, ::1], i8, b1)")
 def _gather(
     boids: Floats,
     order: Indices,
@@ -91,20 +122,19 @@ def _gather(
     table: Floats,
     steered: int,
     mutual: bool,
-    found: Indices,
-    sums: Floats,
-) -> None:
-    """Add up for each row of `boids` its mates' offsets (2), velocities (2) and number, and the push on it (2).
+) -> Floats:
+    """For each row of `boids`, the sums of its mates' offsets (2), velocities (2) and number, and the push on it (2).
 
-    Where sight is `mutual`, a boid looks only onward in the ring, and each pair that it finds counts for both.
+    Where sight is `mutual`, a boid looks only onward in the ring. Sightings are listed, and tallied many at a time:
+    the end of a short loop for each boid would be mispredicted.
     """
-    size = len(starts) - 1
-    for k in range(len(order)):
+    size, room = len(starts) - 1, len(order) + _SIGHTINGS + 1
+    seers, seen, offsets = np.empty(room, np.uint32), np.empty(room, np.uint32), np.empty(room, np.complex128)
+    sums, count = np.zeros((len(order), 7)), np.uint64(0)
+    for k in range(np.uint64(len(order))):
         if order[k] >= steered:
             continue
-        own = min(np.int64(order[k]), table.shape[1] - 1)
-        vision, spacing = table[1, own], table[2, own]
-        vx, vy, group = boids[k, 2], boids[k, 3], boids[k, 4]
+        vision = table[1, 0] if mutual else table[1, min(np.int64(order[k]), table.shape[1] - 1)]
         # Near an edge that wraps, it looks again from its image beyond the opposite one.
         across = width if boids[k, 0] < vision else -width if boids[k, 0] > width - vision else 0.0
         down = height if boids[k, 1] < vision else -height if boids[k, 1] > height - vision else 0.0
@@ -117,48 +147,29 @@ def _gather(
             top, bottom = _cell((y if onward else y - vision) * per_unit), _cell((y + vision) * per_unit) + 1
             if right - left > stride or (bottom - top) * stride > size // 2:
                 left, right, top, bottom = 0, size, 0, 1  # The runs would overlap, so look once at everyone.
-            count = np.uint64(0)
             for row in range(top, bottom):
                 first = (row * stride + left) & (size - 1)
-                begin, last = starts[first], first + right - left
+                begin, last = starts[np.uint64(first)], first + right - left
                 if onward and row == top:
                     last -= size if begin > k else 0
-                    begin = np.uint32(k + 1)
+                    begin = np.uint32(k + np.uint64(1))
                 while last > 0:  # Twice where the run passes the end of the ring.
-                    j, end = np.uint64(begin), np.uint64(starts[min(last, size)])
-                    while j < end:
-                        dx, dy = boids[j, 0] - x, boids[j, 1] - y
-                        found[count] = j  # Written always and kept sometimes: a branch would be mispredicted.
-                        count += np.uint64(dx * dx + dy * dy < vision * vision)
-                        j += np.uint64(1)
+                    at, end = np.uint64(begin), np.uint64(starts[np.uint64(min(last, size))])
+                    while True:
+                        for _ in range(_AT_ONCE):
+                            dx, dy = boids[at, 0] - x, boids[at, 1] - y
+                            # Written always and kept sometimes: a branch would be mispredicted.
+                            seers[count], seen[count], offsets[count] = k, at, complex(dx, dy)
+                            count += np.uint64((dx * dx + dy * dy < vision * vision) & (at < end))
+                            at += np.uint64(1)
+                        if at >= end:
+                            break
                     begin, last = np.uint32(0), last - size
-            to_x = to_y = along_x = along_y = mates = 0.0
-            close = np.uint64(0)
-            for index in range(count):
-                j = found[index]
-                if j == k:
-                    continue
-                dx, dy = boids[j, 0] - x, boids[j, 1] - y
-                if boids[j, 4] == group:
-                    to_x, to_y, mates = to_x + dx, to_y + dy, mates + 1
-                    along_x, along_y = along_x + boids[j, 2], along_y + boids[j, 3]
-                    if mutual:
-                        _add(sums, j, -dx, -dy, vx, vy, 1.0)
-                found[close] = j
-                close += np.uint64(dx * dx + dy * dy < spacing * spacing)
-            _add(sums, np.uint32(k), to_x, to_y, along_x, along_y, mates)
-            for index in range(close):
-                j = found[index]
-                dx, dy = boids[j, 0] - x, boids[j, 1] - y
-                gap = math.sqrt(dx * dx + dy * dy)
-                if gap > 0:
-                    force = (spacing - gap) / (spacing * gap)
-                else:  # Two on one spot part in opposite directions, which differ from pair to pair.
-                    angle = GOLDEN_ANGLE * (float(order[k]) + float(order[j]))
-                    dx, dy, force = math.cos(angle), math.sin(angle), 1.0 if order[k] < order[j] else -1.0
-                sums[k, 5], sums[k, 6] = sums[k, 5] - dx * force, sums[k, 6] - dy * force
-                if mutual:
-                    sums[j, 5], sums[j, 6] = sums[j, 5] + dx * force, sums[j, 6] + dy * force
+            if count > _SIGHTINGS:
+                _tally(boids, order, table, mutual, seers, seen, offsets, count, sums)
+                count = np.uint64(0)
+    _tally(boids, order, table, mutual, seers, seen, offsets, count, sums)
+    return sums
 
 
 @kernel("void(f8[:, ::1], u4[::1], f8[:, ::1], f8[:, ::1], b1, c16[::1])")
@@ -177,6 +188,27 @@ def _weigh(boids: Floats, order: Indices, sums: Floats, table: Floats, cruise: b
             wanted[order[k]] = complex(x * speed, y * speed)
 
 
+@kernel("c16[::1](c16[:, ::1], f8[::1], i8, f8[:, ::1], i8, f8, f8, f8, b1, b1)")
+def _steer(
+    state: Complexes,
+    groups: Floats,
+    steered: int,
+    table: Floats,
+    size: int,
+    per_unit: float,
+    width: float,
+    height: float,
+    mutual: bool,
+    cruise: bool,
+) -> Complexes:
+    """All three stages in one call, since Python takes microseconds to make each array and to pass it."""
+    stride, wanted = int(math.sqrt(size * _SLICES)) | 1, np.empty(steered, np.complex128)
+    boids, order, starts = _sort(state, groups, size, per_unit, stride, width, height)
+    sums = _gather(boids, order, starts, per_unit, stride, width, height, table, steered, mutual)
+    _weigh(boids, order, sums, table, cruise, wanted)
+    return wanted
+
+
 def _wanted(
     state: Complexes, groups: Floats, steered: int, table: Floats, wrap: ArrayLike | None, cruise: bool
 ) -> Complexes:
@@ -185,26 +217,17 @@ def _wanted(
     `table` has rows of speed, vision, spacing, and the weights of separation, cohesion and alignment.
     """
     count, (width, height) = state.shape[1], wrapping(wrap)
-    wanted = np.empty(steered, complex)
     if not steered:
-        return wanted
-    visions, spacings = table[1], table[2]
+        return np.empty(0, complex)
     alike = table.shape[1] == 1 or bool((table[1:3] == table[1:3, :1]).all())
-    usual, widest = (visions.item(0),) * 2 if alike else (float(np.median(visions)), visions.max())
-    if spacings.item(0) > usual if alike else (spacings > visions).any():
+    usual, widest = (table.item(1, 0),) * 2 if alike else (float(np.median(table[1])), table[1].max())
+    if table.item(2, 0) > usual if alike else (table[2] > table[1]).any():
         raise ValueError("spacing may be at most vision: a boid keeps apart only from those that it sees")
     if width and widest > min(width, height) / 2:
         name = "vision" if cruise else "spacing"
         raise ValueError(f"{name} is {widest:g}, but may be at most half of wrap, which is {width:g} by {height:g}")
     size = max(1 << (_BUCKETS * count).bit_length(), _FEWEST)
-    grid = 1 / usual, math.isqrt(size * _SLICES) | 1, width, height
-    starts, boids, sums = np.zeros(size + 1, np.uint32), np.empty((count, 5)), np.zeros((count, 7))
-    spare, order = np.empty(count, np.uint32), np.empty(count, np.uint32)
-    ready(_cell, _sort, _add, _gather, _weigh)
-    _sort(state, groups, *grid, spare, starts, order, boids)
-    _gather(boids, order, starts, *grid, table, steered, alike and steered == count, spare, sums)
-    _weigh(boids, order, sums, table, cruise, wanted)
-    return wanted
+    return _steer(state, groups, steered, table, size, 1 / usual, width, height, alike and steered == count, cruise)
 
 
 def _labels(batch: Batch, groups: ArrayLike) -> Any:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pineal.space.kernel import kernel
-from pineal.space.steering.batch import TINY, Batch, Floats, Vectors, limited, number, pairs, points, ready, unit
+from pineal.space.steering.batch import TINY, Batch, Floats, Vectors, limited, number, pairs, points, unit
 from pineal.space.steering.targets import closing
 
 _SHAPES = ("line", "column", "wedge", "circle", "grid")
@@ -122,6 +122,5 @@ def assign_slots(pos: ArrayLike, slots: ArrayLike) -> NDArray[np.int64]:
     if len(members) > len(places):
         raise ValueError(f"there are {len(members)} members, but only {len(places)} slots")
     chosen, links = np.full(len(members), -1, np.int64), np.full((3, len(places)), -1, np.int64)
-    ready(_match)
     _match(np.abs(members[:, None] - places) ** 2, links, np.zeros((2, len(places))), chosen)
     return chosen.reshape(np.shape(given))

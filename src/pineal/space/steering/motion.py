@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from pineal.space.kernel import kernel
 from pineal.space.level import Level
 from pineal.space.steering import walls
-from pineal.space.steering.batch import TINY, Batch, Complexes, Floats, Vectors, limited, number, ready, wrapping
+from pineal.space.steering.batch import TINY, Batch, Complexes, Floats, Vectors, limited, number, wrapping
 
 
 @kernel("f8(f8, f8)", inline=True)
@@ -68,7 +68,6 @@ def advance(
     if level is not None and wrap is not None:
         raise ValueError("give a level or wrap, not both: a level's edges are walls")
     state, table = batch.table(complex, *vectors), batch.settings(*limits)
-    ready(_wrapped, _share, _accelerate)
     _accelerate(state, table, dt, *wrapping(wrap), level is None)
     if level is not None:
         walls.slide(level, state, batch.table(float, size)[0], dt)

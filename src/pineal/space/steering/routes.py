@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pineal.space.kernel import kernel
-from pineal.space.steering.batch import TINY, Batch, Complexes, Floats, Numbers, number, points, ready, unit
+from pineal.space.steering.batch import TINY, Batch, Complexes, Floats, Numbers, number, points, unit
 from pineal.space.steering.targets import stopping_speed
 
 
@@ -118,7 +118,6 @@ def follow_path(
     marks, table = batch.table(complex, here)[0], batch.table(float, done, far, pace * dt, pace * pace / brake / 2)
     if np.count_nonzero(beyond := table[0] > spans[1] - spans[0] - (not loop)):
         raise ValueError(f"progress {table[0][beyond][0]:g} is past the end of the path; use 0 or None for a new path")
-    ready(_dot, _join, _lead)
     _lead(corners, spans, bool(loop), marks, table)
     offset = (marks.item() if batch.count == 1 else marks) - here
     done, _, left, room = table[:, 0].tolist() if batch.count == 1 else table

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pineal.space.kernel import kernel
 from pineal.space.level import Level
-from pineal.space.steering.batch import TINY, Batch, Complexes, Floats, ready
+from pineal.space.steering.batch import TINY, Batch, Complexes, Floats
 
 Mask = NDArray[np.bool_]
 
@@ -165,7 +165,6 @@ def ground(level: Level | ArrayLike) -> tuple[Mask, float]:
 
 def slide(level: Level | ArrayLike, state: Complexes, radii: Floats, dt: float) -> None:
     """Move the positions in `state[0]` by the velocities in `state[1]`, which lose what the walls stop."""
-    ready(_open, _nearest_wall, _nearest_floor, _shift, _slide)
     _slide(*ground(level), state, radii, dt)
 
 
@@ -184,6 +183,5 @@ def avoid_walls(
     size = batch.numbers("radius", radius)
     far = scale + size if ahead is None else batch.numbers("ahead", ahead)
     state = batch.table(complex, *vectors)
-    ready(_open, _nearest_wall, _free_share, _turn)
     _turn(walkable, scale, state, batch.table(float, far, size))
     return batch.give(state[2])
