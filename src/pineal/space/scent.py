@@ -24,9 +24,7 @@ class Scent:
     """
 
     def __init__(self, level: Level | ArrayLike | None = None, *, lasts: float = 30.0) -> None:
-        self._lasts = checks.number("lasts", lasts, 0)
-        if not self._lasts:
-            raise ValueError("lasts must be above 0")
+        self._lasts = checks.positive("lasts", lasts)
         self._trails, self._now = Trails(None if level is None else checks.level(level)), -math.inf
 
     def lay(self, who: Hashable, point: Places, time: float, *, blocked: Places = ()) -> None:

@@ -4,9 +4,7 @@ import numpy as np
 
 from pineal.space import avoidance
 from pineal.space.avoidance import BODY, LINK
-from pineal.space.sight import Floats, Ints, Mask
-
-Walls = tuple[Mask, avoidance.Walls]
+from pineal.space.sight import Floats, Ints
 
 
 class Throng:

@@ -7,13 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from pineal.space import sight
+from pineal.space.checks import Cell
 from pineal.space.kernel import prepare
 from pineal.space.routing import astar, bands, components, ends, fields, heap, jumps, smoothing, tables
 from pineal.space.routing.tables import AT_LOWEST, BLOCK, FLOOR, FREE, HIGHEST, LOWEST, OPAQUE, OPEN
 from pineal.space.sight import SLACK, Counts, Floats, Ints, Mask
-
-Cell = tuple[int, int]
 
 _MODULES = tables, components, heap, ends, jumps, astar, bands, smoothing, fields
 KERNELS = [each for module in _MODULES for each in module.KERNELS]
@@ -24,7 +22,7 @@ _CELLS_PER_REPAIR = 40  # Mending round one cell costs about as much as building
 
 @cache
 def _prepare() -> None:
-    prepare(*sight.KERNELS[: sight.KERNELS.index(sight.clear_line) + 1], *KERNELS)
+    prepare(*KERNELS)
 
 
 class Layer:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pineal.space import checks
-from pineal.space.checks import Places
+from pineal.space.checks import Places, Point
 from pineal.space.sight import SLACK, Floats, Ints, Mask
 from pineal.space.tactics.fire import Fire
 from pineal.space.tactics.ground import Ground
@@ -18,8 +18,6 @@ from pineal.space.tactics.influence import Influence
 
 if TYPE_CHECKING:
     from pineal.space.tactics.maps import Tactics
-
-Point = tuple[float, float]
 
 
 class Terms(TypedDict, total=False):

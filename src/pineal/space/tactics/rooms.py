@@ -4,13 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pineal.space.checks import Places
+from pineal.space.checks import Places, Point
 from pineal.space.level import Level
 from pineal.space.sight import SLACK, Counts, Floats, Ints, Mask
 from pineal.space.tactics import cuts
 from pineal.space.tactics.ground import Ground
-
-Point = tuple[float, float]
 
 # A chokepoint's width as a share of its rooms', at most. Where corridors cross it is 0.707, and that is none.
 _NARROW = 0.7
