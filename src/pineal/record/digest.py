@@ -1,16 +1,15 @@
 """One hash of all that happened, to tell whether two runs were the same."""
 
 import hashlib
-from collections.abc import Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from enum import Enum
 from typing import Any
 
 from pineal.protocol.acl import Report
 from pineal.protocol.happenings import Happening
 
-# This is run on all that happens, so the usual types are tried first, and no union is built at each call.
+# This is run on all that happens, so the usual types are tried first, and take the fewest calls.
 _ATOMS = frozenset({type(None), bool, int, float, str})
-_SEQUENCES, _MAPPINGS = (tuple, list), (dict, Mapping)
 
 
 class Digest:
@@ -20,7 +19,7 @@ class Digest:
         self._hash = hashlib.blake2b(digest_size=16)
 
     def __call__(self, happening: Happening) -> None:
-        self._hash.update(canonical((happening.time, happening.kind, happening.who, happening.data)).encode())
+        self._hash.update(_sequence((happening.time, happening.kind, happening.who, happening.data)).encode())
 
     def __str__(self) -> str:
         return self._hash.hexdigest()
@@ -28,20 +27,37 @@ class Digest:
 
 def canonical(value: Any) -> str:
     """Text that depends on neither PYTHONHASHSEED nor the order in which a mapping was filled."""
-    if type(value) in _ATOMS:
+    cls = type(value)
+    if cls in _ATOMS:
         return ascii(value)
+    if cls is dict:
+        return _mapping(value)
+    if cls is tuple or cls is list:
+        return _sequence(value)
     if isinstance(value, Enum):
         return value.name
-    if isinstance(value, _SEQUENCES):
-        return f"[{','.join([ascii(part) if type(part) in _ATOMS else canonical(part) for part in value])}]"
-    if isinstance(value, _MAPPINGS):
-        items = [
-            f"[{key!a},{item!a}]" if type(key) is str and type(item) in _ATOMS else canonical((key, item))
-            for key, item in value.items()
-        ]
-        return f"{{{','.join(sorted(items))}}}"
+    if isinstance(value, tuple | list):
+        return _sequence(value)
+    if isinstance(value, Mapping):
+        return _mapping(value)
     if isinstance(value, Set):
         return "{" + ",".join(sorted(map(canonical, value))) + "}"
     if isinstance(value, Report):
-        return canonical((value.id, value.values))
+        return _sequence((value.id, value.values))
     return ascii(value)
+
+
+def _sequence(parts: Iterable[Any]) -> str:
+    return f"[{','.join([ascii(part) if type(part) in _ATOMS else canonical(part) for part in parts])}]"
+
+
+def _mapping(mapping: Mapping[Any, Any]) -> str:
+    items = []
+    for key, item in mapping.items():
+        name = ascii(key) if type(key) is str else canonical(key)
+        if type(item) is float:
+            items.append(f"[{name},{item!r}]")
+        else:
+            items.append(f"[{name},{_mapping(item) if type(item) is dict else canonical(item)}]")
+    items.sort()
+    return f"{{{','.join(items)}}}"
