@@ -113,6 +113,18 @@ def test_so_they_are_for_every_goal_of_the_firefighters(tmp_path):
     assert len(said) > 60
 
 
+def test_beliefs_are_whole_after_a_why_which_needs_none(tmp_path):
+    with pineal.World(depot.contract, depot.LEVEL, record=tmp_path / "run") as world:
+        depot.fill(world)
+        run(world, 2)
+        why = str(world.why("ann"))
+    with pineal.Recording(tmp_path / "run") as first, pineal.Recording(tmp_path / "run") as second:
+        beliefs = first.beliefs("ann")
+        assert str(first.why("ann")) == str(second.why("ann")) == why
+        assert second.beliefs("ann") == beliefs
+        assert beliefs["others"]
+
+
 def test_it_has_all_that_a_listener_hears_but_motion(tmp_path):
     with pineal.World(depot.contract, depot.LEVEL, record=tmp_path / "run") as world:
         heard = []

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 import numpy as np
+from msgspec import Raw
 
 from pineal.contract.values import NOTHING
 from pineal.mind.memory import Memory
@@ -19,6 +20,7 @@ Sight = tuple[str, dict[str, Tree], list[float] | None]  # An entity's class, it
 IN_VIEW, LEFT, MISSING = "in view", "left", "missing"
 _EVENTS_LAST = 3.0  # Seconds for which an event stays in the state, to be drawn.
 _WORLD = ("number", "step", "time", "entities", "places", "routes", "doing", "minded", "aims", "events", "notes")
+_MIND = ("glances", "wants", "decision", "standing", "goals")
 
 
 def _percept(row: list[Any], *, shared: bool = False) -> Percept:
@@ -41,7 +43,11 @@ class MindState:
         self.standing: Tree = None
         self.goals: str | None = None
 
-    def apply(self, section: Section, shared: list[Percept], state: "State", now: float) -> None:
+    def account(self, section: Section) -> None:
+        self.decision, self.standing = section.decision or self.decision, section.standing or self.standing
+        self.goals = section.goals or self.goals
+
+    def learn(self, section: Section, shared: list[Percept], state: "State", now: float) -> None:
         """`state` is still as it was before this frame."""
         for item in section.news:
             if type(item) is int:
@@ -58,8 +64,6 @@ class MindState:
             glances[key] = [MISSING, now, *glances.get(key, ())[1:3]]
         for key in section.entered:
             glances[key] = [IN_VIEW, now]
-        self.decision, self.standing = section.decision or self.decision, section.standing or self.standing
-        self.goals = section.goals or self.goals
 
     def _perceive(self, percept: Percept) -> None:
         if percept.status == "faded":
@@ -84,10 +88,13 @@ class MindState:
 
 
 class State:
-    """It follows the minds of the `wanted` agents, or with None, of all."""
+    """It follows the minds of the `wanted` agents, or with None, of all. Without `beliefs`, only their accounts."""
 
-    def __init__(self, outline: Mapping[str, Any], wanted: Collection[Key] | None = None) -> None:
-        self.outline, self.wanted, self.model = outline, wanted, outlines.as_model(outline)
+    def __init__(
+        self, outline: Mapping[str, Any], wanted: Collection[Key] | None = None, *, beliefs: bool = True
+    ) -> None:
+        self.outline, self.wanted, self.beliefs = outline, wanted, beliefs
+        self.model = outlines.as_model(outline)
         self._now, self._pool = Now(), Pool()
         self.number, self.step, self.time = -1, 0, 0.0
         self._clear()
@@ -137,9 +144,12 @@ class State:
             if self.wanted is None or key in self.wanted:
                 self.minds[key] = self._new_mind(key)
         concerned = self.minds.keys() & frame.agents.keys()
-        shared = [_percept(row, shared=True) for row in frame.shared] if concerned else []
+        shared = [_percept(row, shared=True) for row in frame.shared] if concerned and self.beliefs else []
         for key in concerned:
-            self.minds[key].apply(read_section(frame.agents[key]), shared, self, frame.time)
+            mind, section = self.minds[key], read_section(frame.agents[key])
+            mind.account(section)
+            if self.beliefs:
+                mind.learn(section, shared, self, frame.time)
         self._pool.clear()
 
     def _happen(self, frame: Frame, time: float, kind: str, who: Key, data: dict[str, Tree]) -> None:
@@ -178,7 +188,7 @@ class State:
 
         agents = {
             key: raw(
-                {name: getattr(mind, name) for name in ("glances", "wants", "decision", "standing", "goals")}
+                {name: getattr(mind, name) for name in _MIND}
                 | {"beliefs": {id: kept(record) for id, record in mind.memory.records.items()}}
             )
             for key, mind in self.minds.items()
@@ -190,10 +200,15 @@ class State:
             setattr(self, name, keyframe.world[name])
         self.minds, self._now.time = {}, self.time
         for key in keyframe.agents.keys() if self.wanted is None else keyframe.agents.keys() & self.wanted:
-            mind, saved = self.minds.setdefault(key, self._new_mind(key)), msgspec.msgpack.decode(keyframe.agents[key])
-            for id, kept in saved.pop("beliefs").items():
-                state = msgspec.msgpack.decode(keyframe.shared[kept]) if isinstance(kept, int) else kept
-                kind = self.model.ontology.kinds[state["class"]]
-                mind.memory.records[id] = Record.restore(id, kind, state | {"live": frozenset(state["live"])})
-            mind.glances, mind.wants, mind.goals = saved["glances"], saved["wants"], saved["goals"]
-            mind.decision, mind.standing = saved["decision"], saved["standing"]
+            mind = self.minds[key] = self._new_mind(key)
+            saved = msgspec.msgpack.decode(keyframe.agents[key], type=dict[str, Raw])
+            for name in _MIND:
+                setattr(mind, name, msgspec.msgpack.decode(saved[name]))
+            if self.beliefs:
+                self._restore(mind.memory, msgspec.msgpack.decode(saved["beliefs"]), keyframe.shared)
+
+    def _restore(self, memory: Memory, beliefs: Mapping[Any, Any], shared: list[Raw]) -> None:
+        for id, kept in beliefs.items():
+            state = msgspec.msgpack.decode(shared[kept]) if isinstance(kept, int) else kept
+            kind = self.model.ontology.kinds[state["class"]]
+            memory.records[id] = Record.restore(id, kind, state | {"live": frozenset(state["live"])})

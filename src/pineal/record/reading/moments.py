@@ -31,21 +31,23 @@ class Cursor:
         self._state: State | None = None
         self.charters = functools.lru_cache(64)(lambda name: [Charter._from_data(each) for each in file.part(name)])
 
-    def seek(self, frame: int, agents: Collection[EntityId] = ()) -> "Moment":
-        """The moment lasts until the next seek. It has the minds of these agents."""
+    def seek(self, frame: int, agents: Collection[EntityId] = (), *, beliefs: bool = True) -> "Moment":
+        """The moment lasts until the next seek. It has the minds of these agents, and is quicker without `beliefs`."""
         file, state, self._state = self._file, self._state, None
         wanted = set(map(key_of, agents))
+        if state and wanted and not (wanted.issubset(state.wanted or ()) and state.beliefs >= beliefs):
+            state = None
         with file.reading():
             start = file.keyframe_before(frame)
-            if not (state and wanted.issubset(state.wanted or ()) and start - 2 <= state.number <= frame):
-                state = State(file.outline, wanted)
+            if not (state and start - 2 <= state.number <= frame):
+                state = State(file.outline, wanted, beliefs=beliefs)
                 state.resume(file.keyframe(start))
             for each in file.frames(state.number + 1, frame):
                 state.apply(each)
         self._state = state
         return Moment(file, state, self)
 
-    def of_agent(self, id: EntityId, frame: int) -> "Moment":
+    def of_agent(self, id: EntityId, frame: int, *, beliefs: bool = True) -> "Moment":
         """As `seek`; but for one that had left the world by then, its last moment."""
         file, key = self._file, key_of(id)
         lives = file.rows("SELECT born, gone FROM agents WHERE id = ? ORDER BY born DESC", key)
@@ -53,11 +55,12 @@ class Cursor:
             names = [id_of(row[0]) for row in file.rows("SELECT DISTINCT id FROM agents LIMIT 10000")]
             raise ContractError(f"{file.name} has no agent {id!r}; {suggest(id, names)}")
         gone = next((gone for born, gone in lives if born <= frame), None)
-        return self.seek(frame if gone is None else max(min(frame, gone - 1), file.span()[0]), [id])
+        last = frame if gone is None else max(min(frame, gone - 1), file.span()[0])
+        return self.seek(last, [id], beliefs=beliefs)
 
     def why(self, id: EntityId, frame: int, at: float | None) -> Explanation:
         """`at` is the time asked about, which may lie between that frame and the next."""
-        moment = self.of_agent(id, frame)
+        moment = self.of_agent(id, frame, beliefs=False)
         with self._file.reading():
             why = moment.why(id)
         return why if at is None or moment.state.number != frame else replace(why, time=at)
