@@ -50,3 +50,12 @@ def test_it_keeps_track_of_only_so_many():
     for who in range(50):
         watcher.see_act(who, "ski", "north")
     assert [who for who in range(50) if watcher.guess(who)] == [47, 48, 49]
+
+
+@pytest.mark.parametrize("mistake", [lambda r: r.see_act("kim", "ski", "nort"), lambda r: r.see("kim", object())])
+def test_a_mistake_about_a_newcomer_pushes_nobody_out(mistake):
+    watcher = reader(most=1)
+    watcher.see_act("pat", "ski", "north")
+    with pytest.raises((ValueError, TypeError), match=r"no goal 'nort'|a state"):
+        mistake(watcher)
+    assert watcher.guess("pat").goal == "north"

@@ -151,6 +151,11 @@ def test_a_mistake_is_named(terms, words):
         Trade(Society(pineal.Mind(contract)), exchange, {"steel": 1}, **terms)
 
 
+def test_a_mind_in_place_of_its_society_is_named():
+    with pytest.raises(TypeError, match="Trade takes a Society"):
+        Trade(pineal.Mind(contract), exchange, {"steel": 1})
+
+
 @pytest.mark.parametrize("moment", [0.3, 0.5, 0.6, 0.7, 0.9])
 @pytest.mark.parametrize(("how", "terms"), [("buy", ["steel", 1]), ("buy_news", ["dragon", 9])])
 def test_inside_once_a_deal_is_made_once_across_a_load(world, moment, how, terms):

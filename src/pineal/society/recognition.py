@@ -72,7 +72,7 @@ class Recogniser:
 
     def see(self, who: Any, state: Any) -> None:
         """Both this state and the last are costed now, so what others have done meanwhile is not put down to it."""
-        record, state = self._record(who), as_data(state, "a state")
+        state, record = as_data(state, "a state"), self._record(who)
         for last in record["states"]:
             costs = {goal: (self._priced(goal, last), self._priced(goal, state)) for goal in self.goals}
             nearer = {goal: -math.inf if math.isinf(now) else min(was - now, 1e9) for goal, (was, now) in costs.items()}
@@ -81,9 +81,10 @@ class Recogniser:
 
     def see_act(self, who: Any, act: str, serves: Iterable[str]) -> None:
         """It has done something that is a step only to these goals. The same act twice running counts once."""
-        serves, record = [serves] if isinstance(serves, str) else list(serves), self._record(who)
+        serves = [serves] if isinstance(serves, str) else list(serves)
         for goal in (goal for goal in serves if goal not in self.goals):
             raise ValueError(f"there is no goal {goal!r}; {suggest(goal, self.goals)}")
+        record = self._record(who)
         if record.get("act") != act:
             record["act"], record["acts"] = act, record["acts"] | dict.fromkeys(serves, str(act))
             self._weigh(record, {goal: 0 if goal in serves else math.log(_ODD) for goal in self.goals})

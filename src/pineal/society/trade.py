@@ -10,7 +10,7 @@ from pineal.brains.core.brain import check_count
 from pineal.brains.core.tables import freshen
 from pineal.contract.contract import model_of
 from pineal.contract.errors import ActionFailed, ContractError, suggest
-from pineal.contract.values import NOTHING, is_number
+from pineal.contract.values import NOTHING, is_number, show
 from pineal.mind.agent import Agent
 from pineal.protocol.acl import TIMEOUT
 from pineal.protocol.codec import label
@@ -48,6 +48,8 @@ class Trade:
         goods: str = "goods",
         gold: str = "gold",
     ) -> None:
+        if not isinstance(society, Society):
+            raise TypeError(f"Trade takes a Society, and then a joint action; not {show(society)}")
         mind, model = society._mind, model_of(society._mind._contract)
         action = model.action(exchange)
         if not action.joint or len(action.parameters) != 4:
