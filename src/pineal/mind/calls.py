@@ -122,6 +122,16 @@ class Call(Step):
         verb = "bid for" if self._last[0] == "cfp" else "report on" if self._agreed else "agree to"
         return f'{_VERBS.get(self.protocol, verb)} "{show_call(self.content["name"], args)}"'
 
+    @property
+    def waiting(self) -> str:
+        """For `why`."""
+        return f"waiting for {self.who} to {self.awaited}"
+
+    @property
+    def late(self) -> str:
+        """How the text of a time-out begins."""
+        return f"{self.who} did not {self.awaited}"
+
     # Its own moves.
 
     def move(self, performative: str, content: Any = None) -> None:
@@ -213,7 +223,7 @@ class Call(Step):
             self._send(repeat=True)
         else:
             span = "in time" if self._agreed else f"within {self._timeout:g} s"
-            self._fail(TimeoutError(f"{self.who} did not {self.awaited} {span}"))
+            self._fail(TimeoutError(f"{self.late} {span}"))
             if (self.protocol, self.stage) == ("vote", OPEN):  # It is still to be told the outcome.
                 self._rest()
             else:
@@ -291,7 +301,7 @@ class Call(Step):
     async def wait(self, future: Future) -> Any:
         """The conversation dies with the plan that waits here, unless a `once` keeps it for the plan's return."""
         try:
-            return await self._runtime.scheduler.wait(future, f"waiting for {self.who} to {self.awaited}")
+            return await self._runtime.scheduler.wait(future, self.waiting)
         except BaseException as error:
             if isinstance(error, ActionFailed) and self.protocol == "request" and not self._agreed:
                 self._runtime.pursuit().note(error.reason)

@@ -110,8 +110,7 @@ class Subscription:
         feed = self._feed
         await ready()
         if not (feed.unread or self.done):
-            words, late = f"waiting for {feed.who} to {feed.awaited}", f"{feed.who} did not {feed.awaited}"
-            await self._runtime.scheduler.wait(feed.arrival, words, timeout, late)
+            await self._runtime.scheduler.wait(feed.arrival, feed.waiting, timeout, feed.late)
         return feed.unread.popleft() if feed.unread else await feed.result
 
     def __aiter__(self) -> Self:

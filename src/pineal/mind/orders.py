@@ -30,9 +30,8 @@ class Order:
         """Its result, or ActionFailed. After `timeout` seconds it is called off, and TimeoutError raised."""
         check_seconds(timeout, "timeout", optional=True)
         call = self._call
-        words, late = f"waiting for {call.who} to {call.awaited}", f"{call.who} did not {call.awaited}"
         try:
-            return await call._runtime.scheduler.wait(call.result, words, timeout, late)
+            return await call._runtime.scheduler.wait(call.result, call.waiting, timeout, call.late)
         except TimeoutError:
             self.cancel()
             raise

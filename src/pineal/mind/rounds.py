@@ -102,7 +102,7 @@ class Round(Step):
         return await self.result
 
     async def wait(self, call: Call, future: Future) -> Any:
-        return await self._runtime.scheduler.wait(future, f"waiting for {call.who} to {call.awaited}")
+        return await self._runtime.scheduler.wait(future, call.waiting)
 
     async def gather(self, protocol: str, group: Sequence[EntityId]) -> dict[EntityId, Any]:
         """The bids or ballots that are in when all have answered, or at the deadline."""
@@ -206,7 +206,7 @@ async def _in_order(runtime: "Runtime", parley: Round) -> list[Any]:
     for group in (later, [first]):
         calls = [parley.call("request", who, parley.content | sl.arranged(steps, who)) for who in group if who != me]
         for call in calls:
-            await _unless_let_down(runtime, parley, call.answered, f"waiting for {call.who} to {call.awaited}")
+            await _unless_let_down(runtime, parley, call.answered, call.waiting)
     results: dict[EntityId, list[Any]] = {me: []}
     for place, index in enumerate(index for index, step in enumerate(steps) if step["actor"] == me):
         if place == len(parley.actions) or parley.actions[place]._step.void:
@@ -218,7 +218,7 @@ async def _in_order(runtime: "Runtime", parley: Round) -> list[Any]:
         await _unless_let_down(runtime, parley, runtime.attend(handle)._ended, None)
         results[me].append(await handle)
     for call in parley.calls.values():
-        value = await _unless_let_down(runtime, parley, call.result, f"waiting for {call.who} to {call.awaited}")
+        value = await _unless_let_down(runtime, parley, call.result, call.waiting)
         results[call.who] = list(value) if isinstance(value, list) else [value]
     return [own.pop(0) if (own := results[step["actor"]]) else None for step in steps]
 
