@@ -5,7 +5,7 @@ from typing import Any
 from pineal.contract.accessors import Accessor, Getter
 from pineal.contract.errors import ContractError
 from pineal.contract.ontology import KindRef
-from pineal.contract.values import EntityId, check_seconds, is_number
+from pineal.contract.values import EntityId, a_or_an, check_seconds, is_number
 from pineal.facade.core import Core
 from pineal.protocol.stats import Stats
 from pineal.space.terrain import Point
@@ -46,7 +46,7 @@ class Scaling(Core):
         if earlier := mirror.tuning.arrays.get(kind.name):
             earlier.replace(arrays, finder)
         elif any(entity.kind is kind for entity in mirror.entities.values()):
-            raise ContractError(f"the world already has a {kind.name}; call use_arrays before adding the first")
+            raise ContractError(f"the world already has {a_or_an(kind.name)}; call use_arrays before adding the first")
         else:
             mirror.tuning.arrays[kind.name] = ready.Arrays(kind, arrays, finder)
 

@@ -38,7 +38,7 @@ class Desk:
         self.news = Delivery()
         self.unread: deque[Request] = deque()
         self._open: dict[_Key, Request] = {}
-        self._news: dict[_Key, Message] = {}  # The latest of each subscription.
+        self._latest: dict[_Key, Message] = {}  # Of each subscription.
         self._bodies: dict[EntityId | None, int] = {}
         self._accepted: dict[str, Any] = {}  # The result of each joint action that the test has agreed to.
 
@@ -118,8 +118,8 @@ class Desk:
             self._cancel(key, None)
             answer(None, ActionFailed("it was called off", code="cancelled"))
         elif message.repeat:
-            if message.performative == "subscribe" and key in self._news:
-                self._speak(replace(self._news[key], repeat=True))
+            if message.performative == "subscribe" and key in self._latest:
+                self._speak(replace(self._latest[key], repeat=True))
         elif message.performative == "accept-proposal" and message.protocol == "bids" and acl.is_call(content):
             self._show(key, Request("request", answer, content["name"], content["args"], to=to))
         elif not acl.opens(message):
@@ -141,15 +141,15 @@ class Desk:
         if failure and protocol == "tell":
             raise AssertionError("a tell with confirm=True cannot be refused; leave it unanswered, and let time pass")
         if failure:
-            is_too_late = key in self._news or move.performative in ("cancel", "accept-proposal")
+            is_too_late = key in self._latest or move.performative in ("cancel", "accept-proposal")
             performative = "failure" if is_too_late else "reject-proposal" if protocol == "propose" else "refuse"
             content = {"code": failure.code, "reason": failure.reason}
         elif protocol == "propose":
             self._accepted[conversation], content = plain(value), {"next": None}
         reply = Message(performative, who, (move.sender,), content, move.channel, protocol, conversation)
-        earlier = self._news.pop(key, None)
+        earlier = self._latest.pop(key, None)
         if protocol == "subscribe" and not failure:
-            reply = self._news[key] = replace(reply, serial=earlier.serial + 1 if earlier else 1)
+            reply = self._latest[key] = replace(reply, serial=earlier.serial + 1 if earlier else 1)
         else:
             self._open.pop(key, None)
         self._speak(reply)

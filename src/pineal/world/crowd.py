@@ -9,6 +9,7 @@ from pineal.contract.values import EntityId
 from pineal.space import avoidance
 from pineal.space.avoidance import AIM_X, AIM_Y, BODY, LOOK, RADIUS, SNAG_X, SNAG_Y, STRAIN, VX, VY, X, Y, Z
 from pineal.space.sight import Floats, Ints
+from pineal.space.sightings import KIND
 from pineal.space.terrain import Point
 from pineal.space.throng import Throng
 from pineal.world.clock import Clock
@@ -74,7 +75,7 @@ class Crowd:
             rows, walked = self._rows[kept], self._walked[kept]
             self._rows[:], self._walked[:] = 0.0, 0
             self._rows[slots], self._walked[slots], self._entities = rows, walked, columns.entities
-        count, numbers = len(columns.entities), columns.tags[:, 0]
+        count, numbers = len(columns.entities), columns.tags[:, KIND]
         self._rows, self._walked = grown(self._rows, count), grown(self._walked, count)
         rows = self._rows[:count]
         # One that has just walked keeps its exact place, which the game may have rounded.

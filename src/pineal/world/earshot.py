@@ -22,10 +22,8 @@ class Earshot:
 
     def around(self, point: Point, reach: float) -> list[View]:
         """It errs on the side of too many: a walker may be up to a cell from where the game has it."""
-        far = (self._x - point[0]) ** 2 + (self._y - point[1]) ** 2 > min(
-            reach + 2 * self._mirror.ground.scale + 2, 1e100
-        ) ** 2
+        farthest = min(reach + 2 * self._mirror.ground.scale + 2, 1e100)
+        far = (self._x - point[0]) ** 2 + (self._y - point[1]) ** 2 > farthest**2
+        near = (self._views[row] for row in np.flatnonzero(~far).tolist())
         new = (view for view in self._mirror.roster.stirred if view.row < 0 or view.row >= len(self._views))
-        return [
-            view for view in (*(self._views[row] for row in np.flatnonzero(~far).tolist()), *new) if not view.body.gone
-        ]
+        return [view for view in (*near, *new) if not view.body.gone]

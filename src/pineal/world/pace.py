@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator
 from typing import Any
 
 from pineal.contract.later import Later
+from pineal.contract.values import EPSILON
 from pineal.world.clock import Clock
 
 Lasting = Generator[None, None, Any]  # Yields whenever its time is spent.
@@ -25,7 +26,7 @@ class Pace:
     def pay(self, speed: float) -> bool:
         """Spend time toward one whole move, at so many a second. True once it is paid for."""
         owed = (1 - self.banked) / speed
-        if owed > self.spare + 1e-9:
+        if owed > self.spare + EPSILON:
             self.banked, self.spare = self.banked + self.spare * speed, 0.0
             return False
         self.banked, self.spare = 0.0, max(self.spare - owed, 0.0)

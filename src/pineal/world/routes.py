@@ -24,7 +24,7 @@ from pineal.world.ways import Query
 Place = EntityId | Point
 Planning = Generator[None, None, Route | None]  # Yields while a long search waits for the next step.
 
-_CLOSE = 1e-6  # Cells. Places this close are the same.
+CLOSE = 1e-6  # Cells. Places this close are the same.
 _ROOM = 0.49  # Cells. The least that a leg keeps from walls: a game's own collision may be as wide as a cell.
 
 
@@ -54,7 +54,7 @@ def in_reach(ground: Ground, here: Spot, there: Spot, reach: float) -> bool:
     """Where there is no geometry, all that is in the same room is in reach."""
     if isinstance(here, Entity) or isinstance(there, Entity):
         return here is there
-    apart = distance(here, there) - _CLOSE * ground.scale
+    apart = distance(here, there) - CLOSE * ground.scale
     return apart <= 0 or (apart <= reach and ground.clear(here, there))
 
 

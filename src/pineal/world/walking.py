@@ -15,7 +15,6 @@ from pineal.world.routes import Place, believed_spot, in_reach, name_of, no_way,
 from pineal.world.traffic import Traffic
 from pineal.world.view import View
 
-_CLOSE = 1e-6  # Cells. Places this close are the same.
 _PATIENCE = 2.0  # Seconds for which a body pushes against something of the game's own.
 _HEADWAY = 0.1  # The share of the way tried that it must gain in that time.
 _NEAR, _DRIFT = 12.0, 0.1  # Beyond so many cells, a goal may move by this share of the rest before it is planned anew.
@@ -86,11 +85,8 @@ class Walker:
             if self._left_at not in (None, here):
                 self._push(place, here)
             if not self._still_serves(here, wanted, speed):
-                self._planned_for, self._left_at, step = (
-                    wanted._replace(obstacles=dict(view.obstacles)),
-                    here,
-                    pace.clock.step,
-                )
+                self._planned_for = wanted._replace(obstacles=dict(view.obstacles))
+                self._left_at, step = here, pace.clock.step
                 yield from self._plan(place, here, goal, near)
                 if pace.clock.step != step:
                     continue
@@ -162,7 +158,7 @@ class Walker:
                 route = yield from tiles.plan_hops(traffic, view, here, goal, flat, self._stance)
             if route is None:
                 raise routes.no_route(ground, here, place, goal)
-            if route.length > _CLOSE * ground.scale:
+            if route.length > routes.CLOSE * ground.scale:
                 self._ahead = [point for point in reversed(route.points) if isinstance(point, tuple)]
                 self._expected, self._length = route.blockers, route.length
                 view.note(tape.Way(self._body.id, (here, *route.points)))
@@ -209,15 +205,14 @@ class Walker:
         if self._stance is None:
             length = min(gap, speed * pace.spare, most)
             length, there = self._footwork.stride(here, self._ahead, speed, length, speed * pace.spare)
-            if (
-                there and ground.homes and self._blockers(here, there)
-            ):  # Dodging knows only of doors that were shut before.
+            # Dodging knows only of doors that were shut before.
+            if there and ground.homes and self._blockers(here, there):
                 there = here[:2]
             pace.spare = max(pace.spare - length / speed, 0.0) if length < speed * pace.spare else 0.0
         elif not pace.pay(speed / ground.scale):
             return here
         # A hair short of a whole number would be a whole unit short in a game that cuts off fractions.
-        short = gap - length > _CLOSE * ground.scale
+        short = gap - length > routes.CLOSE * ground.scale
         there = (*(there or (toward(here, point, length) if short else point)), *here[2:])
         if there[:2] == point:
             self._ahead.pop()
