@@ -37,9 +37,12 @@ def make_contract(*, in_python, boxes):
 
 
 class Fair:
-    """`reading` is "polled", "marks" or "arrays". Its minds sleep, or if `wakeful`, are told of everything at once."""
+    """`reading` is "polled", "marks" or "arrays". Its minds sleep, or if `wakeful`, are told of everything at once.
 
-    def __init__(self, seed, reading="polled", *, in_python=False, wakeful=False, boxes=True, **options):
+    Each of the `thresholds` is a class, some properties and a size. The guards with odd ids subscribe to those.
+    """
+
+    def __init__(self, seed, reading="polled", *, in_python=False, wakeful=False, boxes=True, thresholds=(), **options):
         self.rng, self.reading, self.boxes = random.Random(seed), reading, boxes
         contract = make_contract(in_python=in_python, boxes=boxes)
         walls = np.array([[self.rng.random() < 0.08 for _ in range(SIDE)] for _ in range(SIDE)])
@@ -51,11 +54,13 @@ class Fair:
             for kind in ("Rat", "Guard"):
                 self.world.use_arrays(kind, pos=self.pos, facing=self.facing, hp=self.hp)
 
-        async def stay_awake(me):
-            while True:
+        async def attend(me):
+            for kind, props, size in thresholds if me.id % 2 else ():
+                me.subscribe(kind, *props, threshold=size)
+            while wakeful:
                 await me.sleep(0)
 
-        self.mind = script(contract, stay_awake) if wakeful else pineal.Mind(contract)
+        self.mind = script(contract, attend) if wakeful or thresholds else pineal.Mind(contract)
         self.things, self.kinds = {}, {}
         for kind in ["Guard"] * 4 + ["Rat"] * 10 + ["Ghost", "Door", "Door", "Cage"]:
             self.add(kind)

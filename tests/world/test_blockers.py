@@ -169,3 +169,15 @@ def test_walkers_that_block_never_share_a_cell(trips, dt):
     for _ in range(20):
         world.step(dt)
         assert len({(a.body.pos[0] // 1, a.body.pos[1] // 1) for a in actors}) == len(actors)
+
+
+def test_a_door_that_a_listener_slams_and_the_game_opens_again_is_seen_through():
+    world = Stage(cast(), ".....")
+    door = world.add(Door("door", (1.5, 0.5)))
+    world.add(Item("pan", (3.5, 0.5)))
+    ann = world.actor(Person("ann"))
+    world.listen(lambda happening: happening.kind == "changed" and setattr(door, "open", False))
+    for _ in range(2):
+        door.open = True
+        world.step(0.1)
+    assert (door.open, ann.sees()) == (True, {"door", "pan"})

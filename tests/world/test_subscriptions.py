@@ -1,3 +1,4 @@
+import pytest
 from support import run
 from world.stage import Item, Person, Stage, cast
 
@@ -44,6 +45,25 @@ def test_a_threshold_is_measured_from_the_value_last_sent():
         world.step(1)
         places.append(ann.believes("pan", "pos"))
     assert places == [(1, 1), (3, 1)]
+
+
+def test_a_move_of_just_the_threshold_counts_however_it_is_rounded():
+    world, pan, ann = kitchen(cast())
+    ann.call(lambda me: me.subscribe(Item, "pos", threshold=0.2))
+    for pan.pos in [(1.1, 1), (1.2, 1)]:  # 1.2 - 1 is a hair under 0.2.
+        world.step(1)
+    assert ann.believes("pan", "pos") == (1.2, 1)
+
+
+@pytest.mark.parametrize("subscription", [Item, "pan"])
+@pytest.mark.parametrize(("way", "missing"), [([2, 3, 4, 5, 6], False), ([2, 12], True)])
+def test_a_walk_out_of_view_is_told_from_a_jump_though_a_threshold_hid_it(subscription, way, missing):
+    world, pan, ann = kitchen(cast())
+    ann.call(lambda me: me.subscribe(subscription, "pos", threshold=6))
+    for x in way:
+        pan.pos = (x, 1)
+        world.step(1)
+    assert (ann.believes("pan", "pos"), "pan" in ann.sees(), ann.beliefs.missing("pan")) == ((1, 1), False, missing)
 
 
 def test_the_contract_holds_a_subscription_open_while_its_condition_is_true():

@@ -34,31 +34,33 @@ def watch_leave(mirror: Mirror, view: View, senses: Senses, id: EntityId, before
     elif known.pos and entity.values["pos"] and inside is None:
         pace = entity.kind.speed.number(mirror, {"me": id}) if entity.kind.speed else None
         stride = STRIDE * max(mirror.ground.scale, (pace or 0) * (mirror.now - before))
-        known.seen_leaving = 0 < distance(known.pos, entity.values["pos"]) <= stride
+        untold = view.subscriptions.wanted(id, entity.kind, []).get("pos", 0.0)  # It may have walked so far in view.
+        known.seen_leaving = 0 < distance(known.pos, entity.values["pos"]) <= stride + untold
 
 
 def find_missing(mirror: Mirror, view: View, senses: Senses) -> None:
     moved: list[tuple[EntityId, Point, Known]] = []
+    sensed, entities = view.sensed, mirror.entities
     for id, known in view.known.items():
-        if known.live or known.missing or known.elsewhere or known.kind.is_event or id in view.sensed:
+        if known.live or known.missing or known.elsewhere or id in sensed or known.kind.is_event:
             continue
-        entity = mirror.entities.get(id)
+        entity, pos = entities.get(id), known.values.get("pos")
         inside = entity.values[INSIDE] if entity and entity.kind.contained else None
-        if known.inside is not None:
+        if known.kind.contained and known.inside is not None:
             if inside != known.inside and senses.sees_into(
                 view, known.inside, entity or Entity.ghost(id, known.kind, known.values)
             ):
                 view.miss(id, mirror.now)
-        elif known.pos and (entity is None or entity.values["pos"] != known.pos or inside is not None):
-            moved.append((id, known.pos, known))
+        elif pos and (entity is None or entity.values["pos"] != pos or inside is not None):
+            moved.append((id, pos, known))
     if moved:
         quiet = {index for index, (_, _, known) in enumerate(moved) if known.kind.loudness}  # Silence proves nothing.
         in_view = senses.in_view(view, [(pos, known.kind.sensed_by) for _, pos, known in moved], quiet)
-        standing = [pos for body in (view.body, *view.bodies.values()) if (pos := body.values["pos"])]
+        standing = [here for body in (view.body, *view.bodies.values()) if (here := body.values["pos"])]
         for index, (id, pos, known) in enumerate(moved):
             if index not in in_view:
                 known.seen_leaving = False
-            elif not known.seen_leaving or any(distance(here, pos) < mirror.ground.scale / 2 for here in standing):
+            elif not known.seen_leaving or any(distance(each, pos) < mirror.ground.scale / 2 for each in standing):
                 view.miss(id, mirror.now)
 
 

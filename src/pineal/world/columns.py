@@ -62,6 +62,15 @@ def with_motion(values: dict[str, Any], place: list[float], facing: list[float])
     return values
 
 
+def facing_row(facing: Any) -> tuple[float, ...]:
+    """A facing as the columns hold it."""
+    if facing is None or (type(facing) is float and math.isfinite(facing)):
+        return facing or 0.0, math.nan, 0.0
+    if direction(facing) is None:
+        return 0.0, math.nan, 0.0
+    return (float(facing), math.nan, 0.0) if is_number(facing) else (*(to_point(facing) or ()), 0.0)[:3]
+
+
 def motion_in(values: dict[str, Any], names: Container[str]) -> dict[str, Any]:
     return {name: values[name] for name in ("pos", "facing") if name in names}
 
@@ -73,6 +82,8 @@ class Columns:
         kinds = model.ontology.kinds
         senses = dict.fromkeys(name for kind in kinds.values() for name in kind.senses)
         self.sense_bits = {name: 1 << index for index, name in enumerate(senses) if index < MOST_BITS}
+        # The senses that can pick up any of these, and not only events.
+        self.sensed_by = {name for kind in kinds.values() if not kind.is_event for name in kind.sensed_by or ()}
         self.numbers = {name: number for number, name in enumerate(kinds)}
         self.bits = {name: 1 << number % MOST_BITS for name, number in self.numbers.items()}
         sensed = [sum(self.sense_bits.get(name, 0) for name in set(kind.sensed_by or ())) for kind in kinds.values()]
@@ -119,13 +130,7 @@ class Columns:
         slot, pos, facing = entity.slot, loose_pos(entity), entity.values.get("facing")
         places, manners = self._flat  # A memoryview takes one number several times faster than an array does.
         places[slot, 0], places[slot, 1], places[slot, 2] = _NOWHERE if pos is None else (*pos, 0.0)[:3]
-        if facing is None or (type(facing) is float and math.isfinite(facing)):
-            turn: Any = facing or 0.0, math.nan, 0.0
-        elif direction(facing) is None:
-            turn = 0.0, math.nan, 0.0
-        else:
-            turn = (float(facing), math.nan, 0.0) if is_number(facing) else (*(to_point(facing) or ()), 0.0)[:3]
-        manners[slot, 0], manners[slot, 1], manners[slot, 2] = turn
+        manners[slot, 0], manners[slot, 1], manners[slot, 2] = facing_row(facing)
         manners[slot, MOVED_AT], self.tags[slot, MOVED_IN] = now, self.tick
         self.moved.append(slot)
 

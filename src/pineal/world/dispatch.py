@@ -89,8 +89,8 @@ class Dispatch:
         held: dict[View, Motions] = {}
         for view in filter(None, map(self._mirror.views.get, ids)):
             if self._perception.is_awake(view):
-                known = view._known.items() if view.kept else ()
-                held[view] = {id: motion_in(each.values, each.live) for id, each in known if each.live}
+                kept = {percept.id: view._known.get(percept.id) for percept in view.kept or ()}
+                held[view] = {id: motion_in(each.values, each.live) for id, each in kept.items() if each and each.live}
         self._perception.following.untold_motion(held)
         return {view.id: motions for view, motions in held.items()}
 

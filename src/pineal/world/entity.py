@@ -50,7 +50,7 @@ class Entity:
         self.born = 0.0  # When it was first read.
         self.since: dict[str, float] = NOTHING  # When each value that has changed since then last did.
         self.memos: dict[str, Memo] = NOTHING
-        self.version = 0  # Changes with any value, and is never shared with another entity.
+        self.version = 0  # Changes with any value that may be noticed, and is never shared with another entity.
         self.cell: Cell | None = None  # The cell that it blocked when last mirrored.
         self.claimed_by: EntityId | None = None
         self.gone = False

@@ -1,7 +1,7 @@
 """Leaves to the kernels all that geometry alone can settle, and makes percepts of it only when a view is read.
 
 A *followed* view costs no Python while entities move, come and go about it. Whatever is *intricate* (a blocker, a
-container, a threshold, hearsay) hands it back to `Perception`, which looks for it and then has it followed again.
+container, hearsay) hands it back to `Perception`, which looks for it and then has it followed again.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -17,8 +17,8 @@ from pineal.space import sight
 from pineal.space import sightings as s
 from pineal.space.sight import Counts, Floats, Ints
 from pineal.space.terrain import Point
-from pineal.world import tape
-from pineal.world.columns import loose_pos, motion_in, with_motion
+from pineal.world import tape, thresholds
+from pineal.world.columns import facing_row, loose_pos, motion_in, with_motion
 from pineal.world.entity import Entity
 from pineal.world.mirror import Mirror
 from pineal.world.outlooks import Outlook
@@ -40,7 +40,7 @@ class Following:
         self._mirror, self._columns, self._outlooks = mirror, mirror.columns, outlooks
         self._kinds = mirror.model.ontology.kinds
         self._eyes = {name: list(kind.senses) for name, kind in self._kinds.items()}
-        self.pairs = Pairs(max(map(len, self._eyes.values()), default=0) or 1)
+        self.pairs = Pairs(max(map(len, self._eyes.values()), default=0) or 1, len(self._kinds))
         self.looks = 0
         self._terrain = mirror.ground.terrain
         self._owed = False  # Some observer must look.
@@ -83,7 +83,8 @@ class Following:
         def is_fussy(kind: Kind) -> bool:
             wanted = subscriptions.wanted("", kind, [])
             special = kind.blocks or kind.shows or kind.known_to or kind.name in self._outlooks[observer.name].held
-            return bool(special or "pos" not in wanted or any(wanted.values()))
+            # With a threshold on anything, all news is told at once. Of every move, Python's own look does that best.
+            return bool(special or "pos" not in wanted or (any(wanted.values()) and not wanted["pos"]))
 
         if subscriptions is not self._mirror.roster.no_subscriptions:
             return self._mask(filter(is_fussy, self._kinds.values()))
@@ -97,7 +98,7 @@ class Following:
         """Take over a view that has just looked, if that can be done."""
         mirror, body, columns = self._mirror, view.body, self._columns
         in_the_open = loose_pos(body) is not None or not (eyes or body.values.get(INSIDE) is not None)
-        if not (self._outlooks[body.kind.name].followable and in_the_open) or view.subscriptions.single_out:
+        if not (self._outlooks[body.kind.name].followable and in_the_open) or view.subscriptions.singles_out:
             return
         homes, entities = mirror.ground.homes, mirror.entities
         vacated = any(id not in entities or homes.get(entities[id]) != cell for id, cell in view.obstacles.items())
@@ -112,9 +113,26 @@ class Following:
         observer = pairs.observers[row]
         observer[s.FUSSY], observer[s.LOOKED_IN] = self._fussy(body.kind, view.subscriptions), columns.tick - 1
         observer[s.STATE] = observer[s.STATE] & s.MAY_IDLE | s.FOLLOWED
+        if pairs.has_thresholds or view.subscriptions is not mirror.roster.no_subscriptions:
+            self._gauge(view, int(observer[s.FUSSY]))
         pairs.rhythms[row, s.LOOKED_AT], view.followed = mirror.now, True
         del mirror.roster.unfollowed[view]
         view.note(tape.FOLLOWED)
+
+    def _gauge(self, view: View, fussy: int) -> None:
+        """Note its thresholds, and set the pairs that they cover to what it was last told."""
+        columns, pairs = self._columns, self.pairs
+        gauged = {
+            columns.numbers[name]: thresholds.on_motion(wanted)
+            for name, kind in self._kinds.items()
+            if not columns.bits[name] & fussy and (wanted := view.subscriptions.wanted("", kind, []))["pos"]
+        }
+        pairs.set_thresholds(view.row, gauged)
+        start, links = self._links(view)
+        for at, (slot, flags, number, _) in enumerate(links.tolist() if gauged else (), start):
+            if flags & s.LIVE and number in gauged:
+                told = view._known[columns.entities[slot].id].values
+                pairs.spots[at], pairs.notes[at, :3] = (*told["pos"], 0.0)[:3], facing_row(told.get("facing"))
 
     def _pairs_of(self, view: View, eyes: list[str]) -> Iterator[Pair]:
         entities, numbers, sensed = self._mirror.entities, self._columns.numbers, view.sensed
@@ -181,7 +199,7 @@ class Following:
         return [entities[slot] for slot in links[links[:, s.FLAGS] & s.LIVE != 0, s.SLOT].tolist()]
 
     def sighting(self, view: View, id: EntityId) -> tuple[Entity, Point] | None:
-        """One of those, and where it was at the last look."""
+        """One of those, and where the last look left it believed to be."""
         if entity := self._mirror.entities.get(id):
             start, links = self._links(view)
             slots = links[:, s.SLOT].tolist()
@@ -197,6 +215,7 @@ class Following:
         """
         observers, (rows, links) = self.pairs.observers, self.pairs.flagged(s.LIVE | s.MISSING)
         plain = self._columns.kinds[links[:, s.SEEN_KIND], s.BIT] & observers[rows, s.FUSSY] == 0
+        plain &= ~self.pairs.are_gauged(rows, links[:, s.SEEN_KIND])
         numbers, live = observers[rows, s.BODY] << 32 | links[:, s.SLOT], links[:, s.FLAGS] & s.LIVE != 0
         bodies = observers[observers[:, s.STATE] & s.FOLLOWED != 0, s.BODY]
         return np.sort(np.concatenate((numbers[plain & live], bodies << 32 | bodies))), np.sort(numbers[plain & ~live])
@@ -290,6 +309,7 @@ class Following:
         found, results = sight.visible(opaque, sums, frame, eyes, columns.places), np.zeros(len(due), np.int64)
         world, done = (columns.places, columns.manners, columns.tags, columns.kinds, opaque, sums, frame), 0
         follow: Callable[..., tuple[int, int]] = s.follow
+        gauge = thresholds.Gauge(pairs, due) if pairs.has_thresholds else None
         while True:
             look = due, eyes, *found, results, done, columns.tick - 1, before, now
             done, pairs.used = follow(*observers, *pairs.pool, pairs.used, *world, *look)
@@ -297,6 +317,8 @@ class Following:
                 break
             pairs.repack(2 * (len(found[1]) + int(pairs.observers[due[done], s.COUNT])))
         self.looks += 1
+        if gauge:
+            gauge.apply(results)
         eventful = np.flatnonzero(results)
         for row, result in zip(due[eventful].tolist(), results[eventful].tolist(), strict=True):
             view = pairs.views[row]
@@ -305,6 +327,8 @@ class Following:
                 continue
             if result & s.BEHIND:
                 self._tell(s.take(pairs.observers, row, *pairs.pool, True), outdated=True)
+            if result & thresholds.PROMPT:
+                view.flush()
             if result & s.HEEDED:
                 view.post()
 

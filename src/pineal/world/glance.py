@@ -1,5 +1,7 @@
 """Tells at a glance which properties of an object may have changed, since most have not."""
 
+import functools
+import itertools
 import operator
 from collections.abc import Sequence
 
@@ -27,7 +29,10 @@ class Glance:
             for p in self._dynamic
             if p.formula and reads_only_its_own(p.formula) and p.formula.props <= set(names)
         }
-        self._others = [prop for prop in self._dynamic if prop.name not in (*names, *self._derived)]
+        if "pos" in names and (region := kind.properties.get("region")) and region.built_in:
+            self._derived[region.name] = frozenset({"pos"})
+        self._all_but = functools.lru_cache(maxsize=64)(self._work_out)
+        self._others = self._work_out((True,) * len(self._names))
         if names:
             paths = [sources[name] for name in self._names]
             self._attributes, self._items = operator.attrgetter(*paths), operator.itemgetter(*paths)
@@ -41,8 +46,11 @@ class Glance:
             before = self._mirrored(entity.values)
             if now == before:
                 return self._others
-            same = {name for name, a, b in zip(self._names, now, before, strict=True) if a is b}
         except Exception:  # An array has no one truth value; anything else, the full reading reports.
             return self._dynamic
+        return self._all_but(tuple(map(operator.is_, now, before)))
+
+    def _work_out(self, unchanged: tuple[bool, ...]) -> list[Property]:
+        same = set(itertools.compress(self._names, unchanged))
         same.update([name for name, read in self._derived.items() if read <= same])
         return [prop for prop in self._dynamic if prop.name not in same]

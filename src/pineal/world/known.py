@@ -9,6 +9,8 @@ from pineal.space.terrain import Point, distance
 from pineal.world.entity import Entity
 from pineal.world.subscriptions import Wanted
 
+_SLACK = 1e-9  # A change of just the threshold counts, however it is rounded.
+
 
 class Known:
     __slots__ = (
@@ -77,14 +79,19 @@ class Known:
         return values if values or before != self.live else None
 
 
+def least_change(threshold: float) -> float:
+    return threshold - _SLACK
+
+
 def _differs(old: Any, new: Any, threshold: float) -> bool:
     if old is new or old == new:
         return False
     if not threshold:
         return True
+    least = least_change(threshold)
     if type(old) is tuple is type(new):
-        return not (_is_point(old) and _is_point(new)) or distance(old, new) >= threshold
-    return not (is_number(old) and is_number(new) and abs(new - old) < threshold)
+        return not (_is_point(old) and _is_point(new)) or distance(old, new) >= least
+    return not (is_number(old) and is_number(new) and abs(new - old) < least)
 
 
 def _is_point(value: tuple[Any, ...]) -> bool:

@@ -14,7 +14,7 @@ from pineal.protocol.faults import Faults
 from pineal.space.formats.contents import LevelObject, pieces
 from pineal.space.level import Level
 from pineal.space.sightings import PACE
-from pineal.space.terrain import Point
+from pineal.space.terrain import Cell, Point
 from pineal.world.arrays import Rider
 from pineal.world.clock import Clock
 from pineal.world.columns import Columns, is_only_motion, loose_pos
@@ -25,9 +25,10 @@ from pineal.world.ground import Ground
 from pineal.world.ports import Journal
 from pineal.world.roster import Roster
 from pineal.world.tuning import Tuning
-from pineal.world.upkeep import Upkeep
+from pineal.world.upkeep import Upkeep, reads_only_its_own, unnoticed
 from pineal.world.view import View
 
+_SIMPLE = frozenset({bool, int, float, str})
 _NO_PLACE = "for a thing with no place, expose it with inside=, known_to= or placeless=True"
 
 
@@ -56,6 +57,8 @@ class Mirror:
         self._handles: dict[EntityId, EntityId] = {}  # By the game's object, where that is a bare number or name.
         self._guises = Guises()
         self._glances = {name: Glance(kind) for name, kind in model.ontology.kinds.items()}
+        self._unnoticed = unnoticed(model)
+        self._settled: dict[Entity, tuple[int, Cell | None]] = {}  # Blockers that stay as they are with these two.
         self._versions = self.columns.versions
         self._outsider: Entity | None = None
         self._deriving: dict[tuple[Entity, str], Any] = {}
@@ -139,6 +142,7 @@ class Mirror:
         if view := self.views.pop(entity.id, None):
             self.dismiss(view)
         self.ground.remove(entity)
+        self._settled.pop(entity, None)
         self.version = next(self._versions)
         self._journal.note("removed", entity.id)
 
@@ -207,15 +211,24 @@ class Mirror:
         """Bring the ground up to date with those of these that may block it."""
         ground = self.ground
         for entity in [entity for entity in read if entity.kind.blocks and not entity.gone] if ground.homes else ():
-            ground.place(entity)
-            if entity.cell != (cell := ground.homes[entity] if self.blocks(entity) else None):
-                entity.cell, ground.outdated = cell, True
-                entity.version = self.version = next(self._versions)
-                self.columns.altered.setdefault(entity, entity.values)
+            if self._settled.get(entity) != (entity.version, ground.homes.get(entity)):
+                self._settle(entity)
         try:
             ground.settle()
         except ValueError as error:
             self._faults.insist(error)
+
+    def _settle(self, blocker: Entity) -> None:
+        ground, condition = self.ground, blocker.kind.blocks
+        ground.place(blocker)
+        if blocker.cell != (cell := ground.homes[blocker] if self.blocks(blocker) else None):
+            blocker.cell, ground.outdated = cell, True
+            blocker.version = self.version = next(self._versions)
+            self.columns.altered.setdefault(blocker, blocker.values)
+        if condition and reads_only_its_own(condition):
+            values = blocker.values  # A listener may have changed the object since these were read.
+            if all(self.read(blocker.id, name) == values[name] for name in values.keys() & (*condition.props, "pos")):
+                self._settled[blocker] = blocker.version, ground.homes[blocker]
 
     def blocks(self, entity: Entity) -> bool:
         condition = entity.kind.blocks
@@ -264,7 +277,10 @@ class Mirror:
         """
         old, columns = entity.values, self.columns
         entity.values = old | new
-        entity.version = self.version = next(self._versions)
+        self.version = next(self._versions)
+        if self._unnoticed[entity.kind.name].issuperset(new):
+            return False
+        entity.version = self.version
         only_motion = bool(loose_pos(entity)) and is_only_motion(old, new)
         if not only_motion:
             columns.altered.setdefault(entity, old)
@@ -357,6 +373,8 @@ class Mirror:
             if to_point(raw) and name in entity.values:  # A heading is zero while it stands still.
                 return entity.values[name]
             raise ContractError(f"{entity} has facing {raw!r}; a cone needs degrees, or a vector that is not zero")
+        if raw is None or type(raw) in _SIMPLE:
+            return raw
         try:
             return plain(raw, self.stand_in, frozen=True)
         except TypeError as error:

@@ -1,11 +1,11 @@
 """The arrays in which the kernels keep each observer, and its pairs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from pineal.space import sightings
-from pineal.space.sight import Counts, Floats, Ints
+from pineal.space.sight import Counts, Floats, Ints, Mask
 from pineal.space.sightings import BODY, COUNT, FLAGS, ROOM, SLOT, START
 from pineal.world.columns import grown
 from pineal.world.view import View
@@ -16,11 +16,13 @@ Pair = tuple[float, ...]  # A row of `links`, then a spot.
 class Pairs:
     """The rows of observers have no gaps: the last takes the place of one that leaves."""
 
-    def __init__(self, eyes: int) -> None:
+    def __init__(self, eyes: int, kinds: int) -> None:
         self.views: list[View] = []
+        self._kinds = kinds
         self._observers: Ints = np.zeros((0, 9), np.int64)
         self._rhythms: Floats = np.zeros((0, 3))
         self._senses: Floats = np.zeros((0, eyes, 4))
+        self._thresholds: Floats = np.zeros((0, 0, 2))  # On motion, by class. It has no width until there is one.
         self._cut()
         self.links: Counts = np.zeros((0, 4), np.int32)
         self.spots: Floats = np.zeros((0, 3))
@@ -30,6 +32,7 @@ class Pairs:
     def _cut(self) -> None:
         count = len(self.views)
         self.observers, self.rhythms, self.senses = self._observers[:count], self._rhythms[:count], self._senses[:count]
+        self.thresholds = self._thresholds[:count]
 
     @property
     def pool(self) -> tuple[Counts, Floats, Floats]:
@@ -38,7 +41,7 @@ class Pairs:
     def add(self, view: View) -> None:
         row = view.row = len(self.views)
         self.views.append(view)
-        self._observers = grown(self._observers, row + 1)
+        self._observers, self._thresholds = grown(self._observers, row + 1), grown(self._thresholds, row + 1)
         self._rhythms, self._senses = grown(self._rhythms, row + 1), grown(self._senses, row + 1)
         self._cut()
         self.observers[row], self.rhythms[row], self.senses[row] = 0, 0.0, 0.0
@@ -47,7 +50,7 @@ class Pairs:
     def remove(self, view: View) -> None:
         last = self.views.pop()
         if last is not view:
-            for array in (self.observers, self.rhythms, self.senses):
+            for array in (self.observers, self.rhythms, self.senses, self.thresholds):
                 array[view.row] = array[last.row]
             last.row, self.views[view.row] = view.row, last
         view.row = -1
@@ -63,6 +66,23 @@ class Pairs:
             start, given = self.observers[row, START], np.array(pairs)
             self.links[start : start + len(pairs)], self.spots[start : start + len(pairs)] = given[:, :4], given[:, 4:]
             self.observers[row, COUNT] = len(pairs)
+
+    @property
+    def has_thresholds(self) -> bool:
+        return self._thresholds.shape[1] > 0
+
+    def set_thresholds(self, row: int, by_class: Mapping[int, tuple[float, float]]) -> None:
+        if by_class and not self.has_thresholds:
+            self._thresholds = np.zeros((len(self._observers), self._kinds, 2))
+            self._cut()
+        self.thresholds[row] = 0.0
+        for number, least in by_class.items():
+            self.thresholds[row, number] = least
+
+    def are_gauged(self, rows: Ints, kinds: Counts) -> Mask:
+        """Whether each observer has a threshold on the position of the class beside it."""
+        gauged: Mask = self.thresholds[rows, kinds, 0] > 0 if self.has_thresholds else np.zeros(len(rows), bool)
+        return gauged
 
     def _in_use(self, starts: Ints) -> Ints:
         """Where each pair lies, if the observers' begin at `starts`."""

@@ -219,24 +219,26 @@ class Perception:
         return view.subscriptions.wanted(entity.id, entity.kind, held)
 
     def _update(self, view: View, senses: Senses, before: float) -> None:
-        now, watched = self._clock.time, {view.id, *view.bodies}
+        now, beliefs, watched = self._clock.time, view.known, {view.id, *view.bodies}
         for body in (view.body, *view.bodies.values()):
-            known = view.known.get(body.id)
+            known = beliefs.get(body.id)
             if known is None or known.version != body.version or not known.own:
                 own = self._outlooks[body.kind.name].own
                 view.watch(body, own, "self", None if body is view.body else view.id, now)
             if body is not view.body:
                 view.note_obstacle(body.id, body.cell)
         for id, (entity, sense) in view.sensed.items():
-            view.note_obstacle(id, entity.cell)
-            known = view.known.get(id)
-            same = known and known.live and known.version == entity.version and not known.own
-            if same and not self._held[entity.kind.name]:
+            if entity.cell or id in view.obstacles:
+                view.note_obstacle(id, entity.cell)
+            known = beliefs.get(id)
+            current = known.live if known and known.version == entity.version and not known.own else None
+            if current and not self._held[entity.kind.name]:
                 watched.add(id)
             elif not view.lists(id) and (wanted := self._wanted(view, entity)):
-                view.watch(entity, wanted, "perceived", sense, now)
+                if current != wanted.names:
+                    view.watch(entity, wanted, "perceived", sense, now)
                 watched.add(id)
-        for id in [id for id, known in view.known.items() if known.live is not None and id not in watched]:
+        for id in [id for id, known in beliefs.items() if known.live is not None and id not in watched]:
             absence.watch_leave(self._mirror, view, senses, id, before)
         if view.memos:
             view.memos = {key: memo for key, memo in view.memos.items() if view.perceives(key[1])}

@@ -63,7 +63,7 @@ class Senses:
             return None
         if (pos := body.values["pos"]) is None:
             return Eye(body, sense, reach, None)
-        facing = direction(body.values.get("facing")) or (1.0, 0.0)
+        facing = ("facing" in body.values and direction(body.values["facing"])) or (1.0, 0.0)
         half = math.cos(math.radians(cone / 2)) if cone < 360 else -1.0
         return Eye(body, sense, reach, (*(*pos, 0.0)[:3], min(reach, 1e15), *facing, half))
 
@@ -90,7 +90,7 @@ class Senses:
         sensed: dict[View, Sensed] = {view: {} for view in self.eyes}
         self._reached = {view: {} for view in self.eyes}
         contents, columns = self._mirror.contents, self._mirror.columns
-        for view, eye, entity in self._audible(self._in_range(columns.entities, columns.places)):
+        for view, eye, entity in self._audible(self._in_range(columns.entities, columns.places, columns.sensed_by)):
             if self.picks_up(eye, entity):
                 sensed[view].setdefault(entity.id, (entity, eye.sense.name))
                 if entity.kind.shows:
@@ -111,7 +111,8 @@ class Senses:
         sensed: dict[View, Sensed] = {view: {} for view in self.eyes}
         spread = {(event, walls): self._spread(event, walls=walls) for event in events for walls in (True, False)}
         placed = [event for event in events if event.values["pos"] is not None]
-        for view, eye, event in self._audible(self._in_range(placed, positions(placed))):
+        senses = {name for event in placed for name in event.kind.sensed_by or ()}
+        for view, eye, event in self._audible(self._in_range(placed, positions(placed), senses)):
             if None in spread[event, eye.sense.walls] and self.picks_up(eye, event):
                 sensed[view].setdefault(event.id, (event, eye.sense.name))
         if indoors := [event for event in events if spread[event, False] != {None}]:
@@ -137,14 +138,15 @@ class Senses:
             inner = outer
         return filled | {None}
 
-    def _in_range(self, entities: list[Entity], positions: Floats) -> Iterator[tuple[View, Eye, Entity]]:
+    def _in_range(self, entities: list[Entity], places: Floats, senses: set[str]) -> Iterator[tuple[View, Eye, Entity]]:
         ground = self._mirror.ground
+        open_eyes = [(v, eye) for v, eyes in self.eyes.items() for eye in eyes if eye.row and eye.sense.name in senses]
         for walls in (True, False):
-            eyes = [(v, eye) for v, eyes in self.eyes.items() for eye in eyes if eye.row and eye.sense.walls == walls]
+            eyes = [each for each in open_eyes if each[1].sense.walls == walls]
             if not eyes:
                 continue
             rows, sight = np.array([eye.row for _, eye in eyes]), ground.sight if walls else None
-            starts, found = (a.tolist() for a in ground.terrain.visible(rows, positions, walls=walls and not sight))
+            starts, found = (a.tolist() for a in ground.terrain.visible(rows, places, walls=walls and not sight))
             for index, (view, eye) in enumerate(eyes):
                 for row in sorted(found[starts[index] : starts[index + 1]]):
                     entity = entities[row]
@@ -252,7 +254,8 @@ class Senses:
                 for index, (_, senses) in enumerate(places)
                 if eye.sense.name in (senses or ()) and (eye.sense.walls or index not in quiet)
             ]
-            seen |= {asked[each] for each in self.reached(eye, [places[index][0] for index in asked])}
+            if asked:
+                seen |= {asked[each] for each in self.reached(eye, [places[index][0] for index in asked])}
         return seen
 
     def reached(self, eye: Eye, points: Sequence[Point]) -> list[int]:

@@ -61,7 +61,7 @@ class Subscriptions:
         return bool(self._opened)
 
     @property
-    def single_out(self) -> bool:
+    def singles_out(self) -> bool:
         """Whether any rule is about one entity."""
         return any(what == "entity" for what, _ in self._rules)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from pineal.contract.conditions import Expression
-from pineal.contract.kinds import MOTION, Kind
+from pineal.contract.kinds import EXITS, MOTION, PLACE, Kind
 from pineal.contract.model import Model
 from pineal.space import sightings
 from pineal.space.sight import Ints
@@ -34,6 +34,19 @@ def _hangs_on_motion(kind: Kind) -> bool:
     """Whether a move has effects that only Python can work out."""
     formulas = (prop.formula for prop in kind.properties.values())
     return bool(kind.blocks or kind.known_to) or any(f and not MOTION.isdisjoint(f.props) for f in formulas)
+
+
+def unnoticed(model: Model) -> dict[str, frozenset[str]]:
+    """For each class, the hidden properties on which nothing that anyone perceives depends, unless by deriving."""
+    kinds = model.ontology.kinds
+    owners = (*kinds.values(), *(sense for kind in kinds.values() for sense in kind.senses.values()))
+    parts = (part for owner in (*owners, *model.subscriptions) for part in vars(owner).values())
+    formulas = [part for part in parts if isinstance(part, Expression)]
+    read, known = PLACE.union({EXITS}, *(f.props for f in formulas)), not any(f.opaque for f in formulas)
+    return {
+        name: frozenset(p.name for p in kind.properties.values() if known and p.access == "hidden") - read
+        for name, kind in kinds.items()
+    }
 
 
 class Upkeep:
