@@ -149,7 +149,7 @@ def test_a_colony_does_each_job_once_though_a_worker_dies(world, turns):
     assert ([job.heat for job in jobs.values()], len(started), world.claims()) == ([1] * 6, 7, {})
 
 
-@pytest.mark.parametrize("shuffles", [(), (0,), (1,), (4,), (0, 4)])
+@pytest.mark.parametrize("shuffles", [(), (0,), (1,), (2,), (3,), (4,), (0, 4), (1, 2), (0, 1, 3)])
 def test_a_world_that_is_discarded_unclosed_goes_quietly(caplog, shuffles):
     def play():
         world = Arena(strict=False)

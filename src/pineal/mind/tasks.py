@@ -2,8 +2,8 @@
 
 import functools
 import heapq
-import inspect
 import math
+import sys
 import types
 from collections.abc import Awaitable, Callable, Coroutine, Generator
 from dataclasses import dataclass
@@ -241,12 +241,13 @@ class Scheduler:
     def cancel(self, task: Task) -> Exception | None:
         """Unwind a task now: each await in it raises at once. Returns what it raised instead, if anything."""
         coroutine = task.coroutine
-        # When a world is discarded unclosed, Python closes its plans in any order.
-        if task.over or (coroutine and inspect.getcoroutinestate(coroutine) == inspect.CORO_CLOSED):
+        if task.over:
             return None
         task.cancelled = task.over = self.ran = True
         if coroutine is None:
             return None
+        # When a world is discarded unclosed, Python closes its frames in any order, so some of these may have gone.
+        discarded = isinstance(sys.exception(), GeneratorExit)
         outer, self.current = self.current, task
         try:
             awaited = None
@@ -257,7 +258,7 @@ class Scheduler:
         except (KeyboardInterrupt, SystemExit):
             raise
         except BaseException as error:
-            return explained(error)
+            return None if discarded and type(error) is RuntimeError else explained(error)
         finally:
             self.current = outer
         return RuntimeError("it goes on after being cancelled; catch Exception, not BaseException or everything")
