@@ -69,7 +69,7 @@ class Pairs:
 
     @property
     def has_thresholds(self) -> bool:
-        return self._thresholds.shape[1] > 0
+        return bool(self._thresholds.shape[1])
 
     def set_thresholds(self, row: int, by_class: Mapping[int, tuple[float, float]]) -> None:
         if by_class and not self.has_thresholds:

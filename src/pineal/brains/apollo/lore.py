@@ -48,7 +48,7 @@ class Lore:
         if not (isinstance(seen, Mapping) and all(map(is_watchable, seen.values()))):
             raise ValueError(f"what a lesson has `seen` is a dict of numbers, truths and texts; not {show(seen)}")
         if outcome is not None:
-            self._record(plan, dict(seen), outcome)
+            self._record(str(plan), dict(seen), outcome)
         under_way = self._writable()["open"]
         under_way.pop(label(who), None)
         if outcome is None and plan is not None:

@@ -21,7 +21,7 @@ def _cost(me: pineal.Agent, mission: str, state: Any) -> float:
     """Any pass might still be there, for all that it knows."""
     seed, (pos, has_pass) = me.params["seed"], state
     left = [task for task in missions.tasks(seed)[mission] if not _seems_done(me, task)]
-    keys = [] if has_pass else [each.pos for each in me.beliefs.all(Item, kind="pass")]
+    keys: list[Any] = [] if has_pass else [each.pos for each in me.beliefs.all(Item, kind="pass")]
     return min(missions.tour(seed, pos, left, key)[0] for key in keys or [None])
 
 
