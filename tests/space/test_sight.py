@@ -98,3 +98,12 @@ def test_lines_traced_in_bulk_agree_with_each_alone_through_corners_and_off_the_
     starts, found = terrain.visible([(*spot, 99, 1, 0, -1) for spot in spots], spots)
     alone = [[index for index, there in enumerate(spots) if terrain.clear(here, there)] for here in spots]
     assert [sorted(found[a:b].tolist()) for a, b in itertools.pairwise(starts)] == alone
+
+
+def test_sight_is_right_among_more_walls_than_16_bits_can_count():
+    floor = np.ones((600, 600), bool)
+    floor[1:257, 1:257] = floor[300, 20] = False  # The first are 2**16.
+    eyes = [(x, y, 0, 1000, 1, 0, -1) for x, y in [(0.5, 0.5), (20.5, 290.5), (300.5, 300.5)]]
+    targets = [(257.5, 257.5, 0), (20.5, 310.5, 0), (599.5, 599.5, 0)]
+    starts, found = Terrain(pineal.Level(floor)).visible(eyes, targets)
+    assert [sorted(found[a:b].tolist()) for a, b in itertools.pairwise(starts)] == [[], [0, 2], [0, 1, 2]]

@@ -8,14 +8,14 @@ import numpy as np
 from pineal.space.kernel import kernel
 from pineal.space.level import Level
 from pineal.space.routing import Pathfinder
-from pineal.space.sight import Counts, Floats, Frame, Ints, Mask, sees
+from pineal.space.sight import Floats, Frame, Ints, Mask, Sums, sees
 from pineal.space.terrain import Cell, Point, cell_at
 
 _SKIN = 1e-3  # Cells. How far into a wall its face is looked for.
 
 
-@kernel("i8[::1](b1[:, ::1], b1[:, ::1], i4[:, ::1], UniTuple(f8, 3), f8[:, ::1])")
-def _reveal(seen: Mask, opaque: Mask, sums: Counts, frame: Frame, eyes: Floats) -> Ints:
+@kernel("i8[::1](b1[:, ::1], b1[:, ::1], u2[:, ::1], UniTuple(f8, 3), f8[:, ::1])")
+def _reveal(seen: Mask, opaque: Mask, sums: Sums, frame: Frame, eyes: Floats) -> Ints:
     """Mark the cells whose centre is in view, or if they are opaque, a face. Returns them, as y * width + x."""
     height, width = seen.shape
     scale, found = frame[0], [0]
@@ -72,7 +72,7 @@ class Chart:
         self.finder = Pathfinder(believed, jumps=False)
         self.surprises = 0  # Counts the times that it has seen anything other than plain floor.
 
-    def look(self, optics: tuple[Mask, Counts, Frame], eyes: Floats) -> None:
+    def look(self, optics: tuple[Mask, Sums, Frame], eyes: Floats) -> None:
         """The eyes are as in `space.sight`."""
         if len(found := _reveal(self.seen, *optics, eyes)):
             self._learn(*np.divmod(found, self.level.width))

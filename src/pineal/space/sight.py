@@ -15,11 +15,13 @@ from pineal.space.kernel import kernel
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Counts = NDArray[np.int32]
+Sums = NDArray[np.uint16]
 Mask = NDArray[np.bool_]
 Frame = tuple[float, float, float]
 
 SLACK = 1e-9  # Cells. What lies exactly on the edge of a range or a cone counts as inside it.
 _UNIT, _GRAZE, _LONGEST = 2.0**40, 2**20, 4096  # For `_is_clear`: rounding over the longest line stays below a graze.
+_MOST_SUMMED = np.uint64(2**16 - 1)
 _MARGIN = 1e-4  # Ranges. The box round a cone is this much too large, which covers the slack at its edges.
 
 
@@ -59,10 +61,13 @@ def clear_line(opaque: Mask, x0: float, y0: float, x1: float, y1: float) -> bool
     return True
 
 
-def summed(opaque: Mask) -> Counts:
-    """A summed-area table: `[y, x]` counts the opaque cells above y and left of x."""
-    sums = np.zeros((opaque.shape[0] + 1, opaque.shape[1] + 1), np.int32)
-    np.cumsum(np.cumsum(opaque, axis=1, dtype=np.int32), axis=0, out=sums[1:, 1:])
+def summed(opaque: Mask) -> Sums:
+    """A summed-area table: `[y, x]` counts the opaque cells above y and left of x.
+
+    The counts wrap round in 16 bits, since sight waits more on the memory of this table than on any arithmetic.
+    """
+    sums = np.zeros((opaque.shape[0] + 1, opaque.shape[1] + 1), np.uint16)
+    np.cumsum(np.cumsum(opaque, axis=1, dtype=np.uint16), axis=0, dtype=np.uint16, out=sums[1:, 1:])
     return sums
 
 
@@ -72,13 +77,14 @@ def _index(value: float, last: float) -> np.uint64:
     return np.uint64(np.int64(min(max(value, 0.0), last)))
 
 
-@kernel("b1(i4[:, ::1], f8, f8, f8, f8)", inline=True)
-def _is_shaded(sums: Counts, x0: float, y0: float, x1: float, y1: float) -> bool:
-    """Whether the box round a line, given in cells, holds anything opaque."""
+@kernel("b1(u2[:, ::1], f8, f8, f8, f8)", inline=True)
+def _is_shaded(sums: Sums, x0: float, y0: float, x1: float, y1: float) -> bool:
+    """Whether the box round a line, given in cells, holds anything opaque, or is too large to tell."""
     height, width = sums.shape[0] - 1.0, sums.shape[1] - 1.0
     left, right = _index(min(x0, x1), width), _index(max(x0, x1) + 1, width)
     top, bottom = _index(min(y0, y1), height), _index(max(y0, y1) + 1, height)
-    return bool(sums[bottom, right] - sums[top, right] != sums[bottom, left] - sums[top, left])
+    count = np.int64(sums[bottom, right]) - sums[top, right] - sums[bottom, left] + sums[top, left]
+    return bool((count & 0xFFFF != 0) | ((right - left) * (bottom - top) > _MOST_SUMMED))
 
 
 @kernel("b1(b1[:, ::1], f8, f8, f8, f8)", inline=True)
@@ -111,8 +117,8 @@ def is_within(dx: float, dy: float, dz: float, reach: float, ahead_x: float, ahe
     return (flat + dz * dz <= (reach + SLACK) ** 2) & ((half <= -1) | (along * abs(along) >= half * abs(half) * flat))
 
 
-@kernel("b1(b1[:, ::1], i4[:, ::1], UniTuple(f8, 3), f8[:, ::1], i8, f8, f8, f8)", inline=True)
-def sees(opaque: Mask, sums: Counts, frame: Frame, eyes: Floats, e: int, x: float, y: float, z: float) -> bool:
+@kernel("b1(b1[:, ::1], u2[:, ::1], UniTuple(f8, 3), f8[:, ::1], i8, f8, f8, f8)", inline=True)
+def sees(opaque: Mask, sums: Sums, frame: Frame, eyes: Floats, e: int, x: float, y: float, z: float) -> bool:
     """Whether one eye sees one point. It agrees with `visible`."""
     scale, left, top = frame
     x0, y0, x1, y1 = eyes[e, 0] / scale - left, eyes[e, 1] / scale - top, x / scale - left, y / scale - top
@@ -131,8 +137,8 @@ def _spread(along: float, across: float, half: float) -> tuple[float, float]:
     return low - _MARGIN, high + _MARGIN
 
 
-@kernel("UniTuple(i8[::1], 2)(b1[:, ::1], i4[:, ::1], UniTuple(f8, 3), f8[:, ::1], f8[:, ::1])")
-def visible(opaque: Mask, sums: Counts, frame: Frame, eyes: Floats, targets: Floats) -> tuple[Ints, Ints]:
+@kernel("UniTuple(i8[::1], 2)(b1[:, ::1], u2[:, ::1], UniTuple(f8, 3), f8[:, ::1], f8[:, ::1])")
+def visible(opaque: Mask, sums: Sums, frame: Frame, eyes: Floats, targets: Floats) -> tuple[Ints, Ints]:
     """What each eye sees: `found[starts[e]:starts[e + 1]]` are the rows of eye e's targets, in no stated order."""
     scale, grid_x, grid_y = frame
     starts = np.zeros(len(eyes) + 1, np.int64)

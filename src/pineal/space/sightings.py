@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from pineal.space.kernel import kernel
-from pineal.space.sight import Counts, Floats, Frame, Ints, Mask, is_within, sees
+from pineal.space.sight import Counts, Floats, Frame, Ints, Mask, Sums, is_within, sees
 
 # For each slot. `places` is (x, y, z), and NaN for what is in no place, is inside something, or has left the world.
 FACE_X, FACE_Y, FACE_Z, PACE, MOVED_AT = range(5)  # `manners`. FACE_X is degrees, if FACE_Y is NaN.
@@ -309,7 +309,7 @@ def _pick(
 
 @kernel(
     "UniTuple(i8, 2)(i8[:, ::1], f8[:, ::1], f8[:, :, ::1], i4[:, ::1], f8[:, ::1], f8[:, ::1], i8, f8[:, ::1], "
-    "f8[:, ::1], i8[:, ::1], i8[:, ::1], b1[:, ::1], i4[:, ::1], UniTuple(f8, 3), i8[::1], f8[:, ::1], i8[::1], "
+    "f8[:, ::1], i8[:, ::1], i8[:, ::1], b1[:, ::1], u2[:, ::1], UniTuple(f8, 3), i8[::1], f8[:, ::1], i8[::1], "
     "i8[::1], i8[::1], i8, i8, f8, f8)"
 )
 def follow(
@@ -325,7 +325,7 @@ def follow(
     tags: Ints,
     kinds: Ints,
     opaque: Mask,
-    sums: Counts,
+    sums: Sums,
     frame: Frame,
     due: Ints,
     eyes: Floats,

@@ -11,7 +11,7 @@ from pineal.space import sight, sightings
 from pineal.space.kernel import prepare
 from pineal.space.level import Level
 from pineal.space.routing import Pathfinder
-from pineal.space.sight import Counts, Frame, Ints, Mask
+from pineal.space.sight import Frame, Ints, Mask, Sums
 
 Cell = tuple[int, int]
 Point = tuple[float, ...]
@@ -142,7 +142,7 @@ class Terrain:
         return sight.clear_line(self._opaque, *self._to_grid(a), *self._to_grid(b))
 
     @cached_property
-    def optics(self) -> tuple[Mask, Counts, Frame]:
+    def optics(self) -> tuple[Mask, Sums, Frame]:
         """What the kernels of sight need to know of it."""
         return self._opaque, sight.summed(self._opaque), (self.scale, float(self._origin[0]), float(self._origin[1]))
 
