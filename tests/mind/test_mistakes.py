@@ -79,6 +79,7 @@ def test_a_forgotten_await_is_found_as_the_plan_is_declared(stage, lines, call):
 @pytest.mark.parametrize(
     "lines",
     [
+        "it = type('Radio', (), {'do': id})(); it.do('hail')",
         "await it.do('work'); await rest(it)",
         "it.start('work'); it.note('busy')",
         "step = it.sleep(1); await step",

@@ -40,14 +40,20 @@ def _awaitables(plan: Any, steps: list[dis.Instruction]) -> Iterator[tuple[int, 
     from pineal.mind.agent import Agent  # Here, since that imports the goals.
 
     me = plan.__code__.co_varnames[0]
+    rebound = any(step.opname.startswith(("STORE_FAST", "STORE_DEREF")) and me in _stored(step) for step in steps)
     for index, (step, following) in enumerate(itertools.pairwise(steps)):
         if following.opname not in _ATTRIBUTES:
             if step.opname == "LOAD_GLOBAL" and isinstance(plan.__globals__.get(step.argval), Charter):
                 yield index, step.argval
         elif "LOAD_FAST" in step.opname or step.opname == "LOAD_DEREF":
             owner = step.argval[-1] if isinstance(step.argval, tuple) else step.argval  # Two steps may be fused.
-            if owner == me and inspect.iscoroutinefunction(getattr(Agent, following.argval, None)):
+            if owner == me and not rebound and inspect.iscoroutinefunction(getattr(Agent, following.argval, None)):
                 yield index + 1, f"{me}.{following.argval}"
+
+
+def _stored(step: dis.Instruction) -> tuple[str, ...]:
+    """Of two steps that are fused, the second may be a load."""
+    return step.argval[: step.opname.count("STORE")] if isinstance(step.argval, tuple) else (step.argval,)
 
 
 def _start(step: dis.Instruction) -> tuple[int, int] | None:
