@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from inspector.visits import ask, heed_ctrl_c, until
+from inspector.visits import ask, until
 from support import ROOT, command
 
 pytestmark = pytest.mark.slow
@@ -37,7 +37,7 @@ def play(kept, *lines, options=(), game=INN):
 def started(*args):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     argv = [sys.executable, "-u", "-m", "pineal", *map(str, args)]
-    with subprocess.Popen(argv, preexec_fn=heed_ctrl_c, text=True, **pipes) as process:
+    with subprocess.Popen(argv, text=True, **pipes) as process:
         try:
             yield process
         finally:

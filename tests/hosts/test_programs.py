@@ -124,7 +124,7 @@ sys.stdin.read()
 @pytest.mark.slow
 @pytest.mark.parametrize("end", [None, signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_no_worker_outlives_the_game(end):
-    code = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)" + GAME + textwrap.dedent(LINGER)
+    code = GAME + textwrap.dedent(LINGER)
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([sys.executable, "-c", code], text=True, **pipes) as game:
         workers = [int(pid) for pid in game.stdout.readline().split()]

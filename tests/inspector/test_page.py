@@ -92,7 +92,7 @@ def test_a_round_is_played_asked_why_scrubbed_back_and_exported(page, tmp_path):
     page.get_by_label("Why not").select_option("first_aid")
     expect(page.locator("#verdict")).to_contain_text("bob is not trying to")
     page.get_by_role("tab", name="Talk").click()
-    expect(page.locator("#sequence")).to_contain_text("please put out lounge")
+    expect(page.locator("#sequence")).to_contain_text("please put out the fire in the lounge")
     assert pixels(page, "believed", GOLD) > 50
     assert command("replay", tmp_path / "run").returncode == 0
 

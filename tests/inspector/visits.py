@@ -13,17 +13,12 @@ from support import ROOT
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
-def heed_ctrl_c():
-    """A shell has its background jobs, and so their children, ignore it."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-
 @contextlib.contextmanager
 def served(*args, cwd=ROOT):
     """Runs `pineal`, and gives the address that it prints. Afterwards it must end cleanly at Ctrl-C."""
     argv = [sys.executable, "-m", "pineal", *map(str, args), "--no-browser"]
     pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(argv, cwd=cwd, preexec_fn=heed_ctrl_c, **pipes) as process:
+    with subprocess.Popen(argv, cwd=cwd, **pipes) as process:
         try:
             line = process.stderr.readline()
             assert line.startswith("Pineal's inspector is at http://127.0.0.1:"), line
