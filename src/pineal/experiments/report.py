@@ -24,8 +24,8 @@ def is_report(path: Path) -> bool:
 
 def page(game: str, groups: list[Group], odd: list[tuple[Run, list[str]]]) -> str:
     runs = [run for group in groups for run in group.runs]
-    seeds, first = len({run.seed for run in runs}), groups[0].settings
-    fixed = [f"{x}={typed(value)}" for x, value in first.items() if x not in varied(groups)]
+    seeds, first, differing = len({run.seed for run in runs}), groups[0].settings, varied(groups)
+    fixed = [f"{x}={typed(value)}" for x, value in first.items() if x not in differing]
     summary = f"{counted(len(runs), 'run')}: {counted(seeds, 'seed')}"
     summary += f", each with {len(groups)} combinations of settings" * (len(groups) > 1)
     summary += f". All have {' '.join(fixed)}." if fixed else "."
