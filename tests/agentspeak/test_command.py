@@ -3,6 +3,7 @@ import tracemalloc
 import pytest
 from support import command
 
+from pineal import ContractError
 from pineal.cli.agency import Agency
 
 
@@ -66,7 +67,6 @@ def test_a_mistake_is_named_with_its_place(asl, text, words):
     assert words in str(error.value)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -79,8 +79,16 @@ def test_a_mistake_is_named_with_its_place(asl, text, words):
 def test_a_project_that_cannot_run_is_refused_in_a_line(tmp_path, text, words):
     (tmp_path / "a.asl").write_text("b.")
     (tmp_path / "m.mas2j").write_text(text)
+    with Agency() as agency, pytest.raises(ContractError, match=words) as error:
+        agency.load(tmp_path / "m.mas2j")
+    assert "\n" not in str(error.value)
+
+
+@pytest.mark.slow
+def test_the_command_gives_a_refusal_on_stderr_with_status_2(tmp_path):
+    (tmp_path / "m.mas2j").write_text("MAS m { agents: b; }")
     ran = command("asl", tmp_path / "m.mas2j")
-    assert ran.returncode == 2 and words in ran.stderr and ran.stderr.count("\n") == 1
+    assert ran.returncode == 2 and "there is no file b.asl" in ran.stderr and ran.stderr.count("\n") == 1
 
 
 @pytest.mark.slow

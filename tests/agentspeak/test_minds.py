@@ -295,12 +295,12 @@ def test_a_step_with_bad_arguments_fails_as_a_step(step):
 
 def test_to_be_loaded_over_or_removed_is_no_failure(caplog):
     with pineal.World(contract, strict=True) as world:
-        world.add(Porter("ann"), mind_of("!a. +!a <- goto([0, 9])."))
+        ann = world.add(Porter("ann"), mind_of("!a. +!a <- goto([0, 9])."))
         run(world, 1)
         world.load(world.save())
         run(world, 1)
-        world.remove("ann")
-    assert not caplog.records
+        world.remove(ann)
+    assert 3 < ann.pos[1] < 5 and not caplog.records
 
 
 @pytest.mark.parametrize(

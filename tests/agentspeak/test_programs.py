@@ -25,6 +25,10 @@ def test_it_prints_what_jason_does(name, capsys):
     assert capsys.readouterr().out == expected
 
 
+def test_each_recorded_output_has_its_program():
+    assert {path.stem for path in PROGRAMS.glob("*.out")} == set(SOURCES) > set(DIFFERENCES)
+
+
 def test_the_manual_lists_each_internal_action_and_no_other():
     manual = (PROGRAMS.parents[2] / "docs" / "agentspeak-language.md").read_text(encoding="utf-8")
     table = manual[manual.index("| Internal actions") : manual.index("Each of these is an error")]
