@@ -1,11 +1,11 @@
 """Brains in minds: as leaves of each other, pre-empted, saved, and explained."""
 
 import copy
-import cProfile
 import gc
-import pstats
+import weakref
 
 import pytest
+from brains.waking import wakings
 from brains.yard import Log, Wolf, Worker, boast, contract, fill, saw, wave
 from support import attempt, happenings, run, script
 
@@ -93,13 +93,11 @@ def test_a_reactive_tree_cancels_the_action_of_the_leaf_that_it_halts():
         assert "log0" not in str(world.why(ann))
 
 
-def test_a_tree_that_waits_is_not_ticked():
+def test_a_tree_that_waits_is_not_woken():
     with pineal.World(contract, strict=True) as world:
         ann, _ = fill(world, Tree("t", selector(sequence("me.alarm", wave), wait(60), reactive=True)).mind(contract))
         run(world, 1)
-        profile = cProfile.Profile()
-        profile.runcall(run, world, 5)
-        assert [entry for entry in pstats.Stats(profile).stats if entry[2] == "tick" and "brains" in entry[0]] == []
+        assert wakings(world, 5) == []
         ann.alarm = True
         run(world, 0.3)
         assert world.why(ann).action == "wave"
@@ -227,13 +225,16 @@ def test_in_turns_it_does_one_action_a_turn():
     assert waves == [1, 2, 3, 4]
 
 
-def test_a_world_that_is_dropped_unclosed_makes_no_noise():
+def test_a_world_that_is_dropped_unclosed_makes_no_noise(caplog):
+    """An error in a finaliser would be a warning, and so fail this test."""
     world = pineal.World(contract, strict=True)
     ann, _ = fill(world, layered([]), logs=4)
     run(world, 2)
     assert len(world.why(ann).choices) == 3
+    dropped = weakref.ref(world)
     del world
     gc.collect()
+    assert (dropped(), caplog.text) == (None, "")
 
 
 @pytest.mark.parametrize(

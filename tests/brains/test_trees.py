@@ -221,8 +221,6 @@ async def plan(me):
         (lambda: sequence(remember(target=1), "targte > 0"), "did you mean 'target'"),
         (lambda: check(patrol), "must answer at once"),
         (lambda: plan, "needs a world"),
-        (lambda: do("shuot", 1), "did you mean 'shout'"),
-        (lambda: "me.helth > 1", "did you mean 'health'"),
         (lambda: lambda me: patrol(me), "unfinished"),
         (lambda: lambda: None, "first parameter"),
         (lambda: wait(float("nan")), "0 or more"),
@@ -233,8 +231,14 @@ async def plan(me):
     ],
 )
 def test_a_mistake_is_an_error_that_names_it(root, words):
-    with pytest.raises((pineal.ContractError, AttributeError), match=words):
+    with pytest.raises(pineal.ContractError, match=words):
         Tree("t", root()).start(Orc()).tick()
+
+
+@pytest.mark.parametrize(("root", "meant"), [("me.helth > 1", "health"), (do("shuot", 1), "shout")])
+def test_what_the_character_lacks_is_named_with_the_nearest_that_it_has(root, meant):
+    with pytest.raises(AttributeError, match=f"did you mean '{meant}'"):
+        Tree("t", root).start(Orc()).tick()
 
 
 def test_a_status_is_not_mistaken_for_a_truth_value():

@@ -1,4 +1,4 @@
-"""A small world for the tests of brains in minds: a worker, some logs, a wolf and a bell."""
+"""A small world for the tests of brains in minds: a worker, some logs and a wolf."""
 
 from dataclasses import dataclass
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 import pytest
-from brains.apollo.test_language import rule
+from brains.apollo.cellar import rule
+from brains.waking import wakings
 from support import run
 
 import pineal
@@ -93,17 +94,15 @@ def test_it_acts_by_the_contract_on_what_it_perceives(host):
 
 
 def test_it_sleeps_until_what_its_model_reads_changes():
-    contract, counts = declared(), []
+    contract, chosen = declared(), []
     watch = rule("plan p priority 1", {"p": "wait 99"}, "model m; evaluate begin; if (scarce) drop p; endif end;")
     with pineal.World(contract, strict=True) as world:
         rat, _, town = filled(world, Apollo(TEXT.partition("rule")[0] + watch).mind(contract))
         for town.rats in (90, 90, 10):
             run(world, 0.5)
-            counts.append(world.why(rat).choices[0].chosen)
-            thought = world.stats.costliest
-            run(world, 2)
-            assert world.stats.costliest == thought
-    assert counts == ["p", "p", None]
+            chosen.append(world.why(rat).choices[0].chosen)
+            assert wakings(world, 2) == []
+    assert chosen == ["p", "p", None]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from statistics import mean
 from types import SimpleNamespace
 
 import pytest
-from brains.apollo.test_language import rule
+from brains.apollo.cellar import rule
 from support import example
 
 from pineal import ContractError, SaveError
@@ -89,20 +89,20 @@ def test_with_no_welfare_it_learns_from_how_plans_end_and_a_save_keeps_that():
 
 
 @pytest.mark.parametrize(
-    ("lesson", "error"),
+    ("lesson", "error", "words"),
     [
-        ({"plan": "c"}, ContractError),
-        ({"plan": None}, ContractError),
-        ({"plan": ["a"]}, ContractError),
-        ({"outcome": 2}, ValueError),
-        ({"seen": {"x": [1]}}, ValueError),
-        (None, ValueError),
+        ({"plan": "c"}, ContractError, "no plan 'c'"),
+        ({"plan": None}, ContractError, "no plan None"),
+        ({"plan": ["a"]}, ContractError, r"no plan .'a'"),
+        ({"outcome": 2}, ValueError, "from -1 to 1, not 2"),
+        ({"seen": {"x": [1]}}, ValueError, "numbers, truths and texts"),
+        (None, ValueError, "a lesson is what"),
     ],
 )
-def test_a_bad_lesson_changes_nothing(lesson, error):
+def test_a_bad_lesson_changes_nothing(lesson, error, words):
     brain, lore = taught(lambda *_: 0, 3)
     before = json.dumps(lore)
-    with pytest.raises(error):
+    with pytest.raises(error, match=words):
         brain.take(lore, lesson and {"who": 1, "plan": "a", "seen": {}, "outcome": 0, **lesson})
     assert json.dumps(lore) == before
 

@@ -1,7 +1,7 @@
 import contextlib
 
 import pytest
-from brains.apollo.test_language import CELLAR, Mouse, rule, town
+from brains.apollo.cellar import CELLAR, Mouse, rule, town
 from hypothesis import given
 from hypothesis import strategies as st
 from support import command

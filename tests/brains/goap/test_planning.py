@@ -3,7 +3,6 @@
 import enum
 import functools
 import heapq
-import itertools
 import json
 import pickle
 import re
@@ -199,7 +198,7 @@ def test_a_paced_search_is_spread_over_ticks():
     run = mining("me.ore >= 30", per_tick=10).start(miner := Miner())
     assert [run.tick(), run.tick(), miner.ore] == [RUNNING, RUNNING, 0]
     assert "still searching" in str(run.why())
-    assert next(n for n in itertools.count() if run.tick() is SUCCESS) < 35
+    assert SUCCESS in [run.tick() for _ in range(35)]
 
 
 @pytest.mark.parametrize("jam", [lambda me: False, nothing])

@@ -82,12 +82,16 @@ def test_its_memory_is_bounded():
 
 
 @pytest.mark.parametrize(
-    ("arguments", "words"),
-    [(("rsuh", 1), "did you mean 'rush'"), (("rush", 2), "from 0 to 1, not 2"), (("rush", 1, object()), "plain data")],
+    ("arguments", "error", "words"),
+    [
+        (("rsuh", 1), pineal.ContractError, "did you mean 'rush'"),
+        (("rush", 2), ValueError, "from 0 to 1, not 2"),
+        (("rush", 1, object()), TypeError, "plain data"),
+    ],
 )
-def test_a_bad_record_is_named_and_changes_nothing(arguments, words):
+def test_a_bad_record_is_named_and_changes_nothing(arguments, error, words):
     experience = Experience(TACTICS)
-    with pytest.raises((pineal.ContractError, ValueError, TypeError), match=words):
+    with pytest.raises(error, match=words):
         experience.record(*arguments)
     assert experience.memory == {}
 
@@ -189,7 +193,8 @@ def test_every_dragon_learns_from_one_dragons_death(host):
 
 def test_a_shared_memory_with_no_report_is_an_error_that_says_what_to_do():
     contract, learner = dragons(reports=False)
-    with pineal.World(contract, strict=True) as world, pytest.raises(pineal.ContractError, match="report="):
+    with pineal.World(contract, strict=True) as world:
         world.add(Lore("lore"))
         world.add(Dragon("red", (0, 0), "knight"), learner.mind(contract), params={"team": "lore"})
-        run(world, 1)
+        with pytest.raises(pineal.ContractError, match="report="):
+            run(world, 1)

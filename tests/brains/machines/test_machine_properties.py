@@ -358,17 +358,3 @@ def test_the_quick_way_to_take_an_event_agrees_with_the_general_one(monkeypatch)
 
     compare()
     assert calls["send"] - calls["_send"] > 200
-
-
-@pytest.mark.parametrize("warm", [False, True])
-def test_a_hook_that_hides_a_generator_is_an_error_each_time(warm):
-    def lasting():
-        yield
-
-    machine = Machine("door")
-    machine.state("shut")
-    machine.state("open", enter=lambda me: lasting())
-    machine.go("shut", "open", on="push")
-    for _ in range(1 + warm):
-        with pytest.raises(ValueError, match="unfinished"):
-            machine.start(None).send("push")

@@ -1,12 +1,12 @@
 """Machines that the game ticks itself."""
 
-import json
 import logging
 import pickle
 from collections import Counter
 from dataclasses import dataclass, field
 
 import pytest
+from brains.reloading import reload
 
 from pineal import ActionFailed, ContractError
 from pineal.brains import RUNNING, SUCCESS, Machine, Rules, Tree, do, parallel, remember, sequence, wait
@@ -36,10 +36,6 @@ def machine(*names, **options):
 
 def visits(run, ticks, dt=1):
     return [(run.tick(dt), run.state)[1] for _ in range(ticks)]
-
-
-def reload(brain, run):
-    return brain.load(run.me, json.loads(json.dumps(run.save())))
 
 
 def lasting(me):
@@ -360,6 +356,15 @@ def test_a_crash_in_a_hook_still_finishes_the_transition():
     with pytest.raises(ZeroDivisionError):
         run.send("e")
     assert (run.state, run.me.log) == ("b", ["+b"])
+
+
+def test_a_hook_that_hides_a_generator_is_an_error_each_time():
+    m = machine("shut")
+    m.state("open", enter=lambda me: lasting(me))
+    m.go("shut", "open", on="push")
+    for run in (m.start(Thing()) for _ in range(2)):
+        with pytest.raises(ValueError, match="unfinished"):
+            run.send("push")
 
 
 def test_a_save_in_a_state_that_has_changed_starts_afresh(caplog):

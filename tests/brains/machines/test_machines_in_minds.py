@@ -1,11 +1,11 @@
 import pytest
-from brains.machines.reloading import reloaded
+from brains.reloading import reloaded
+from brains.waking import wakings
 from brains.yard import Log, Wolf, Worker, contract, fill, saw, wave
 from support import happenings, run
 
 import pineal
 from pineal.brains import Machine, do, find, remember
-from pineal.mind.runtime import Runtime
 
 
 @pytest.fixture
@@ -205,7 +205,7 @@ def test_in_turns_it_loses_none_between_states(world):
     assert (ann.pos, world.turn(ann)) == ((0.5, 0.5), None)
 
 
-def test_one_that_waits_is_not_woken(world, monkeypatch):
+def test_one_that_waits_is_not_woken(world):
     m = logged([], "a", "b", "c")
     m.go("a", "b", after=10)
     m.go("*", "a", on="reset")
@@ -214,10 +214,8 @@ def test_one_that_waits_is_not_woken(world, monkeypatch):
     m.act("a", wave, degree="me.carried")
     fill(world, m.mind(contract))
     run(world, 0.5)
-    wakings, wake = [], Runtime.wake
-    monkeypatch.setattr(Runtime, "wake", lambda *args: wakings.append(round(world.time, 1)) or wake(*args))
-    run(world, 19.5)
-    assert (state(world), wakings[0], len(wakings) <= 3) == ("b", 10.1, True)
+    woken = wakings(world, 19.5)
+    assert (state(world), woken[0], len(woken) <= 3) == ("b", 10.1, True)
     world.add(Wolf("wolf", (2, 2)))
     run(world, 0.2)
     assert state(world) == "c"

@@ -1,6 +1,6 @@
 """Random nests of machines, rules and layers in a mind, with orders, stuns and saves."""
 
-from brains.machines.reloading import reloaded
+from brains.reloading import reloaded
 from brains.yard import Log, Worker, contract, fill, saw, wave
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st

@@ -238,7 +238,7 @@ def woodcutter():
 
 
 @pytest.mark.parametrize("host", ["inline", "process"])
-def test_in_a_mind_it_looks_ahead_on_beliefs_and_sleeps_when_it_has_nothing_to_do(host):
+def test_in_a_mind_it_looks_ahead_on_beliefs_and_asks_for_nothing_when_it_has_nothing_to_do(host):
     with pineal.World(contract, strict=True, host=host, lockstep=True) as world:
         ann, _ = fill(world, woodcutter().mind(contract), logs=0)
         # The nearest log is a dead end. The two to the right are nearer each other.

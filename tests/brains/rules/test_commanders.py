@@ -6,13 +6,13 @@ from uuid import UUID
 
 import numpy as np
 import pytest
-from brains.machines.reloading import reloaded
+from brains.reloading import reloaded
+from brains.waking import wakings
 from support import run
 
 import pineal
 from pineal import ContractError
 from pineal.brains import FAILURE, RUNNING, SUCCESS, Machine, Rules, Tree, do, each, find, sequence
-from pineal.mind.runtime import Runtime
 
 
 @dataclass
@@ -216,7 +216,7 @@ def test_among_picks_some_and_a_sequence_waits_for_them_all(world):
     assert (a.pos, b.pos) == ((0.5, 6.5), (4.5, 6.5))
 
 
-def test_a_message_is_an_event_for_each_body_at_the_present_time(world, monkeypatch):
+def test_a_message_is_an_event_for_each_body_at_the_present_time(world):
     machine = Machine("m")
     machine.state("wait")
     machine.state("march", do=do("goto", "content[1]"))
@@ -225,10 +225,7 @@ def test_a_message_is_an_event_for_each_body_at_the_present_time(world, monkeypa
     _, (a, _), _ = muster(world, commanding(machine))
     envoy = world.add(Unit("envoy", (99, 99), "gaul"))
     run(world, 0.5)
-    wakings, wake = [], Runtime.wake
-    monkeypatch.setattr(Runtime, "wake", lambda *args: wakings.append(world.time) or wake(*args))
-    run(world, 5)
-    assert wakings == []
+    assert wakings(world, 5) == []
     world.say(envoy, ["go", (9.5, 1.5)], to="rome", channel="radio")
     run(world, 3)
     assert a.pos == pytest.approx((2.5, 1.5))

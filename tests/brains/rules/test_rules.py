@@ -1,9 +1,9 @@
 """Rules, tables and layers that the game ticks itself."""
 
-import json
 from dataclasses import dataclass, field
 
 import pytest
+from brains.reloading import reload
 
 from pineal import ActionFailed, ContractError
 from pineal.brains import FAILURE, RUNNING, SUCCESS, Layers, Machine, Rules, Table, find, sequence, wait
@@ -39,10 +39,6 @@ def show(run, name, *values, dt=1):
         setattr(run.me, name, value)
         run.tick(dt)
     return " ".join(run.me.log)
-
-
-def reload(brain, run):
-    return brain.load(run.me, json.loads(json.dumps(run.save())))
 
 
 def rules(*pairs, **options):
@@ -152,9 +148,7 @@ def test_a_subsumed_layer_goes_on_from_where_it_stood(saved):
     brain.layer("dodge", say("dodge"), when="me.fear > 0")
     run = brain.start(Beast())
     show(run, "fear", 0, 1)
-    assert show(reload(brain, run) if saved else run, "fear", 0).startswith(
-        "+work one +two -two -work dodge +work +two"
-    )
+    assert show(reload(brain, run) if saved else run, "fear", 0) == "+work one +two -two -work dodge +work +two"
 
 
 def test_a_layer_whose_condition_lapsed_meanwhile_starts_afresh():
@@ -207,7 +201,7 @@ def test_a_percept_is_kept_as_it_was():
         (lambda: rules((wait(1), print)), "something to do"),
         (lambda: rules(("me.fear > curage", say("")), blackboard={"courage": 1}).start(None), "'curage'.*'courage'"),
         (lambda: rules(("courage", say("")), blackboard={"courage": 1}).start(None, curage=1), "'curage'.*'courage'"),
-        (lambda: rules((True, print, -1)), "hold"),
+        (lambda: rules((None, print)), "write True"),
         (lambda: Layers("l").layer(wait(1), print), "is text"),
         (lambda: Layers("l").layer("walk", print, uses=""), "name its parts"),
         (lambda: Layers("l").layer("walk", print, uses=2), "name its parts"),
@@ -216,8 +210,13 @@ def test_a_percept_is_kept_as_it_was():
     ],
 )
 def test_a_mistake_is_named(mistake, words):
-    with pytest.raises(ValueError if words == "hold" else ContractError, match=words):
+    with pytest.raises(ContractError, match=words):
         mistake()
+
+
+def test_a_hold_cannot_be_negative():
+    with pytest.raises(ValueError, match="hold"):
+        rules((True, print, -1))
 
 
 @pytest.mark.parametrize(("dodges", "then"), [(1, "flee flee graze"), (3, "graze graze graze")])

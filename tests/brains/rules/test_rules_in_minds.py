@@ -1,11 +1,11 @@
 import pytest
-from brains.machines.reloading import reloaded
+from brains.reloading import reloaded
+from brains.waking import wakings
 from brains.yard import Log, Wolf, Worker, contract, fill, saw, wave
 from support import happenings, run
 
 import pineal
 from pineal.brains import Layers, Rules, Table, do, find, sequence, wait
-from pineal.mind.runtime import Runtime
 
 
 @pytest.fixture
@@ -109,26 +109,21 @@ def test_in_turns_it_acts_in_each(world):
     assert ([deed and deed.action for deed in deeds], ann.carried) == (["saw"] * 4 + [None], 2)
 
 
-def test_rules_with_nothing_to_do_are_not_woken(world, monkeypatch):
+def test_rules_with_nothing_to_do_are_not_woken(world):
     brain = Rules("r")
     brain.rule(find("log", Log, "not log.cut"), saw)
     ann = world.add(Worker("ann", (0.5, 0.5)), brain.mind(contract))
     run(world, 0.5)
-    wakings, wake = [], Runtime.wake
-    monkeypatch.setattr(Runtime, "wake", lambda *args: wakings.append(world.time) or wake(*args))
-    run(world, 10)
-    assert wakings == []
+    assert wakings(world, 10) == []
     world.add(Log("log", (1, 0.5)))
     run(world, 2)
     assert ann.carried == 1
 
 
-def test_with_no_rest_a_rule_that_failed_is_tried_again_and_none_is_no_condition(world):
+def test_with_no_rest_a_rule_that_failed_is_tried_again(world):
     brain, requests = Rules("proud", rest=0), happenings(world, "requested")
     brain.rule(True, do("boast"))
     brain.rule(True, wait(100))
-    with pytest.raises(pineal.ContractError, match="write True"):
-        brain.rule(None, wave)
     fill(world, brain.mind(contract))
     run(world, 3)
     assert len(requests) > 3

@@ -52,8 +52,9 @@ def test_what_it_proves_is_what_minimax_finds(model, board):
     sign = 1 if model.player(board) == "x" else -1
     assert result.proven
     assert result.move in perfect_moves(board)
-    for option in filter(lambda option: option.proven, result.options):
-        assert option.value == sign * minimax(model.after(board, option.move))
+    proven = {option.move: option.value for option in result.options if option.proven}
+    assert result.move in proven
+    assert proven == {move: sign * minimax(model.after(board, move)) for move in proven}
 
 
 def test_a_highest_gain_ends_the_search_at_the_first_proven_win():

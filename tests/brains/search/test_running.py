@@ -2,8 +2,6 @@
 
 import math
 import pickle
-import subprocess
-import sys
 import threading
 from dataclasses import dataclass
 
@@ -17,13 +15,6 @@ import pineal
 from pineal.brains.search import Chance, Search
 
 PATIENCE = 60  # Seconds, after which a test that waits for a thread has failed.
-
-
-def test_importing_the_brains_does_not_load_it():
-    code = (
-        "import sys, pineal.brains; assert 'pineal.brains.search' not in sys.modules; from pineal.brains import search"
-    )
-    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_a_seed_repeats_however_the_budget_is_split_and_through_a_pickle():
@@ -69,15 +60,16 @@ def test_after_luck_it_must_be_told_what_happened():
 
 
 def test_another_thread_can_look_and_stop_it_and_it_goes_on_afterwards():
-    begun, results = threading.Event(), []
-    thinker = Search(Endless(begun.set), ())
+    under_way, results = threading.Event(), []
+    model = Endless(lambda: model.calls == 50 and under_way.set())
+    thinker = Search(model, ())
     thread = threading.Thread(target=lambda: results.append(thinker.run(10**12)), daemon=True)
     thread.start()
-    assert begun.wait(PATIENCE)
-    while thinker.best.iterations < 50:
-        pass
+    assert under_way.wait(PATIENCE)
+    meanwhile = thinker.best
     thinker.stop()
     thread.join(PATIENCE)
+    assert 50 <= meanwhile.iterations <= results[0].iterations
     assert results[0].move == 2
     assert thinker.run(10).iterations == results[0].iterations + 10
 

@@ -1,3 +1,4 @@
+import contextlib
 import json
 import shutil
 from pathlib import Path
@@ -13,20 +14,26 @@ from pineal.brains import Tree, do, find, sequence
 CAMP = Path(__file__).parent / "camp"
 
 
-def settle(tree, logs=3, **options):
-    world = pineal.World(yard.contract, strict=True, **options)
-    return world, *yard.fill(world, tree if isinstance(tree, pineal.Mind) else tree.mind(yard.contract), logs)
+@pytest.fixture
+def settle():
+    """Gives a world, its worker and its logs, for a tree or a mind. Each world is closed after the test."""
+    with contextlib.ExitStack() as worlds:
+
+        def settle(tree, **options):
+            world = worlds.enter_context(pineal.World(yard.contract, strict=True, **options))
+            return world, *yard.fill(world, tree if isinstance(tree, pineal.Mind) else tree.mind(yard.contract), logs=3)
+
+        yield settle
 
 
 @pytest.mark.parametrize("host", ["inline", "process"])
-def test_a_project_is_a_whole_mind(host):
+def test_a_project_is_a_whole_mind(settle, host):
     world, ann, logs = settle(Tree.from_file(CAMP / "camp.btproj"), host=host, lockstep=True)
-    with world:
-        run(world, 10)
+    run(world, 10)
     assert ([log.cut for log in logs], ann.waves) == ([True, True, False], 1)
 
 
-def test_it_gives_way_to_an_alarm_explains_itself_and_is_saved(tmp_path):
+def test_it_gives_way_to_an_alarm_explains_itself_and_is_saved(settle, tmp_path):
     tree = Tree.from_file(CAMP / "camp.btproj")
     world, ann, _ = settle(tree)
     run(world, 1.5)
@@ -44,7 +51,7 @@ def test_it_gives_way_to_an_alarm_explains_itself_and_is_saved(tmp_path):
     assert ann.carried == 2
 
 
-def test_plans_and_goals_are_leaves():
+def test_plans_and_goals_are_leaves(settle):
     mind, seen = pineal.Mind(yard.contract), []
 
     @mind.goal("fell {log}", done="log.cut")
@@ -69,7 +76,7 @@ def test_plans_and_goals_are_leaves():
 
 
 @pytest.mark.parametrize("code", [(), (yard.contract,), (yard,)])
-def test_a_tree_for_a_mind_reads_back(code):
+def test_a_tree_for_a_mind_reads_back(settle, code):
     tree = Tree(
         "logger", sequence(find("log", yard.Log, "not log.cut", best="log.pos[0]"), do("saw", "log"), yard.wave)
     )
@@ -83,7 +90,7 @@ def test_a_tree_for_a_mind_reads_back(code):
     ("cleanup", "waves", "notes"),
     [("<Wave/>", 1, 0), ("<Sequence><Note/><Wave/></Sequence>", 0, 1), ("<Nap/>", 0, 0)],
 )
-def test_clearing_up_at_a_halt_does_what_takes_no_waiting(cleanup, waves, notes, pre_empted):
+def test_clearing_up_at_a_halt_does_what_takes_no_waiting(settle, cleanup, waves, notes, pre_empted):
     async def nap(me):
         await me.sleep(99)
 
@@ -102,7 +109,7 @@ def test_clearing_up_at_a_halt_does_what_takes_no_waiting(cleanup, waves, notes,
     assert ann.pos[0] > 8
 
 
-def test_a_pre_empted_tree_resumes_where_it_stood():
+def test_a_pre_empted_tree_resumes_where_it_stood(settle):
     body = '<Finally><SequenceWithMemory><Wave/><GoTo target="9;0"/></SequenceWithMemory><AlwaysSuccess/></Finally>'
     mind = Tree.from_xml(xml(f"<RunOnce>{body}</RunOnce>")).mind(yard.contract)
 

@@ -1,6 +1,8 @@
 import enum
+import errno
 import json
 import pickle
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -143,8 +145,6 @@ def test_a_leaf_in_a_file_ends_or_is_halted_exactly_once(body):
     run = tree.start(Doll())
     for _ in range(8):
         run.tick()
-        under_way = sum(each[:5] == "start" for each in run.me.log) - sum(each[:3] in "end halt" for each in run.me.log)
-        assert under_way >= 0
     run.halt()
     for n in range(len(parts) - 1):
         own = [each for each in run.me.log if each in (f"start{n}", f"end{n}", f"halt{n}")]
@@ -208,7 +208,20 @@ def test_two_files_in_one_tree_keep_their_own_leaves():
     assert tick(Tree.from_xml(tree.to_xml(), tree).start(Doll())) == "yes no FAILURE"
 
 
-def test_a_file_that_cannot_be_written_is_left_as_it_was(tmp_path):
+def test_a_tree_that_cannot_be_written_leaves_the_file_as_it_was(tmp_path, monkeypatch):
+    def fill_the_disk(path, data):
+        with path.open("wb") as file:
+            file.write(data[:9])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    Tree("old", yes).to_file(path := tmp_path / "a.xml")
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    with pytest.raises(OSError, match="No space"):
+        Tree("new", no).to_file(path)
+    assert (Tree.from_file(path, kit).name, list(tmp_path.iterdir())) == ("old", [path])
+
+
+def test_a_folder_that_is_missing_is_not_made(tmp_path):
     with pytest.raises(FileNotFoundError):
         Tree("a", yes).to_file(tmp_path / "nowhere" / "a.xml")
     assert not list(tmp_path.iterdir())

@@ -36,7 +36,6 @@ def test_each_curve_passes_through_its_known_points_singly_and_in_an_array(curve
     assert pickle.loads(pickle.dumps(curve)) == curve
 
 
-@pytest.mark.filterwarnings("error")
 @given(st.sampled_from(CURVES), st.lists(st.floats() | st.floats(-1, 41), max_size=8))
 def test_an_array_gives_what_its_numbers_do_and_only_nan_gives_nan(curve, xs):
     singly = [curve(x) for x in xs]

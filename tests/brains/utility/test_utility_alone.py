@@ -3,8 +3,6 @@
 import json
 import math
 import random
-import subprocess
-import sys
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -75,11 +73,6 @@ def pair(**settings):
     brain.option("a", lasting("a"), "me.a")
     brain.option("b", lasting("b"), "me.b")
     return brain
-
-
-def test_importing_the_brains_does_not_load_this_one():
-    code = "import sys, pineal.brains; print('pineal.brains.utility' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "False\n"
 
 
 # Scores.
@@ -326,9 +319,11 @@ def test_needs_decay_once_and_are_seen_from_outside_while_their_brain_is_not_the
     outer.rule("energy < 0.1", inner, name="collapse")
     outer.rule(True, lasting("work"))
     run = outer.start(Sim(things=[Thing("bed", offers={"energy": 1})]))
-    while "bed" not in run.me.log:
+    for _ in range(16):
         run.tick(3)
-    assert run.time == 51
+    assert run.me.log == ["+work"]
+    run.tick(3)
+    assert (run.time, run.me.log) == (51, ["+work", "bed", "-work"])
 
 
 # Reservations.
@@ -502,10 +497,7 @@ def test_endless_inertia_does_not_keep_an_option_that_ends_in_each_tick():
 
 
 def test_what_the_spread_keeps_is_not_put_down_to_inertia():
-    brain = Utility("b", spread=0.5, inertia=0)
-    brain.option("a", lasting("a"), "me.a")
-    brain.option("b", lasting("b"), "me.b")
-    run = brain.start(Sim(a=0.8, b=0.1))
+    run = pair(spread=0.5, inertia=0).start(Sim(a=0.8, b=0.1))
     run.tick()
     run.me.b = 1
     run.tick()

@@ -31,7 +31,7 @@ def test_two_who_want_one_bed_at_once_do_not_both_head_for_it(claims, dt):
         holders = world.claims()
         assert set(holders) == {"bed", "sofa"}
         assert 'passed over "use bed", as another had reserved it' in str(world.why(holders["sofa"]))
-        assert {each.who for each in started} <= set(holders.values())
+        assert {each.who for each in started} == set(holders.values())
 
 
 def test_asking_in_vain_for_a_bed_does_not_interrupt_what_it_is_doing():
@@ -52,7 +52,7 @@ def test_asking_in_vain_for_a_bed_does_not_interrupt_what_it_is_doing():
         world.resume("ann")
         run(world, 6)
         assert ann.used == ["sofa"]
-        assert not [each for each in ended if each.data["code"] == "cancelled"]
+        assert [each.data["state"] for each in ended if each.data["action"] == "use"] == ["succeeded"]
 
 
 @pytest.mark.parametrize("how", ["success", "failure", "goal", "option", "suspend", "remove"])
@@ -128,21 +128,21 @@ def test_it_goes_by_the_advert_that_it_believes_and_cites_it():
         assert "sofa" not in {each.entity for each in why.chain[0].evidence}
 
 
-def story(tmp_path, save_at=None, brain=None, **options):
+def story(save_at=None, brain=None, **options):
     contract = declare()
     mind, world = (brain or home(spread=0.3)).mind(contract), pineal.World(contract, strict=True, **options)
     people, things = furnish(world, mind)
     told = []
     for step in range(40):
         if step == save_at:
-            world.save(tmp_path / "save")
+            saved = world.save()
             world.close()
             world = pineal.World(contract, strict=True, **options)
             for thing in things:
                 world.add(thing)
             for person in people:
                 world.add(person, mind)
-            world.load(tmp_path / "save")
+            world.load(saved)
         world.step(0.25)
         energy = [round(levels(world.why(each))["energy"], 9) for each in people]
         told.append((world.claims(), [(each.pos, list(each.used), chosen(world, each)) for each in people], energy))
@@ -150,23 +150,23 @@ def story(tmp_path, save_at=None, brain=None, **options):
     return told
 
 
-def test_a_load_at_any_moment_goes_on_as_if_there_had_been_none(tmp_path):
-    expected = story(tmp_path)
+def test_a_load_at_any_moment_goes_on_as_if_there_had_been_none():
+    expected = story()
     assert all(used for _, used, _ in expected[-1][1])
     for step in [*range(1, 7), *range(17, 26)]:
-        assert story(tmp_path, step) == expected, step
+        assert story(step) == expected, step
 
 
-def test_a_success_that_comes_just_in_time_counts_in_the_step_after_a_load_too(tmp_path):
+def test_a_success_that_comes_just_in_time_counts_in_the_step_after_a_load_too():
     brain = home(decay=0.04, start=0.3)
     brain.option("faint", wait(100), when="energy < 0.115", weight=9)
-    expected = story(tmp_path, brain=brain)
+    expected = story(brain=brain)
     assert [energy[0] for *_, energy in expected[18:20]] == pytest.approx([0.12, 1.0])
-    assert story(tmp_path, 19, brain) == expected
+    assert story(19, brain) == expected
 
 
-def test_it_does_the_same_in_a_worker_process(tmp_path):
-    assert story(tmp_path, host="process", lockstep=True) == story(tmp_path)
+def test_it_does_the_same_in_a_worker_process():
+    assert story(host="process", lockstep=True) == story()
 
 
 def test_one_that_waits_scores_seldom_and_keeps_one_explanation_while_its_needs_drift():
@@ -260,6 +260,7 @@ def test_mistakes_are_checked_against_the_contract_and_a_nan_is_named():
         brain.mind(contract)
     brain = Utility("b")
     brain.option("nap", wait(1), "me.tired")
-    with pineal.World(contract, strict=True) as world, pytest.raises(pineal.ContractError, match=r'"me.tired".*"nap"'):
+    with pineal.World(contract, strict=True) as world:
         world.add(Person("ann", (0.5, 0.5), tired=math.nan), brain.mind(contract))
-        world.step(0.1)
+        with pytest.raises(pineal.ContractError, match=r'"me.tired".*"nap"'):
+            world.step(0.1)

@@ -12,7 +12,7 @@ UPSETS = st.tuples(
 )
 
 
-def live(upsets, claims, nested, path):
+def live(upsets, claims, nested, *, saving):
     contract = declare(claims)
     brain = home(Tree("rest", sequence(wait(0.5), do("use", "thing"))) if nested else None, 0.05, spread=0.2, rest=1)
     layers = Layers("layers")
@@ -43,10 +43,10 @@ def live(upsets, claims, nested, path):
             world.remove(things.pop(n))
         elif upset == "stun":
             world.interrupt(people[n])
-        elif upset == "save" and path and not any(thing.broken for thing in things):  # A load checks `needs` again.
-            world.save(path)
+        elif upset == "save" and saving and not any(thing.broken for thing in things):  # A load checks `needs` again.
+            saved = world.save()
             world.close()
-            (world := begin()).load(path)
+            (world := begin()).load(saved)
         world.step(0.5)
         held = world.claims()
         for why in map(world.why, people):
@@ -61,6 +61,5 @@ def live(upsets, claims, nested, path):
 
 @settings(max_examples=settings().max_examples // 5)
 @given(st.lists(UPSETS, min_size=12, max_size=30), st.booleans(), st.booleans())
-def test_nobody_uses_anothers_bed_or_keeps_one_that_it_has_left(tmp_path_factory, upsets, claims, nested):
-    path = tmp_path_factory.getbasetemp() / "household.save"
-    assert live(upsets, claims, nested, path) == live(upsets, claims, nested, None)
+def test_nobody_uses_anothers_bed_or_keeps_one_that_it_has_left(upsets, claims, nested):
+    assert live(upsets, claims, nested, saving=True) == live(upsets, claims, nested, saving=False)

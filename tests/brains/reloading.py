@@ -1,4 +1,13 @@
+"""Going on from a save, for a brain's run and for a world."""
+
+import json
+
 import pineal
+
+
+def reload(brain, run):
+    """A new run of the same character, from a save that has been through JSON."""
+    return brain.load(run.me, json.loads(json.dumps(run.save())))
 
 
 def reloaded(world, contract, body, mind, others):
