@@ -5,7 +5,7 @@ from support import probe
 import pineal
 
 
-def ann(stage, mind=None, **options):
+def ann(stage, **options):
     return probe(stage.world, stage.contract, Person("ann"), **options)
 
 
@@ -131,6 +131,11 @@ def teller(stage, lamp, at):
     stage.person("bob", gossip, (-12, 0.5), knows=[lamp])
 
 
+def has_heard_from_the_teller(me):
+    """He is out of sight, so only a message can have introduced him."""
+    return me.beliefs.get("bob") is not None
+
+
 def test_its_own_senses_beat_what_it_is_told(stage):
     lamp, me = stage.lamp(), ann(stage)
     stage.run(1)
@@ -138,6 +143,7 @@ def test_its_own_senses_beat_what_it_is_told(stage):
     teller(stage, lamp, at=2)
     lamp.worth = 2
     stage.run(2)
+    assert has_heard_from_the_teller(me)
     assert (me.beliefs.get("lamp").worth, me.beliefs.source("lamp", "worth")) == (2, ("perceived", "sight"))
 
 
@@ -159,6 +165,7 @@ def test_older_hearsay_does_not_bring_back_what_was_found_missing(stage):
     stage.run(1)
     stage.world.remove(lamp)
     stage.run(2)
+    assert has_heard_from_the_teller(me)
     assert me.beliefs.missing("lamp")
 
 
@@ -169,6 +176,7 @@ def test_hearsay_of_an_earlier_bearer_of_an_id_is_ignored(stage):
     stage.world.add(Person("lamp", mood="odd"))
     me = ann(stage)
     stage.run(2)
+    assert has_heard_from_the_teller(me)
     assert me.beliefs.get("lamp").mood == "odd"
 
 

@@ -1,6 +1,6 @@
 import pytest
 from mind.cast import Lamp, forever
-from support import attempt, happenings
+from support import attempt, happenings, run
 
 import pineal
 
@@ -62,8 +62,8 @@ def test_a_winner_who_dies_before_the_award_yields_to_the_next(stage):
     caller(stage, timeout=2)
     bidders(stage, 2.5, 7.5)
     said = happenings(stage.world, "said")
-    while "propose" not in moves(said, "cat"):
-        stage.world.step(0.1)
+    run(stage.world, 1, until=lambda: "propose" in moves(said, "cat"))
+    assert moves(said, "cat") == ["cfp", "propose"]
     stage.world.remove("cat")
     stage.run(10)
     assert (stage.log[0], stage.deeds) == ("bright", [("bob", "light", "lamp")])

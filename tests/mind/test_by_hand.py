@@ -208,8 +208,8 @@ def test_answers_also_go_to_reply_to(stage, pat, bob):
         stage.log.append((await me.receive()).content)
 
     stage.person("cat", listen)
-    pat.say("query-ref", "((iota ?x (mood bob ?x)))", more=":reply-to cat")
-    assert stage.log == ["calm"]
+    [answer] = pat.say("query-ref", "((iota ?x (mood bob ?x)))", more=":reply-to cat")
+    assert (answer.content, stage.log) == ("calm", ["calm"])
 
 
 def test_a_player_may_name_the_game_s_own_objects(stage, pat, bob):

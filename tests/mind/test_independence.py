@@ -72,6 +72,10 @@ def test_a_quiet_agent_is_not_woken_and_other_news_evaluates_nothing(stage, monk
     assert wakings == []
     assert stage.world.view("ann").get(lamp).worth == 7
     assert not {each.text for each in evaluated} & {"lamp.lit", "me.alarm", "me.mood == 'merry'"}
+    lamp.lit = True
+    stage.run(0.1)
+    assert wakings
+    assert "lamp.lit" in {each.text for each in evaluated}
 
 
 def size(root):

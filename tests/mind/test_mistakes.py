@@ -5,6 +5,7 @@ import contextlib
 import gc
 import re
 import sys
+import weakref
 
 import pytest
 from mind.cast import Lamp, Stage, forever
@@ -95,27 +96,27 @@ def test_what_only_looks_like_a_forgotten_await_is_let_be(stage, lines):
 
 
 @pytest.mark.parametrize(
-    ("step", "words"),
+    ("step", "error", "words"),
     [
-        (lambda me: me.sleep(me.body.levl), "exposes no property 'levl'; did you mean 'level'"),
-        (lambda me: me.until("me.alarn"), "did you mean 'alarm'"),
-        (lambda me: me.find(Lamp, litt=True), "did you mean 'lit'"),
-        (lambda me: me.find("Lmap"), "did you mean 'Lamp'"),
-        (lambda me: me.sleep(-1), "0 or more"),
-        (lambda me: me.tell("bob", "hi", channel="vioce"), "did you mean 'voice'"),
-        (lambda me: me.tell("bob", object()), "not plain data"),
-        (lambda me: me.ask(me.beliefs.get("bob"), "mood"), "me.beliefs.get gives None"),
-        (lambda me: me.ask("ann", "mood"), "with itself"),
-        (lambda me: me.propose("work", "bob"), "declare it with joint=True"),
-        (lambda me: me.request("bob", "give"), "use me.propose"),
+        (lambda me: me.sleep(me.body.levl), AttributeError, "exposes no property 'levl'; did you mean 'level'"),
+        (lambda me: me.until("me.alarn"), pineal.ContractError, "did you mean 'alarm'"),
+        (lambda me: me.find(Lamp, litt=True), pineal.ContractError, "did you mean 'lit'"),
+        (lambda me: me.find("Lmap"), pineal.ContractError, "did you mean 'Lamp'"),
+        (lambda me: me.sleep(-1), ValueError, "0 or more"),
+        (lambda me: me.tell("bob", "hi", channel="vioce"), pineal.ContractError, "did you mean 'voice'"),
+        (lambda me: me.tell("bob", object()), TypeError, "not plain data"),
+        (lambda me: me.ask(me.beliefs.get("bob"), "mood"), TypeError, "me.beliefs.get gives None"),
+        (lambda me: me.ask("ann", "mood"), ValueError, "with itself"),
+        (lambda me: me.propose("work", "bob"), pineal.ContractError, "declare it with joint=True"),
+        (lambda me: me.request("bob", "give"), pineal.ContractError, "use me.propose"),
     ],
 )
-def test_a_mistake_in_a_plan(stage, step, words):
+def test_a_mistake_in_a_plan(stage, step, error, words):
     async def plan(me):
         await step(me)
 
     stage.person("ann", plan)
-    with pytest.raises(Exception, match=words):
+    with pytest.raises(error, match=words):
         stage.run(1)
 
 
@@ -312,9 +313,10 @@ def test_a_world_that_is_discarded_unclosed_makes_no_noise(monkeypatch):
 
     stage.person("ann", mind)
     stage.run(1)
+    world = weakref.ref(stage.world)
     del stage
     gc.collect()
-    assert noise == []
+    assert (world(), noise) == (None, [])
 
 
 @pytest.mark.parametrize(

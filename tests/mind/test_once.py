@@ -1,6 +1,7 @@
 """What `once` remembers, and what it does not."""
 
 import enum
+import os
 import subprocess
 import sys
 
@@ -134,7 +135,7 @@ print(market["stall"].till)
 def test_a_set_is_known_again_in_a_process_that_orders_it_otherwise(tmp_path):
     def takings(verb, hash_seed):
         argv = [sys.executable, "-c", SETS, verb, tmp_path / "save"]
-        env = {"PYTHONHASHSEED": hash_seed, "PYTHONPATH": str(ROOT / "tests")}
+        env = os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONPATH": str(ROOT / "tests")}
         return subprocess.run(argv, env=env, capture_output=True, text=True, check=True).stdout.strip()
 
     assert [takings("begin", "1"), takings("load", "2")] == ["1", "0"]
@@ -189,6 +190,7 @@ def test_a_goal_that_is_dropped_calls_off_what_its_once_had_under_way(market, mi
         await me.once("pay", lambda: me.do("pay_slowly", "stall"))
 
     market = open_up(market, mind).step(3).fork()
+    assert market.world.why("ann").action == "pay_slowly"
     market["ann"].alarm = True
     assert market.step(10)["ann"].coins == 10
 

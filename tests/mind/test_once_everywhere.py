@@ -1,7 +1,7 @@
 """A payment inside `once` is made exactly once, whatever happens at whatever step."""
 
 import pytest
-from record.market import Market, Person, Stall, branches, chain, make_contract
+from record.market import PATCHY, Market, Person, Stall, branches, chain, make_contract
 
 import pineal
 
@@ -9,7 +9,6 @@ STEPS = 20  # By when each payment has been made, on a clear channel.
 ACTIONS = ("pay", "pay_slowly", "pay_there", "pay_firmly", "count_out", "pay_later")
 TALK = ("tell", "confirm", "ask", "request", "request goal", "order", "propose")
 WAYS = (*ACTIONS, *TALK, "sub-goal", "in sub-goal", "nested", "sequence", "claimed")
-PATCHY = {"loss": 0.3, "delay": 0.2}
 
 
 def shopping(way, seed=0, **voice):

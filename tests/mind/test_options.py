@@ -236,7 +236,7 @@ def test_no_json_value_crashes_a_strict_world(tries, level):
 
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize("call", FAR + HUGE + DEEP)
-def test_nor_does_one_that_is_huge_or_deep(call, level):
+def test_no_huge_or_deep_value_crashes_a_strict_world(call, level):
     survive([call], level)
 
 

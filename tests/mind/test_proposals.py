@@ -148,8 +148,11 @@ def test_one_agents_proposals_are_made_one_after_the_other(stage):
     stage.person("ann", mind)
     stage.person("bob", willing(stage))
     stage.person("cat", willing(stage))
-    stage.run(4)
+    stage.run(1.5)
+    assert stage.log == ["thanks"]
+    stage.run(2.5)
     assert stage.log == ["thanks", "thanks"]
+    assert sorted(stage.deeds) == [("ann", "give", "bob"), ("ann", "give", "cat")]
 
 
 def test_an_unanswered_proposal_is_repeated_then_called_off(stage):

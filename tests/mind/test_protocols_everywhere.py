@@ -2,13 +2,12 @@
 
 import pytest
 from hosts.yard import kill
-from record.market import Market, Person, Stall, branches, chain, make_contract
+from record.market import PATCHY, Market, Person, Stall, branches, chain, make_contract
 
 import pineal
 from pineal import Message
 
 STEPS = 25
-PATCHY = {"loss": 0.3, "delay": 0.2}
 # What ann notes, and the coins that bob and cat are left with.
 EXPECTED = {
     "bids": (["receipt"], 10, 9),

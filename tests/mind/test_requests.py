@@ -108,6 +108,7 @@ def test_an_agreements_priority_follows_its_sender(stage):
     ann = stage.person("ann", asker(stage, "forever"))
     stage.person("bob", mind)
     stage.run(1)
+    assert stage.world.why("bob").goal == "follow the script"
     ann.level = 2
     stage.run(0.1)
     assert stage.world.why("bob").goal == "obey"

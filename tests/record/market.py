@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import pineal
 
 DT = 0.1
+PATCHY = {"loss": 0.3, "delay": 0.2}  # A poor voice, for `make_contract`.
 
 
 @dataclass
@@ -112,17 +113,17 @@ class Market:
                         later.succeed(finish())
         return self
 
-    def twin(self, contract=None, minds=None):
+    def twin(self):
         """A new world with copies of the objects, and another seed, ready to load."""
-        twin = Market(contract or self.contract, self.level, seed=999)
-        for id, (obj, mind, params) in self.cast.items():
+        twin = Market(self.contract, self.level, seed=999)
+        for obj, mind, params in self.cast.values():
             fields = {name: value for name, value in vars(obj).items() if name != "animation"}
-            twin.add(type(obj)(**copy.deepcopy(fields)), (minds or {}).get(id, mind), params=params)
+            twin.add(type(obj)(**copy.deepcopy(fields)), mind, params=params)
         return twin
 
-    def fork(self, contract=None, minds=None):
+    def fork(self):
         """Save, and load into a new world."""
-        twin = self.twin(contract, minds)
+        twin = self.twin()
         twin.world.load(self.world.save())
         return twin
 
@@ -134,8 +135,8 @@ def branches(market, steps):
         market.step()
 
 
-def chain(market, steps, stride=1):
-    """The game at the end, when it has moved to a new world every `stride` steps."""
-    for _ in range(0, steps, stride):
-        market = market.fork().step(stride)
+def chain(market, steps):
+    """The game at the end, when it has moved to a new world before every step."""
+    for _ in range(steps):
+        market = market.fork().step()
     return market

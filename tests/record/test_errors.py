@@ -217,9 +217,11 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypat
         raise error
 
     (path := tmp_path / "slot").write_bytes(b"old")
+    world = kitchen()[0]
     monkeypatch.setattr(os, call, fail)
-    with pytest.raises(type(error)):
-        kitchen()[0].save(path)
+    with pytest.raises(type(error)) as caught:
+        world.save(path)
+    assert caught.value.args == error.args
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], b"old")
 
 

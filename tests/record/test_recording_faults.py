@@ -10,17 +10,20 @@ import sqlite3
 import subprocess
 import sys
 
+import psutil
 import pytest
 from record import depot
 from support import ROOT, command, run
 
 import pineal
 
-ENDLESS = """
+OPENING = """
 import sys, time, pineal
 from record import depot
 world = pineal.World(depot.contract, depot.LEVEL, record=sys.argv[1])
 depot.fill(world)
+"""
+ENDLESS = """
 print(world._watching.recorder._writer.process.pid, flush=True)
 while True:
     world.step(0.01)
@@ -44,7 +47,7 @@ def sound(tmp_path_factory):
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no kill -9")
 @pytest.mark.parametrize("writer_too", [False, True])
 def test_after_kill_9_it_opens_short_of_at_most_its_last_second(tmp_path, writer_too):
-    with python(ENDLESS, tmp_path / "run") as game:
+    with python(OPENING + ENDLESS, tmp_path / "run") as game:
         writer = int(game.stdout.readline())
         while float(game.stdout.readline()) < 2.5:
             pass
@@ -94,7 +97,7 @@ def test_a_full_disk_stops_the_recording_with_one_warning_and_not_the_game(tmp_p
         assert 0 < recording.seconds < 600 and recording.why("ann", 0.5).action == "take"
 
 
-def test_so_does_the_death_of_its_writer(tmp_path, caplog):
+def test_the_death_of_its_writer_stops_the_recording_with_one_warning_and_not_the_game(tmp_path, caplog):
     with pineal.World(depot.contract, depot.LEVEL, record=tmp_path / "run") as world:
         things = depot.fill(world)
         run(world, 1)
@@ -110,8 +113,7 @@ def test_so_does_the_death_of_its_writer(tmp_path, caplog):
 
 @pytest.mark.slow
 def test_a_program_that_never_closes_its_world_leaves_all_of_it(tmp_path):
-    code = ENDLESS.partition("print")[0] + "for _ in range(30): world.step(0.1)"
-    with python(code, tmp_path / "run") as game:
+    with python(OPENING + "for _ in range(30): world.step(0.1)", tmp_path / "run") as game:
         assert game.wait() == 0
         with pineal.Recording(tmp_path / "run") as recording:
             assert recording.seconds == pytest.approx(3)
@@ -120,7 +122,12 @@ def test_a_program_that_never_closes_its_world_leaves_all_of_it(tmp_path):
 
 def test_a_frozen_program_records_with_a_thread(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "frozen", True, raising=False)
-    with pineal.Recording(depot.record(tmp_path / "run", 2)) as recording:
+    children = set(psutil.Process().children())
+    with pineal.World(depot.contract, depot.LEVEL, seed=3, record=tmp_path / "run") as world:
+        depot.fill(world)
+        run(world, 2)
+        assert set(psutil.Process().children()) <= children
+    with pineal.Recording(tmp_path / "run") as recording:
         assert (recording.seconds, recording.why(7, 0.5).action) == (pytest.approx(2), "take")
 
 

@@ -56,7 +56,7 @@ def test_it_has_what_sleeping_minds_would_believe_though_nobody_asked_them(tmp_p
 
 
 @pytest.mark.slow
-def test_so_it_has_when_hundreds_have_come_and_gone(tmp_path):
+def test_it_has_what_minds_would_believe_when_hundreds_have_come_and_gone(tmp_path):
     slow, fast = Fair(0, in_python=True, wakeful=True), Fair(0, "arrays", record=tmp_path / "fair.rec")
     expected = {}
     for step in range(300):
@@ -97,7 +97,7 @@ def test_why_and_why_not_are_answered_from_the_file_as_the_world_answered_them(t
 
 
 @pytest.mark.slow
-def test_so_they_are_for_every_goal_of_the_firefighters(tmp_path):
+def test_the_file_answers_for_every_goal_of_the_firefighters_as_the_world_did(tmp_path):
     said, goals = {}, ("rescue", "put_out", "get_open", "search", "duck", "first_aid", "settle")
 
     def watch(world):

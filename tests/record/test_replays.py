@@ -31,7 +31,7 @@ def test_a_free_running_run_in_workers_replays_to_the_same_digest(tmp_path):
     assert json.loads(replayed.stdout) == {"digest": json.loads(made.stdout)["digest"], "seconds": 6.0}
 
 
-def test_so_does_one_whose_minds_fell_far_behind(tmp_path):
+def test_a_run_whose_minds_fell_far_behind_replays(tmp_path):
     """Its requests come at any step, and some so late that they expire."""
 
     def play(**options):
@@ -120,7 +120,7 @@ def test_the_first_step_that_differs_is_named_once(recorded, meddle, words):
         run(world, 1)
 
 
-def test_so_is_another_set_up_another_pace_or_a_step_too_many(recorded):
+def test_another_set_up_another_pace_or_a_step_too_many_is_named(recorded):
     for names, dt, steps, words in [
         (("ann", 8), 0.1, 1, 'the set-up differs from the recording: it had "7 was added", and now has "8 was added"'),
         (("ann", 7), 0.2, 1, "step 1, at 0.20 s, differs from the recording: that has it at 0.1 s"),

@@ -20,10 +20,12 @@ def begin(name):
 
 def play(market, act, moves, pause=lambda market: market):
     """Even moves are the game's and odd ones the world's. Returns what was done in each, and how it all ended."""
-    done = []
+    done, world = [], None
     for move in moves:
         market = pause(market)
-        noted = happenings(market.world, *DOINGS)
+        if market.world is not world:
+            world, noted = market.world, happenings(market.world, *DOINGS)
+        noted.clear()
         market.step() if move % 2 else act(market, move // 2)
         done.append([(round(each.time, 6), str(each)) for each in noted])
     minds = [id for id, (_, mind, _) in market.cast.items() if mind]
