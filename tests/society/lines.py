@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from pineal.society import Topics
-
 ACTS = {
     "rob": ["let's rob the bank", "we break into the bank tonight", "I will take the gold from the bank"],
     "kill": ["let's kill the dragon", "I am going to hunt the dragon"],
@@ -28,9 +26,9 @@ def labelled(name):
     return [(text, {tuple(each.split()) for each in label.split(",") if each != "-"}) for label, text in pairs]
 
 
-def score(name, *, model=False):
+def score(topics, name):
     """Precision, recall, and the lines that it got wrong."""
-    topics, right, found, meant, wrong = Topics(ACTS, THINGS, model=model), 0, 0, 0, []
+    right, found, meant, wrong = 0, 0, 0, []
     for text, label in labelled(name):
         said = {(fact.act, fact.target) for fact in topics.understand(text)}
         right, found, meant = right + len(said & label), found + len(said), meant + len(label)

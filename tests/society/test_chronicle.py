@@ -40,7 +40,9 @@ def test_it_keeps_what_matters_within_its_bound_and_through_json():
     for time in range(500):
         chronicle.record(CATCH, time)
     again = annals(memory=json.loads(json.dumps(chronicle.memory)))
-    assert (len(again.headlines(500, 99)), "Pat robbed" in again.page(least=5), "caught" in again.page(5)) == (20, 1, 0)
+    assert len(again.headlines(500, 99)) == 20
+    assert "Pat robbed" in again.page(least=5)
+    assert "caught" not in again.page(least=5)
 
 
 @pytest.mark.slow

@@ -33,9 +33,9 @@ def test_unheard_or_denied_it_changes_nothing(words, room):
     assert plot(words, room) == (2, ())
 
 
-def listener(**options):
+def listener():
     mind, got = pineal.Mind(gossip.contract), []
-    society = Society(mind, gossip.topics, **options)
+    society = Society(mind, gossip.topics)
 
     @society.on("rob", least=0.5, background=True)
     async def heed(me, rumour):
@@ -68,7 +68,7 @@ def test_words_still_reach_plans_and_a_forged_chain_ends_with_its_teller():
             run(world, 0.2)
         run(world, 2)
     assert got.count("we rob the bank") == 1
-    assert [each for each in got if each and isinstance(each, dict)] == [report | {"confidence": 7}]
+    assert [each for each in got if isinstance(each, dict)] == [report | {"confidence": 7}]
     heeded = [each for each in got if isinstance(each, tuple)]
     assert sorted(heeded) == [
         (id, *rest) for id in ("ann", "eve") for rest in (("bob", ("mayor", "pat")), ("pat", ("pat",)))
@@ -114,6 +114,7 @@ def test_one_that_waits_for_news_costs_nothing_and_a_handler_that_fails_spoils_n
         world.say(pat, "We rob the bank tonight. Then we rob the bank tomorrow.")
         run(world, 10)
         thought = world.stats.costliest
+        assert dict(thought)["ann"] > 0
         run(world, 5)
         assert (got, world.stats.costliest) == (["tonight", "tomorrow"], thought)
 

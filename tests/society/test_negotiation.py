@@ -69,9 +69,13 @@ def postmen(channel="voice"):
 
 def does(world, who, goal, *args):
     deed = world.adopt(who, goal, *args)
-    while not deed.done:
-        world.step(0.1)
+    run(world, 60, until=lambda: deed.done)
+    assert deed.state == "succeeded", deed.reason
     return deed.value
+
+
+def shares(world):
+    return [list(does(world, who, "report", "x")[0]) for who in ("ann", "bob")]
 
 
 def street(ann, bob, channel="voice", **options):
@@ -94,11 +98,11 @@ def test_a_deal_is_struck_if_one_pays_leaves_neither_worse_off_and_cannot_be_bet
     rng = random.Random(seed)
     own = [{str(each) for each in rng.sample(range(21), rng.randint(1, 4))} for _ in range(2)]
     pool, before = own[0] | own[1], (round_of(0, own[0]), round_of(20, own[1]))
-    shares = (set(each) for size in range(len(pool) + 1) for each in itertools.combinations(pool, size))
-    costs = [(round_of(0, share), round_of(20, pool - share)) for share in shares]
+    splits = (set(each) for size in range(len(pool) + 1) for each in itertools.combinations(pool, size))
+    costs = [(round_of(0, share), round_of(20, pool - share)) for share in splits]
     with street(*map(sorted, own)) as world:
         does(world, "ann", "deal", "bob")
-        ann, bob = (set(does(world, *pair[:1], "report", pair[1])[0]) for pair in (("ann", "bob"), ("bob", "ann")))
+        ann, bob = map(set, shares(world))
     after = round_of(0, ann), round_of(20, bob)
     assert ann | bob == pool and after[0] <= before[0] and after[1] <= before[1]
     assert not [each for each in costs if each != after and each[0] <= after[0] and each[1] <= after[1]]
@@ -118,7 +122,10 @@ def test_a_broken_promise_makes_the_next_deal_harder(conduct, trust):
         does(world, "ann", "more", "13")
         does(world, "bob", "more", "8")
         deal = does(world, "ann", "deal", "bob")
-        assert deal == "ann and bob have no deal that pays both" if conduct == "breaks" else deal["gain"] == 10
+        if conduct == "breaks":
+            assert deal == "ann and bob have no deal that pays both"
+        else:
+            assert deal["gain"] == 10
 
 
 def test_a_player_can_offer_one_swap():
@@ -138,10 +145,6 @@ def test_a_player_can_offer_one_swap():
         assert list(does(world, "ann", "report", "pat")[0]) == ["3"]
 
 
-def shares(world):
-    return [list(does(world, who, "report", "x")[0]) for who in ("ann", "bob")]
-
-
 @pytest.mark.parametrize("steps", range(1, 14))
 @pytest.mark.parametrize("upset", ["load", "cancel", "drop"])
 def test_whenever_talks_are_upset_both_sides_hold_the_deal_or_neither(steps, upset):
@@ -155,7 +158,8 @@ def test_whenever_talks_are_upset_both_sides_hold_the_deal_or_neither(steps, ups
         run(world, 3)
         ann, bob = shares(world)
     ann += ["2"] * (upset == "drop")
-    assert (ann, bob) == (["1", "2"], ["18", "19"]) or (upset != "load" and bob == ["1", "18"] and "1" not in ann)
+    struck, as_before = (["1", "2"], ["18", "19"]), (["19", "2"], ["1", "18"])
+    assert (ann, bob) in ([struck] if upset == "load" else [struck, as_before])
 
 
 def test_two_who_call_on_each_other_strike_one_deal():

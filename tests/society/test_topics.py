@@ -147,8 +147,8 @@ def test_a_bad_topic_is_named(acts, words):
 
 
 def test_its_precision_and_recall_on_lines_that_it_was_not_tuned_on():
-    precision, recall, _ = score("held_out.tsv")
-    assert (precision >= 0.9, recall >= 0.7) == (True, True)
+    precision, recall, wrong = score(Topics(ACTS, THINGS), "held_out.tsv")
+    assert precision >= 0.9 and recall >= 0.7, wrong
 
 
 @pytest.fixture(scope="module")
@@ -164,8 +164,8 @@ def test_with_a_model_it_matches_paraphrases_here_and_in_a_worker(with_model):
     line = "I will put a spear through the dragon"
     assert topics.understand(line) == []
     assert pickle.loads(pickle.dumps(with_model)).understand(line) == [Fact(None, "kill", "dragon", "sometime")]
-    precision, recall, _ = score("held_out.tsv", model=True)
-    assert (precision >= 0.9, recall >= 0.85) == (True, True)
+    precision, recall, wrong = score(with_model, "held_out.tsv")
+    assert precision >= 0.9 and recall >= 0.85, wrong
 
 
 @pytest.mark.slow

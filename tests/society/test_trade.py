@@ -165,8 +165,11 @@ def test_inside_once_a_deal_is_made_once_across_a_load(world, moment, how, terms
     run(world, moment)
     world.load(world.save())
     run(world, 5)
-    assert smith.goods["steel"] == 1 if how == "buy" else smith.gold == 495
-    assert how == "buy" or asks(world, world.add(Trader("pat")), smith, "price of news", "dragon") == 4
+    if how == "buy":
+        assert (smith.goods, mine.goods) == ({"steel": 1}, {"steel": 18})
+    else:
+        assert smith.gold == 495
+        assert asks(world, world.add(Trader("pat")), smith, "price of news", "dragon") == 4
 
 
 @pytest.mark.parametrize("answer", [1, -1, 10**18, "cheap", None])
@@ -175,6 +178,7 @@ def test_a_players_bluff_or_nonsense_spoils_no_later_deal(world, answer):
     run(world, 0.2)
     view, deed = world.view(pat), world.adopt(smith, deal, "buy", ["pat", "steel"])
     while not deed.done:
+        assert world.time < 60
         world.step(0.1)
         for message in view.messages():
             view.reply(message, answer)

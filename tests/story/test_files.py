@@ -1,5 +1,6 @@
 """Organisations as people type them."""
 
+import inspect
 import json
 
 import pytest
@@ -106,8 +107,9 @@ def test_bombs_and_newer_versions_are_refused(tmp_path):
 
 def test_a_mistake_in_python_is_at_the_line_that_declared_it():
     story = pineal.Organisation("tale")
+    line = inspect.currentframe().f_lineno + 1
     story.role("folk", Person, cuont=1)
-    with pytest.raises(pineal.ContractError, match=r"test_files.py:\d+: .* did you mean 'count'"):
+    with pytest.raises(pineal.ContractError, match=rf"test_files\.py:{line}: .* did you mean 'count'"):
         Keep(story)
 
 

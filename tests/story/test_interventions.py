@@ -2,6 +2,7 @@
 
 import pytest
 from story.keep import Chest, Gate, Keep, Person
+from support import run
 
 CAST = "things: {gate: Gate, chest: Chest}\nroles: {guest: {class: Person}}\n"
 JAIL = "  jail: {results: false}\n  feast: {results: false}\n"
@@ -43,9 +44,8 @@ def test_a_sanction_that_the_end_of_the_story_brings_is_carried_out_in_that_step
         "scenes: {a: {within: 1}, b: {results: false, norms: {n: {oblige: bow, sanction: {gives: me.gold == 9}}}}}\n"
         "start: [a, b]\ntransitions: [{from: a, to: end}]"
     )
-    while not keep.story.ended:
-        keep.world.step(0.1)
-    assert keep["ann"].gold == 9
+    run(keep.world, 2, until=lambda: keep.story.ended)
+    assert (keep.story.ended, keep["ann"].gold) == (True, 9)
 
 
 def test_a_scene_that_only_lasts_its_time_has_all_of_it_with_its_players():
