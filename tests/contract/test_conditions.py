@@ -78,7 +78,7 @@ def outcome(needs):
         "me.gold == 3\n    and count == 2",
     ],
 )
-def test_true(condition):
+def test_a_true_condition_lets_the_action_run(condition):
     assert outcome(condition) == "done"
 
 
@@ -155,7 +155,7 @@ def test_the_false_part_is_quoted_with_its_values(condition, reason):
         (lambda me, other, count, more: True, r"called with \(me, other, count\)"),
     ],
 )
-def test_refused_when_declared(condition, message):
+def test_a_bad_condition_is_refused_when_declared(condition, message):
     with pytest.raises(pineal.ContractError, match=f"act's needs.*{message}"):
         contract_with(needs=condition)
 

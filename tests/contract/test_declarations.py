@@ -92,7 +92,7 @@ def test_a_mistake_names_its_cause_and_mend(declare, message):
 
 def test_a_failed_declaration_changes_nothing():
     contract = cast()
-    with pytest.raises(pineal.ContractError):
+    with pytest.raises(pineal.ContractError, match="pace"):
         contract.expose(Crate, "label", speed="me.pace")
     contract.expose(Crate, "weight")
     world = Stage(contract)

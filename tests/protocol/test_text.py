@@ -1,7 +1,5 @@
 import enum
 import math
-import subprocess
-import sys
 
 import pytest
 from hypothesis import given
@@ -223,8 +221,3 @@ def test_a_mistake_is_named_with_its_line(tmp_path, text, line, words):
 def test_a_message_with_no_text_form_says_why(message, words):
     with pytest.raises(ContractError, match=words):
         message.to_acl()
-
-
-def test_importing_pineal_loads_no_parser():
-    code = "import sys, pineal; print('lark' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

@@ -22,7 +22,7 @@ from pineal.protocol.wire import engine, notes
 from pineal.protocol.wire.outline import outline_of
 from pineal.protocol.wire.switchboard import Hang, Send, Switchboard
 
-cutting = given(st.integers(0, 2**32), st.sampled_from([0.02, 0.05, 0.1]), st.booleans())
+SEEDS, RATES = st.integers(0, 2**32), st.sampled_from([0.02, 0.05, 0.1])
 
 
 class Network:
@@ -129,7 +129,7 @@ def swap_over(network):
 
 
 @pytest.mark.slow
-@cutting
+@given(SEEDS, RATES, st.booleans())
 def test_cutting_an_engines_link_repeats_no_action_and_loses_no_ending(seed, rate, pack):
     def network(rate):
         hello = {"role": "engine", "actions": ["chop", "spray", "swap"], "speech": True}
@@ -164,7 +164,7 @@ class Wires:
             self.poll()
 
 
-@given(st.integers(0, 2**32), st.sampled_from([0.02, 0.05, 0.1]), st.booleans(), st.booleans())
+@given(SEEDS, RATES, st.booleans(), st.booleans())
 def test_cutting_a_hosts_link_runs_each_request_once_and_ends_it_once(seed, rate, pack, lockstep):
     contract, done, ended, numbers = pineal.Contract(), Counter(), Counter(), iter(range(80))
     contract.expose("Porter")
@@ -180,7 +180,7 @@ def test_cutting_a_hosts_link_runs_each_request_once_and_ends_it_once(seed, rate
         return {"type": "reply", "seq": news["seq"], "requests": requests}
 
     with pineal.World(contract, lockstep=lockstep, strict=True) as world:
-        network = Network(world._model, {"role": "minds", "minds": ["porters"]}, seed, rate, pack)
+        network = Network(model_of(contract), {"role": "minds", "minds": ["porters"]}, seed, rate, pack)
         mind = Switch(Wires(network, peer), lockstep=lockstep).mind(contract, "porters")
         world.add(SimpleNamespace(id="ann", pos=(0, 0)), mind, kind="Porter")
         while network.taken < 45:

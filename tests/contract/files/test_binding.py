@@ -5,36 +5,9 @@ from dataclasses import dataclass, field
 from types import SimpleNamespace
 
 import pytest
-from support import attempt, run, script
+from contract.files.hall import HALL, perform
 
 import pineal
-
-HALL = """
-types:
-  Mood: {CALM: calm, CROSS: cross}
-classes:
-  Guard:
-    properties: {keys: int, mood: Mood, post: Door | None}
-    sight: 9
-    speed: 4
-  Door:
-    properties:
-      locked: bool
-      angle: {type: float, hidden: true}
-      open: {derive: me.angle > 30}
-actions:
-  unlock:
-    by: Guard
-    parameters: {door: Door}
-    needs: me.keys > 0
-    gives: not door.locked and me.keys == old(me.keys) - 1 and me.post == door and me.mood == 'cross'
-    reach: 1
-    takes: 0.5
-  push:
-    by: Guard
-    parameters: {door: Door}
-    gives: door.open
-"""
 
 
 class Mood(enum.Enum):
@@ -63,22 +36,6 @@ def push(me: Guard, door: Door) -> None:
     door.angle = 90
 
 
-def perform(contract, actor, others, *calls, **options):
-    """What each call comes to, when the actor's mind makes them in turn."""
-    results = []
-
-    async def plan(me):
-        for call in calls:
-            results.append(await attempt(me.do(*call)))
-
-    with pineal.World(contract, strict=True) as world:
-        for other in others:
-            world.add(other)
-        world.add(actor, script(contract, plan), **options)
-        run(world, 5, until=lambda: len(results) == len(calls))
-    return [getattr(result, "code", result) for result in results]
-
-
 @pytest.mark.parametrize("classes", [(Guard, Door), (Guard, Door, Mood), ()])
 def test_gives_does_the_work_of_a_missing_handler(load, classes):
     ann, door = Guard(), Door()
@@ -102,11 +59,11 @@ def test_with_no_code_a_subclass_counts_and_a_stranger_does_not(load):
 
 
 def test_with_no_code_a_mind_is_checked_against_the_files_types(load):
-    mind = pineal.Mind(load(HALL))
+    contract = load(HALL)
 
     async def watch(me, door: "Door"): ...
 
-    mind.goal(when="door.open and me.mood in ('calm', 'CROSS')")(watch)
+    pineal.Mind(contract).goal(when="door.open and me.mood in ('calm', 'CROSS')")(watch)
     for condition, cause in [
         ("door.opne", "did you mean 'open'"),
         ("me.keys == 'two'", "a whole number"),
@@ -114,7 +71,7 @@ def test_with_no_code_a_mind_is_checked_against_the_files_types(load):
         ("door.angle > 3", "hidden from minds"),
     ]:
         with pytest.raises(pineal.ContractError, match=cause):
-            pineal.Mind(mind._contract).goal(when=condition)(watch)
+            pineal.Mind(contract).goal(when=condition)(watch)
 
 
 def test_a_missing_handler_is_a_mistake_only_when_a_world_takes_the_contract(load):

@@ -33,12 +33,19 @@ def test_the_manor_uses_every_key(tmp_path):
     assert {key for part in parts for key in part if f'"{key}":' not in text} == {"$schema", "long_ago"}
 
 
+@pytest.fixture(scope="module")
+def original():
+    """The manor's contract as Python declares it, and how it plays."""
+    contract = manor.declare()
+    return contract, manor.play(contract)
+
+
 @formats
 @pytest.mark.parametrize("classes", [True, False], ids=["classes", "handlers alone"])
-def test_the_manor_plays_the_same(tmp_path, suffix, classes):
-    contract = manor.declare()
+def test_the_manor_plays_the_same(tmp_path, suffix, classes, original):
+    contract, expected = original
     code = [manor] if classes else [manor.push, manor.on, manor.greet, manor.drift, manor.hop]
-    log, ann, (door, *_) = expected = manor.play(contract)
+    log, ann, (door, *_) = expected
     assert (door.angle, ann.gold, ann.mood, ann.x) == (90, 2, manor.Mood.CROSS, 12)
     assert "on" in log and "(1.0, 2.5)" in log
     assert manor.play(again(contract, tmp_path / f"c.{suffix}", *code), contract) == expected

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from xml.sax.saxutils import escape
 
 import pytest
-from contract.files.test_binding import perform
+from contract.files.hall import perform
 
 import pineal
 

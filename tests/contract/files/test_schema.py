@@ -5,7 +5,7 @@ from importlib import resources
 
 import pytest
 from contract.files import manor
-from contract.files.test_binding import HALL
+from contract.files.hall import HALL
 from docs.manual import block
 from jsonschema import Draft202012Validator
 from ruamel.yaml import YAML

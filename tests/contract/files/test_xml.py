@@ -1,9 +1,10 @@
 """XML in the vocabulary of the object perception and interaction models."""
 
+import json
 from dataclasses import dataclass
 
 import pytest
-from contract.files.test_binding import perform
+from contract.files.hall import perform
 
 import pineal
 
@@ -97,12 +98,13 @@ def test_a_sensor_may_give_its_range_a_value(load):
     assert perform(load(text, name="c.xml"), DoorOpener(), [Door()], ("Open door", "door")) == ["unknown_target"]
 
 
-def test_agents_may_share_a_capability_but_not_give_one_name_two_meanings(load):
+def test_agents_may_share_a_capability_but_not_give_one_name_two_meanings(load, tmp_path):
     def agents(*takes):
         parts = (f'<Agent name="A{i}"><capability name="rest" takes="{t}"/></Agent>' for i, t in enumerate(takes))
         return '<contract version="1">{}</contract>'.format("\n".join(parts))
 
-    assert load(agents(1, 1), name="c.xml")._model.actions["rest"].by == ("A0", "A1")
+    load(agents(1, 1), name="c.xml").save(tmp_path / "c.json")
+    assert json.loads((tmp_path / "c.json").read_bytes())["actions"]["rest"]["by"] == ["A0", "A1"]
     with pytest.raises(pineal.ContractError, match=":2: 'rest' is given twice in actions; it is also on line 1"):
         load(agents(1, 2), name="c.xml")
 
