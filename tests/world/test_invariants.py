@@ -148,22 +148,24 @@ def succeeded(brawl, *actions):
 
 @pytest.mark.slow
 @given(brawls())
-def test_every_request_gets_exactly_one_ending(brawl):
+def test_every_request_ends_once_no_action_runs_twice_and_a_joint_one_runs_for_both_or_neither(brawl):
+    check_one_ending_each(brawl)
+    check_nothing_ran_twice(brawl)
+    check_joint_actions(brawl)
+
+
+def check_one_ending_each(brawl):
     for story in brawl.requests.values():
         assert [h.kind for h in story] in (["requested", "ended"], ["requested", "started", "ended"])
     assert all(handle.done for (id, life, _), handle in brawl.handles.items() if (id, life) in brawl.alive)
 
 
-@pytest.mark.slow
-@given(brawls())
-def test_no_action_runs_twice(brawl):
+def check_nothing_ran_twice(brawl):
     assert set(brawl.handled.values()) <= {1}
     assert succeeded(brawl, "poke", "banish", "dig").keys() <= brawl.handled.keys()
 
 
-@pytest.mark.slow
-@given(brawls())
-def test_a_joint_action_runs_for_both_or_for_neither(brawl):
+def check_joint_actions(brawl):
     swaps = succeeded(brawl, "swap")
     assert all(len(both) == len(set(both)) == 2 for both in swaps.values())
     asked = {story[0].data["args"][-1] for story in brawl.requests.values() if story[0].data["action"] == "swap"}
