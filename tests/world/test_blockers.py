@@ -107,7 +107,7 @@ def test_places_too_far_apart_for_the_plane_fail_the_query_and_not_the_step():
     assert "give the world a Level" in route(ann, avoid=[(3, 3), (1e6, 1e6)]).reason
 
 
-def test_a_far_goal_on_the_plane_costs_no_more_than_a_near_one():
+def test_a_walk_to_a_very_far_goal_on_the_plane_goes_round_a_blocker():
     world, _, ann = ring(is_open=False, level=None)
     walk = ann.start("goto", (1e11, 0.5))
     run(world, 10)

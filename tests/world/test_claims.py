@@ -1,5 +1,6 @@
 import asyncio
 import gc
+import weakref
 
 import pytest
 from support import attempt, happenings, run
@@ -167,16 +168,18 @@ def test_a_world_that_is_discarded_unclosed_goes_quietly(caplog, shuffles):
             world.step(0.1)
             if step in shuffles:
                 gc.collect(0)  # It changes the order in which Python will close the plan and the sub-goal's plan.
-        return world.claims()
+        assert world.claims() == {"job": "orc"}
+        return weakref.ref(world)
 
-    gc.collect()
+    gc.freeze()  # Sets aside what other tests have left, which is slow to sift and may log as it goes.
     gc.disable()
     try:
-        assert play() == {"job": "orc"}
+        discarded = play()
         gc.collect()
     finally:
         gc.enable()
-    assert caplog.text == ""
+        gc.unfreeze()
+    assert (discarded(), caplog.text) == (None, "")
 
 
 @pytest.mark.parametrize("trouble", ["suspend", "pre-empt"])

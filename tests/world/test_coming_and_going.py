@@ -139,8 +139,8 @@ def test_an_agent_added_at_the_very_end_of_a_step_knows_its_body_when_it_wakes()
     assert woke == [("axe", "red")]
 
 
-@pytest.mark.parametrize("steps_first", range(3))
-def test_a_new_agent_does_not_inherit_the_requests_of_an_old_one_with_its_id(steps_first):
+@pytest.mark.parametrize("earliest", range(3))
+def test_a_new_agent_does_not_inherit_the_requests_of_an_old_one_with_its_id(earliest):
     contract = cast()
 
     async def go(me):
@@ -154,7 +154,7 @@ def test_a_new_agent_does_not_inherit_the_requests_of_an_old_one_with_its_id(ste
 
     world, heirs = Stage(contract), []
     for actor in [world.actor(Person("ann")), world.actor(Person("bob"))]:
-        actor.queue(lambda me: me.start("goto", (9, 0.5), earliest=steps_first))
+        actor.queue(lambda me: me.start("goto", (9, 0.5), earliest=earliest))
     world.listen(replace_the_other)
     run(world, 5)
     assert heirs[0].pos == pytest.approx((0.5, 1.5))

@@ -85,9 +85,13 @@ def test_a_crashing_listener_is_detached_and_others_go_on(caplog):
 @pytest.mark.parametrize("part", ["sight", "speed", "voice", "blocks"])
 def test_a_crashing_formula_counts_as_nothing(part, caplog):
     world = Stage(cast(**{part: lambda me: 1 / 0}), strict=False)
+    world.add(Person("bob", (2.5, 0.5)))
+    world.add(Item("behind bob", (4.5, 0.5)))
     ann = world.actor(Person("ann"))
+    assert ann.sees() == (set() if part == "sight" else {"bob", "behind bob"})
     ann.start("goto", (9, 9))
-    ann.tell(None, "hello")
+    failure = ann.tell(None, "hello")
     run(world, 1)
+    assert (ann.body.pos == (0.5, 0.5), failure is not None) == (part == "speed", part == "voice")
     (record,) = caplog.records
     assert f"Person's {part} crashed" in record.message

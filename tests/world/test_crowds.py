@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -37,7 +38,7 @@ def send(world, trips):
 
 
 def watch(world, bodies, endings, seconds, dt=0.1):
-    """Where all are after each step, until all have ended."""
+    """Where all are before each step, until all have ended."""
     frames = []
     run(world, seconds, dt, until=lambda: frames.append([b.pos for b in bodies]) or len(endings) == len(bodies))
     return np.array(frames, float)
@@ -116,16 +117,20 @@ def test_a_shut_door_is_found_at_once_though_somebody_stands_before_it():
     assert endings == {0: "blocked"}
 
 
-def test_a_save_keeps_a_crowd_as_it_was():
+@pytest.mark.parametrize("seconds", [0.5, 1.2], ids=["swerving", "passing"])
+def test_a_save_keeps_how_walkers_were_dodging(seconds):
+    """A load plans each walk again. At these times the new routes are the old ones, which is not always so."""
+
     def crowd(starts):
         world = Stage(cast(speed=2, sight=0), doorway())
         return world, *send(world, zip(starts, [(16.5, 5.5), (4.5, 5.5)], strict=True))
 
     world, bodies, endings = crowd([(8.5, 5.5), (12.5, 5.5)])
-    run(world, 0.8)
+    run(world, seconds)
     loaded, twins, twin_endings = crowd([body.pos for body in bodies])
     loaded.load(world.save())
-    assert watch(loaded, twins, twin_endings, 0.1) == pytest.approx(watch(world, bodies, endings, 0.1), abs=0.01)
+    assert watch(loaded, twins, twin_endings, 9) == pytest.approx(watch(world, bodies, endings, 9), abs=0.01)
+    assert twin_endings == endings == {0: "arrived", 1: "arrived"}
 
 
 def test_distant_walkers_do_not_jam_in_a_corridor():
@@ -140,6 +145,7 @@ def test_distant_walkers_do_not_jam_in_a_corridor():
 
 @pytest.mark.parametrize("dt", [0.25, 1])
 def test_nobody_dodges_into_a_door_that_has_just_been_shut(dt):
+    entries = Counter()  # Into the door's cell, by whether it was open.
     for seed in range(6):
         world, rng = Stage(cast(speed="me.hp"), doorway(3)), random.Random(seed)
         door = world.add(Door("door", (11.5, 5.5)))
@@ -152,14 +158,15 @@ def test_nobody_dodges_into_a_door_that_has_just_been_shut(dt):
             door.open, before = world.time % 3 < 2, [body.pos[0] for body in bodies]
             world.step(dt)
             for was, body in zip(before, bodies, strict=True):
-                assert door.open or not (was < 11 <= body.pos[0] or body.pos[0] < 12 <= was)
+                entries[door.open] += was < 11 <= body.pos[0] or body.pos[0] < 12 <= was
+    assert entries[True] > 0 == entries[False]
 
 
 def test_two_who_race_for_one_point_end_side_by_side():
     world = Stage(cast())
     bodies, endings = send(world, [((0, 0), (4, 0)), ((8, 0), (4, 0))])
     last = watch(world, bodies, endings, 5.5)[-1:]
-    assert len(endings) == 2
+    assert list(endings.values()) == ["arrived"] * 2
     assert (4, 0) in [body.pos for body in bodies]
     assert 0.39 < nearest(last) < 0.7
 
@@ -197,7 +204,7 @@ def test_a_thing_with_a_radius_is_walked_round_and_one_far_overhead_is_not():
     world.add(Item("lamp", (5, 9, 20), heat=1))
     bodies, endings = send(world, [((0, 0, 0), (10, 0)), ((0, 9, 0), (10, 9))])
     frames = watch(world, bodies, endings, 12)
-    assert len(endings) == 2
+    assert list(endings.values()) == ["arrived"] * 2
     assert np.linalg.norm(frames[:, 0] - (5, 0, 0), axis=1).min() > 1.2
     assert (frames[:, 1, 1] == 9).all()
 

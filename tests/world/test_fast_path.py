@@ -14,6 +14,22 @@ THRESHOLDS = {
 }
 
 
+def compare(seed, reading, **terms):
+    terms["boxes"], asking = seed % 2 == 0, random.Random(seed)
+    slow, fast = Fair(seed, in_python=True, wakeful=True, **terms), Fair(seed, reading, **terms)
+    statuses = set()
+    for step in range(250):
+        slow.step()
+        fast.step()
+        if asking.random() < 0.1:
+            expected = slow.beliefs()
+            assert fast.beliefs() == expected, f"after step {step}"
+            statuses |= {belief["status"] for belief in expected.values()}
+        if asking.random() < 0.01:
+            fast.world.load(fast.world.save())
+    assert statuses == {"perceived", "remembered", "missing"}
+
+
 @pytest.mark.parametrize("reading", ["polled", "marks", "arrays"])
 @pytest.mark.parametrize("seed", range(8))
 def test_sleepers_believe_what_the_wakeful_do_whenever_they_are_asked(seed, reading):
@@ -22,7 +38,7 @@ def test_sleepers_believe_what_the_wakeful_do_whenever_they_are_asked(seed, read
 
 @pytest.mark.parametrize("thresholds", THRESHOLDS)
 @pytest.mark.parametrize(("seed", "reading"), [(0, "polled"), (1, "marks"), (3, "arrays")])
-def test_so_they_do_with_thresholds(seed, reading, thresholds):
+def test_sleepers_with_thresholds_believe_what_the_wakeful_do(seed, reading, thresholds):
     compare(seed, reading, thresholds=THRESHOLDS[thresholds])
 
 
@@ -44,23 +60,7 @@ def test_a_recording_has_only_what_thresholds_let_through(thresholds, tmp_path):
             assert found["properties"]["pos"] == pytest.approx(belief["properties"]["pos"], abs=1e-4)
 
 
-def compare(seed, reading, **terms):
-    terms["boxes"], asking = seed % 2 == 0, random.Random(seed)
-    slow, fast = Fair(seed, in_python=True, wakeful=True, **terms), Fair(seed, reading, **terms)
-    statuses = set()
-    for step in range(250):
-        slow.step()
-        fast.step()
-        if asking.random() < 0.1:
-            expected = slow.beliefs()
-            assert fast.beliefs() == expected, f"after step {step}"
-            statuses |= {belief["status"] for belief in expected.values()}
-        if asking.random() < 0.01:
-            fast.world.load(fast.world.save())
-    assert statuses == {"perceived", "remembered", "missing"}
-
-
-def test_so_they_do_when_hundreds_have_come_and_gone():
+def test_sleepers_believe_what_the_wakeful_do_when_hundreds_have_come_and_gone():
     slow, fast = Fair(0, in_python=True, wakeful=True), Fair(0, "arrays")
     for step in range(400):
         for fair in (slow, fast):

@@ -8,8 +8,8 @@ import sys
 import numpy as np
 import pytest
 from support import happenings
+from world.house import House, Npc
 from world.stage import Door, Item, Person, Stage, cast
-from world.test_rooms import House, Npc
 
 import pineal
 from pineal.space import Sound

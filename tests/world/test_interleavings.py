@@ -140,15 +140,15 @@ def test_every_request_and_deed_ends_once_and_no_claim_outlives_its_block(moves,
 
 
 def check_story(story):
-    asked, ended, chanting = Counter(), Counter(), {}
+    asked, ended, chanting = Counter(), Counter(), set()
     for happening in (each for each in story if each.kind != "added"):
         key = happening.who, happening.data["number"], happening.data["action"]
         asked[key] += happening.kind == "requested"
         ended[key] += happening.kind == "ended"
         assert asked[key] >= ended[key]
         if happening.kind == "started" and key[2] == "chant":
-            chanting[key] = happening.time
+            chanting.add(key)
         elif happening.kind == "ended" and key in chanting:
-            del chanting[key]
+            chanting.remove(key)
             assert happening.data["code"] in ("ok", "removed", "closed")
     assert asked == ended

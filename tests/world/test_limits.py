@@ -55,11 +55,8 @@ def test_an_answer_that_is_too_large_is_a_refusal(world):
     assert world.actor(Person("ann")).call(lambda me: me.ask("bob", "all")).code == "too_large"
 
 
-def flood(me, count):
-    async def tell_all():
-        return [await attempt(me.tell("bob", number)) for number in range(count)]
-
-    return tell_all()
+async def flood(me, count):
+    return [await attempt(me.tell("bob", number)) for number in range(count)]
 
 
 def test_a_full_inbox_refuses_only_the_one_who_filled_it_and_loses_nothing(world):

@@ -1,12 +1,13 @@
 """Trails, and the noses that follow them."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 import pytest
 from support import run, script
+from world.house import House, Npc
 from world.stage import Door, Stage
-from world.test_rooms import House, Npc
 
 import pineal
 from pineal import Trail
@@ -286,7 +287,12 @@ def test_trails_survive_a_save():
     hound = other.add(Hound(), script(other.contract, track))
     run(other, 4)
     assert hound.pos == (9.5, 0.5)
-    assert story(reload=True)[0][-1][:2] == story()[0][-1][:2]
+
+
+def test_a_chase_that_is_saved_and_loaded_on_the_way_keeps_within_a_cell_of_one_that_is_not():
+    (loaded, _), (unbroken, _) = story(reload=True), story()
+    assert max(math.dist(a[0], b[0]) for a, b in zip(loaded, unbroken, strict=True)) < 1
+    assert loaded[-1][:2] == unbroken[-1][:2]
 
 
 def test_misuse_is_explained():

@@ -120,7 +120,7 @@ def test_collision_after_the_step_counts_too_and_a_short_hold_up_does_not():
     for held_for, expected in [(1.5, ("succeeded", "ok")), (5, ("failed", "stuck"))]:
         ann.body.rect.center = 16, 48
         walk, until = ann.start("goto", (80, 48)), world.time + held_for
-        while not walk.done:
+        while not walk.done and world.time < until + 5:
             world.step(1 / 60)
             if world.time < until:
                 ann.body.rect.right = min(ann.body.rect.right, 40)

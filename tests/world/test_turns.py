@@ -172,7 +172,7 @@ def test_the_games_request_takes_the_turn_from_the_mind():
         assert world.rounds(2, "orc")[-1] == "work"
 
 
-def test_a_stun_given_in_another_s_turn_costs_the_same():
+def test_a_stun_given_in_anothers_turn_costs_a_turn_for_each_second():
     world = Arena()
     hero = world.add(Person("hero"))
     world.agent("orc", toil, standing=True)
