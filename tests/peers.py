@@ -1,5 +1,6 @@
 """The plainest peers that there can be, on a WebSocket library that the server does not use."""
 
+import collections
 import contextlib
 import itertools
 import json
@@ -46,7 +47,7 @@ class Peer:
             "session": secrets.token_hex(8),
             **hello,
         }
-        self.seq, self.sent, self.received = 0, [], []
+        self.seq, self.sent, self.received, self.parts_received = 0, [], [], 0
         self.connect()
 
     def __enter__(self):
@@ -87,6 +88,7 @@ class Peer:
             elif frame["type"] != "part":
                 return frame
             else:
+                self.parts_received += 1
                 joined += msgspec.convert(frame["data"], bytes)
                 if frame["last"]:
                     return decode(joined)
@@ -144,14 +146,14 @@ class Host(Peer):
     """It keeps all that it has been told."""
 
     def __init__(self, url, minds=("crew",), **options):
-        self.beliefs, self.endings, self.messages, self.news, self.waiting = {}, {}, [], [], []
-        self._ids = itertools.count(1)
+        self.beliefs, self.endings, self.messages, self.news = {}, {}, [], []
+        self._ids, self._waiting = itertools.count(1), collections.deque()
         super().__init__(url, "minds", minds=list(minds), **options)
 
     def ask(self, agent, kind, **fields):
-        """The request goes with the next reply."""
-        self.waiting.append({"type": kind, "id": next(self._ids), "agent": agent, **fields})
-        return self.waiting[-1]["id"]
+        """The request goes with the next reply, which another thread may be making."""
+        self._waiting.append({"type": kind, "id": (id := next(self._ids)), "agent": agent, **fields})
+        return id
 
     def take(self):
         """Read the next frame, and if it is news, note what it says."""
@@ -170,7 +172,7 @@ class Host(Peer):
         return news
 
     def reply(self):
-        requests, self.waiting = self.waiting, []
+        requests = [self._waiting.popleft() for _ in range(len(self._waiting))]
         self.send({"type": "reply", "seq": self.seq, "requests": requests})
 
     def asked(self, action):

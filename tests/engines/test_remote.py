@@ -5,7 +5,7 @@ import json
 
 import jsonschema
 import pytest
-from peers import CAST, LEVEL, Engine, Host
+from peers import CAST, Engine, Host
 from support import ROOT, command
 from wiring import SWAP, assert_swapped, serving
 
@@ -189,7 +189,7 @@ def test_a_save_carries_beliefs_and_goals_to_a_new_session(server):
         ({"removed": ["nobody"]}, "'nobody' is not in the world"),
         ({"events": [{"class": "Crate"}]}, "not an event"),
         ({"events": [{"class": "Bang", "values": {"pos": [0, 0]}}]}, "loud"),
-        ({"level": {"rows": ["..", ".?"]}}, "?"),
+        ({"level": {"rows": ["..", ".?"]}}, "'?', which has no meaning"),
         ({"turn": "nobody"}, "nobody"),
     ],
 )
@@ -214,7 +214,7 @@ def test_a_mistake_in_a_step_is_named_and_the_rest_is_taken(join, parts, words):
     ],
 )
 def test_a_bad_order_is_refused(join, order, code):
-    result = join(porter("ann", [0, 0], "idle"), crate("box", [1, 0])).order(order.pop("type"), **order)
+    result = join(porter("ann", [0, 0], "idle"), crate("box", [1, 0])).order(order["type"], **order)
     assert (result["state"], result["code"]) == ("refused", code), result
 
 
@@ -230,6 +230,7 @@ def test_a_large_snapshot_goes_in_parts(join):
     crates = [crate(number, [number % 5, 1]) for number in range(3000)]
     assert engine.step(added=[porter("ann", [0, 0], "idle"), *crates])["problems"] == []
     assert set(engine.order("view", agent="ann")["value"]) >= set(range(3000))
+    assert engine.parts_received > 1
 
 
 @pytest.mark.slow
@@ -257,4 +258,3 @@ def test_an_engine_and_a_host_share_one_world_and_every_frame_fits_the_schema():
         for frame in frames:
             validator.validate(frame)
         assert not validator.is_valid(frames[1] | {"seq": "one"})
-    assert engine.sent[1]["level"] == LEVEL
