@@ -14,6 +14,7 @@ import sys
 import sysconfig
 import threading
 from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -55,13 +56,27 @@ def call(*argv, status=0, timeout=600, **options):
 
 def assert_conforms(*argv, **options):
     ran = call(sys.executable, "-m", "pineal", "check", "--peer", "--json", "--", *argv, **options)
-    assert {each["check"] for each in json.loads(ran.stdout)["checks"] if not each["passed"]} <= {"split"}
+    passed = {each["check"]: each["passed"] for each in json.loads(ran.stdout)["checks"]}
+    del passed["split"]  # It is tried only on a peer that has a large frame to send.
+    assert set(passed.values()) == {True}, passed
 
 
 def listening(pid):
     """The addresses on which a process waits for TCP connections."""
     sockets = psutil.Process(pid).net_connections("tcp")
     return [each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN]
+
+
+def server_at(url):
+    """The process that listens on this address's port, among those that the tests have started."""
+    port, found = urlsplit(url).port, []
+    for process in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.Error):  # Another test's may be ending.
+            sockets = process.net_connections("tcp")
+            if any(each.status == psutil.CONN_LISTEN and each.laddr.port == port for each in sockets):
+                found.append(process)
+    (server,) = found
+    return server
 
 
 def notes_in(output):
@@ -164,7 +179,7 @@ class Cutter:
     """Stands between a client and a server on loopback, and cuts the first `cuts` connections at random bytes."""
 
     def __init__(self, url, *, cuts, seed=0, after=(3000, 9000)):
-        self._target = "127.0.0.1", int(re.search(r":(\d+)/", url)[1])
+        self._target = "127.0.0.1", urlsplit(url).port
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.url = f"ws://127.0.0.1:{self._listener.getsockname()[1]}/"
         self._random, self._after, self._left, self.cuts = random.Random(seed), after, cuts, 0

@@ -7,15 +7,16 @@ import socket
 import ssl
 import urllib.error
 import urllib.request
+from urllib.parse import urlsplit
 
 import depot
 import psutil
 import pytest
+from hosts.yard import hurry
 from peers import Host, Peer
-from support import run
 from websockets.exceptions import ConnectionClosed, InvalidMessage, InvalidStatus
 from websockets.sync.client import connect
-from wiring import TOKEN, certified, listening
+from wiring import TOKEN, certified, listening, server_at
 
 import pineal
 
@@ -34,8 +35,7 @@ def depot_with(lockstep=False, **options):
 
 def until(world, test):
     """The peers are in other threads, so the number of steps is not known."""
-    run(world, 1e5, dt=0.01, until=test)
-    assert test()
+    hurry(world, test, dt=0.01)
 
 
 @pytest.fixture(scope="module")
@@ -73,11 +73,9 @@ def last_word(peer):
 
 def test_it_listens_on_loopback_alone_and_not_in_the_games_process(shared):
     _, server, _ = shared
-    port = int(server.url.rstrip("/").rpartition(":")[2])
-    sockets = [each for child in psutil.Process().children() for each in child.net_connections("tcp")]
-    assert {each.laddr.ip for each in sockets if each.laddr.port == port} == {"127.0.0.1"}
+    assert listening(server_at(server.url).pid) == ["127.0.0.1"]
     assert listening(os.getpid()) == []
-    assert port not in {each.laddr.port for each in psutil.Process().net_connections("tcp")}
+    assert urlsplit(server.url).port not in {each.laddr.port for each in psutil.Process().net_connections("tcp")}
 
 
 @pytest.mark.slow
@@ -190,8 +188,11 @@ def test_a_message_over_the_limit_closes_the_connection(url):
 
 
 def test_a_host_acts_speaks_and_hears_for_its_own_bodies_alone(shared, url):
-    world, _, good = shared
+    world, server, good = shared
     with stranger(url).following() as peer:
+        server.wait(60)
+        whisper = good.ask("ann", "say", content="a whisper")
+        until(world, lambda: whisper in good.endings)
         asked = [
             peer.ask("ann", "do", action="lift", args=["secret"]),
             peer.ask("ann", "say", content="I give up"),
@@ -201,7 +202,6 @@ def test_a_host_acts_speaks_and_hears_for_its_own_bodies_alone(shared, url):
             peer.ask("mal", "look", target="Porter", properties=["pin"]),
             peer.ask("mal", "say", content={"$entity": "secret"}),
         ]
-        good.ask("ann", "say", content="a whisper")
         until(world, lambda: set(asked) <= peer.endings.keys())
         heard = json.dumps([[news["beliefs"], news["messages"], news["joined"]] for news in peer.news])
         peer.send({"type": "bye"})

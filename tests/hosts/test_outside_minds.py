@@ -6,11 +6,10 @@ import random
 from types import SimpleNamespace
 
 import depot
-import psutil
 import pytest
 from peers import Host
 from support import attempt, command, run, script
-from wiring import TOKEN, assert_swapped, outside_swap
+from wiring import TOKEN, assert_swapped, outside_swap, server_at
 
 import pineal
 
@@ -243,9 +242,7 @@ def test_a_turn_waits_for_the_outside_mind(game):
 
 
 def test_the_game_outlives_its_gateway(game, caplog):
-    port = int(game.server.url.rstrip("/").rpartition(":")[2])
-    (gateway,) = [p for p in psutil.Process().children() if any(c.laddr.port == port for c in p.net_connections("tcp"))]
-    gateway.kill()
+    server_at(game.server.url).kill()
     done = game.world.adopt("bob", depot.tag, "box")
     run(game.world, 5)
     assert (done.state, "sockets has stopped" in caplog.text) == ("succeeded", True)

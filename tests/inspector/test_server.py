@@ -5,13 +5,13 @@ import json
 import os
 import socket
 import threading
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from inspector.visits import ask, served, until
 from record import depot
 from support import ROOT, command, run
+from wiring import listening, server_at
 
 import pineal
 from pineal.games.firefighters import Firefighters
@@ -53,11 +53,7 @@ def test_it_needs_its_token_and_checks_host_and_origin(url):
 def test_each_run_has_its_own_token_and_listens_on_loopback_alone(url, house_fire):
     with served("inspect", house_fire) as other:
         assert len(urlsplit(other).path) > 20 and fetch(other, urlsplit(url).path)[0] == 403
-    if (sockets := Path("/proc/net/tcp")).exists():
-        rows = [line.split() for line in sockets.read_text().splitlines()[1:]]
-        assert {row[1] for row in rows if row[1].endswith(f":{urlsplit(url).port:04X}")} == {
-            f"0100007F:{urlsplit(url).port:04X}"
-        }
+    assert listening(server_at(url).pid) == ["127.0.0.1"]
 
 
 @pytest.mark.slow
@@ -139,7 +135,7 @@ def test_it_joins_a_running_world_and_pauses_and_steps_it(host, tmp_path, monkey
                 ask(inspector.url, "command", **nonsense)
             ask(inspector.url, "command", do="speed", speed=50)
             ask(inspector.url, "command", do="resume")
-            game.join()
+            game.join(60)
             assert until(inspector.url, lambda answer: answer["view"]["step"] == 40)["game"]["speed"] == 50
         run(world, 1)
     assert not list(tmp_path.iterdir())
@@ -148,7 +144,7 @@ def test_it_joins_a_running_world_and_pauses_and_steps_it(host, tmp_path, monkey
 @pytest.mark.slow
 def test_a_paused_game_goes_on_if_the_server_dies(caplog):
     with pineal.World(depot.contract) as world:
-        pineal.inspect(world, browser=False, paused=True)._server.process.kill()
+        server_at(pineal.inspect(world, browser=False, paused=True).url).kill()
         run(world, 1)
     assert [each.message for each in caplog.records] == [
         "the inspector's server has stopped, and the game goes on without it"
