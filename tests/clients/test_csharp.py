@@ -82,6 +82,7 @@ def test_csharp_coroutines_are_stopped_whatever_cuts_them_short(play):
     notes, causes = play("Cancelling"), ["called off", "stunned", "removed", "quit"]
     assert notes["stopped"] == [[cause, True] for cause in causes]
     assert [code for _, code in endings(notes, *causes)] == ["cancelled", "interrupted", "removed", "closed"]
+    assert (notes["state"], endings(notes, "too late")[0][1]) == (["Closed"], "closed")
 
 
 @pytest.mark.parametrize("context", ["unity", "none"])
@@ -99,6 +100,7 @@ def test_csharp_gives_every_order(play):
     assert "is suspended" in notes["why not"][0][3]["text"]
     assert notes["why"][0][3]["goal"] == "count to 2"
     assert notes["time"][1] < notes["time"][0]
+    assert (notes["then"], endings(notes, "nobody")) == ([True], [("Refused", "bad_arguments")])
     assert play("Turns")["done"] == [1, 2, 3, 4]
 
 
@@ -107,7 +109,9 @@ def test_csharp_handler_goes_on_only_in_the_turns_of_the_agent_that_began_it(pla
 
 
 def test_csharp_mirrors_entities_as_they_come_move_and_go(play):
-    assert [view[3] for view in play("Entities")["view"]] == [["bob", "near"], ["bob", "far"], ["bob", "near"]]
+    notes = play("Entities")
+    assert [view[3] for view in notes["view"]] == [["bob", "near"], ["bob", "far"], ["bob", "near"]]
+    assert notes["found"] == [[True, True]]
     assert play("Rounded")["pos"] == [[9, 1]]
     assert play("Teleport")["after"] == [[pytest.approx(-1e4, abs=1), False]]
 
@@ -123,6 +127,9 @@ def test_csharp_mistakes_are_named_and_the_game_goes_on(play):
     notes = play("Mistakes")
     named = {"address": "ws://", "same id": "'ann' already", "no class": "call Expose", "nan": "c.pos", "dt": "finite"}
     named |= {"token": "PINEAL_TOKEN", "late handler": "before the bridge connects", "deep": "nested"}
+    named |= {"size": "at least 1024", "same object": "already, as 'ann'", "stranger": "has not been added"}
+    named |= {"scale": "above 0", "second handler": "has a handler already", "early turn": "a turn can begin only"}
+    named |= {"late property": "before adding any Ghost"}
     assert {name: words for name, words in named.items() if words in notes[name][0]} == named
     for words in ("broken.label cannot be read", "Crate.open is set by the world", "no class 'Ghost'"):
         assert sum(words in line for line in notes["log"]) == 1
@@ -137,6 +144,7 @@ def test_csharp_reads_json_as_python_does(play, tmp_path):
     notes = play("Json", path)
     assert notes["read"] == [[json.loads(text), True] for text in texts]
     assert [error and error.partition(":")[0] for error in notes["error"]][len(texts) :] == ["FormatException"] * 7
+    assert notes["points"] == [[True, False]]
 
 
 def test_csharp_repeats_no_action_when_its_line_is_cut(play, server):
@@ -155,7 +163,8 @@ def test_csharp_can_start_again_at_once(play):
 
 
 def test_csharp_says_why_it_cannot_join(play, server):
-    assert play("Endure", 5, PINEAL_TOKEN="wrong")["ended"][0][0] == "token"
+    notes = play("Endure", 5, PINEAL_TOKEN="wrong")
+    assert (notes["ended"][0][0], notes["after"]) == ("token", [["Closed", "Cancelled", "closed"]])
     with Cutter(server.url, cuts=1000, after=(1, 1)) as line:
         assert play("Endure", 0.2, PINEAL_URL=line.url)["ended"][0][0] == "unreachable"
 

@@ -1,12 +1,11 @@
 """Real pygame-ce, drawing on surfaces that no window shows."""
 
 import os
-import subprocess
 import sys
 
 import pytest
 from support import ROOT, example, run
-from wiring import assert_swapped, lacking
+from wiring import assert_swapped, call, lacking
 
 import pineal
 from pineal.games.swap import Swap, minds
@@ -53,17 +52,20 @@ def test_pygame_example_does_the_swap_and_draws_it(game, tmp_path, host):
 
 
 @pytest.mark.slow
-def test_pygame_example_runs_its_own_loop_and_takes_clicks(game):
+def test_pygame_example_runs_its_own_loop_and_takes_clicks(game, tmp_path):
     program = """if True:
         import pygame, runpy
         pygame.display.init()
         pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=(300, 300), button=1))
-        pygame.time.set_timer(pygame.QUIT, 500)
+        frames = iter([pygame.USEREVENT, pygame.USEREVENT, pygame.QUIT])
+        pygame.display.flip = lambda flip=pygame.display.flip: (flip(), pygame.event.post(pygame.Event(next(frames))))
         runpy.run_path("examples/18_pygame_swap.py", run_name="__main__")
     """
     env = os.environ | {"SDL_VIDEODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
-    ran = subprocess.run([sys.executable, "-c", program], cwd=ROOT, env=env, capture_output=True, text=True)
+    ran = call(sys.executable, "-c", program, "--record", path := tmp_path / "swap.rec", cwd=ROOT, env=env)
     assert (ran.stdout, ran.stderr) == ("A fire still burns.\n", "")
+    with pineal.Recording(path) as recording:
+        assert tuple(recording.state()["fire 2"]["pos"]) == (3.5, 3.5)
 
 
 @pytest.mark.parametrize("to", [(5.5, 2.5), (0.5, 2.5)])
@@ -127,6 +129,7 @@ def test_pygame_overlay_changes_nothing(game):
                 house.update(0.1)
                 if drawing:
                     house.overlay.draw(pygame.Surface((300, 200)), zoom=0.3)
+            assert happened
             return happened, house.bob.pos
 
     assert play(True) == play(False)

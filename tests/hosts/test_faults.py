@@ -94,7 +94,7 @@ def test_firefighters_finish_though_their_workers_are_killed_in_mid_action(seed)
 
     result = Firefighters(seed).run(host=pineal.Process(2), lockstep=True, strict=True, watch=sabotage)
     assert (result.outcome, len(killed)) == ("success", 4)
-    assert len(ran) == len(set(ran))
+    assert len(ran) == len(set(ran)) > 0
 
 
 @pytest.mark.slow
@@ -195,8 +195,7 @@ def test_a_request_that_comes_too_late_expires_and_its_plan_chooses_afresh(caplo
     with pineal.World(contract, host=pineal.Process(1, stale_after=1)) as world:
         ann, ended = world.add(Hand("ann"), script(contract, react)), happenings(world, "ended")
         hurry(world, lambda: world.why("ann").goal and world.stats.workers[0].behind <= 1)
-        time.sleep(0.2)
-        with stopped(world):
+        with stopped(world):  # At most one batch is unanswered, so the first alarm is sent to it.
             ann.alarm = 1
             run(world, 0.5)
             ann.alarm = 2

@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-import textwrap
 
 import pytest
 from hosts.yard import is_alive, wait_for
@@ -90,11 +89,10 @@ def test_a_module_that_plays_when_it_is_imported_is_told_so(tmp_path):
 
 @pytest.mark.slow
 def test_the_first_game_needs_only_the_arguments(tmp_path):
-    source = (ROOT / "examples/01_first_game.py").read_text()
+    source = (original := ROOT / "examples/01_first_game.py").read_text()
+    assert "seed=7" in source
     (tmp_path / "game.py").write_text(source.replace("seed=7", 'seed=7, host="process", lockstep=True'))
-    assert (
-        python("game.py", cwd=tmp_path).stdout == python(ROOT / "examples/01_first_game.py", cwd=tmp_path).stdout != ""
-    )
+    assert python("game.py", cwd=tmp_path).stdout == python(original, cwd=tmp_path).stdout != ""
 
 
 @pytest.mark.slow
@@ -105,7 +103,7 @@ def test_the_command_runs_a_free_running_game_in_workers():
 
 
 LINGER = """
-import sys, time
+import sys
 hermit = pineal.Mind(contract, own_worker=True)
 
 @hermit.goal(when=True)
@@ -124,9 +122,8 @@ sys.stdin.read()
 @pytest.mark.slow
 @pytest.mark.parametrize("end", [None, signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_no_worker_outlives_the_game(end):
-    code = GAME + textwrap.dedent(LINGER)
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([sys.executable, "-c", code], text=True, **pipes) as game:
+    with subprocess.Popen([sys.executable, "-c", GAME + LINGER], text=True, **pipes) as game:
         workers = [int(pid) for pid in game.stdout.readline().split()]
         assert len(workers) >= 2
         assert all(map(is_alive, workers))
