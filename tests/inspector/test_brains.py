@@ -47,9 +47,7 @@ def boxes(locator):
 
 
 def overlap(a, b):
-    return min(a["right"], b["right"]) > max(a["left"], b["left"]) and min(a["bottom"], b["bottom"]) > max(
-        a["top"], b["top"]
-    )
+    return all(min(a[end], b[end]) > max(a[start], b[start]) for start, end in [("left", "right"), ("top", "bottom")])
 
 
 def holds(outer, inner, slack=0):

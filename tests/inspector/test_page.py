@@ -195,8 +195,7 @@ def test_sight_routes_and_speech_are_drawn(page, tmp_path):
 NAME, WORDS = "<img src=x onerror=alert(1)>", "</script><script>document.title='owned'</script><b>=cmd()"
 
 
-@pytest.mark.parametrize("where", ["server", "debrief"])
-def test_names_and_speech_stay_text(page, tmp_path, where):
+def test_names_and_speech_stay_text_when_served_and_in_a_debrief(page, tmp_path):
     class Odd(depot.Depot):
         def measures(self, world):
             return super().measures(world) | {NAME: WORDS}
@@ -208,13 +207,14 @@ def test_names_and_speech_stay_text(page, tmp_path, where):
     Odd(name=NAME, words=WORDS).run(record=tmp_path / "run")
     assert command("export", tmp_path / "run", tmp_path / "out.html").returncode == 0
     with served("inspect", tmp_path / "run") as url:
-        page.goto(url if where == "server" else (tmp_path / "out.html").as_uri())
-        for tab, words in [("Why", NAME), ("Beliefs", NAME), ("Talk", WORDS), ("Debrief", WORDS)]:
-            page.get_by_role("tab", name=tab).click()
-            expect(page.locator("#panel")).to_contain_text(words)
-            assert page.locator("img, header i, body script:not([type])").count() == 0
-        expect(page).to_have_title("<i>Odd · Pineal")
-        expect(page.locator("#measures")).to_contain_text(WORDS)
+        for address in (url, (tmp_path / "out.html").as_uri()):
+            page.goto(address)
+            for tab, words in [("Why", NAME), ("Beliefs", NAME), ("Talk", WORDS), ("Debrief", WORDS)]:
+                page.get_by_role("tab", name=tab).click()
+                expect(page.locator("#panel")).to_contain_text(words)
+                assert page.locator("img, header i, body script:not([type])").count() == 0
+            expect(page).to_have_title("<i>Odd · Pineal")
+            expect(page.locator("#measures")).to_contain_text(WORDS)
     assert "owned" not in (tmp_path / "out.html").read_text()
 
 

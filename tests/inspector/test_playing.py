@@ -61,7 +61,7 @@ def test_a_player_does_not_learn_that_one_out_of_sight_has_left_the_world():
     assert after == before
 
 
-def test_nor_what_a_body_with_no_mind_is_doing_there():
+def test_a_player_does_not_learn_what_a_body_with_no_mind_is_doing_out_of_sight():
     during = []
     with played(Apart(), lambda world, url: during.append(shown(world, url, chosen="scal")["view"])) as url:
         afterwards = ask(url, "view", chosen="scal", frame=during[-1]["frame"])["view"]
@@ -71,7 +71,7 @@ def test_nor_what_a_body_with_no_mind_is_doing_there():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("body", "scenes"), [("cora", ["at the gate"]), ("duke", [])])
-def test_nor_of_a_scene_in_which_it_has_no_part(tmp_path, body, scenes):
+def test_a_player_learns_only_of_scenes_in_which_it_has_a_part(tmp_path, body, scenes):
     assert command("new", tmp_path / "letter").returncode == 0
     with served("play", tmp_path / "letter", "--as", body, "--host", "inline") as url:
         for _ in range(10):

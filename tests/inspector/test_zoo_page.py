@@ -51,14 +51,13 @@ def seated(page, *args):
         page.goto("about:blank")
 
 
-def test_the_tiger_is_freed_with_a_pass_and_a_frightened_visitors_help(page, tmp_path):
+def test_the_tiger_is_freed_with_a_pass_and_a_frightened_visitors_help(page):
     with seated(page, "--seed", 1002, "--set", "mission=tiger") as seat:
         seat.until("timid visitor")
         seat.order("timid visitor", "[job] [gate]", job="bait", gate="north exit", how="threaten")
         seat.until("agreed", "#radio")
         page.get_by_role("button", name="Why?").click()
         expect(page.locator("#answer")).to_contain_text("bait north exit")
-        page.screenshot(path=tmp_path / "threat.png")
         seat.do("Take", item="pass 4")
         seat.until("You have: pass")
         for gate in ("tiger gate", "north exit"):
@@ -66,10 +65,9 @@ def test_the_tiger_is_freed_with_a_pass_and_a_frightened_visitors_help(page, tmp
             seat.until(f"Done: open {gate}", "#notice")
         seat.until("Success")
         expect(page.locator("body")).to_contain_text("red was to free the tiger")
-        page.screenshot(path=tmp_path / "freed.png")
 
 
-def test_the_ghost_gets_out_by_a_lure_a_chill_and_a_threat(page, tmp_path):
+def test_the_ghost_gets_out_by_a_lure_a_chill_and_a_threat(page):
     with seated(page, "--seed", 1002, "--set", "ghost=true") as seat:
         seat.until("Walk to")
         seat.do("Walk to", target="wolf gate")
@@ -81,9 +79,7 @@ def test_the_ghost_gets_out_by_a_lure_a_chill_and_a_threat(page, tmp_path):
         seat.until("Done: chill", "#notice")
         seat.order("scientist", "[job] [gate]", job="open", gate="north exit", how="threaten")
         seat.until("scientist to you: agreed", "#radio")
-        page.screenshot(path=tmp_path / "lure.png")
         for who in ("hitchhiker", "scientist"):
             seat.until(f"{who} to you: done", "#radio")
         seat.do("Walk to", target="north exit")
         seat.until("Success")
-        page.screenshot(path=tmp_path / "out.png")
