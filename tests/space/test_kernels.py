@@ -1,13 +1,8 @@
-import json
-import subprocess
-import sys
-
 import pytest
+from space.compiling import outcome
 
 SCRIPT = """
 import json, sys
-if sys.argv[1] == "without":
-    sys.modules["numba"] = None
 from types import SimpleNamespace
 import numpy as np
 import pineal
@@ -50,15 +45,9 @@ print(json.dumps({"before": before, "after": after, "answers": answers}))
 """
 
 
-def outcome(numba):
-    done = subprocess.run([sys.executable, "-c", SCRIPT, numba], capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
-
-
 @pytest.fixture(scope="module")
 def compiled():
-    return outcome("with")
+    return outcome(SCRIPT, "with")
 
 
 def test_no_kernel_is_compiled_in_a_step(compiled):
@@ -68,6 +57,6 @@ def test_no_kernel_is_compiled_in_a_step(compiled):
 
 
 def test_the_answers_are_the_same_without_numba(compiled):
-    plain = outcome("without")
+    plain = outcome(SCRIPT, "without")
     assert plain["after"] == {}
     assert plain["answers"] == compiled["answers"]

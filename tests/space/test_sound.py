@@ -132,7 +132,7 @@ def test_a_question_touches_only_what_is_in_range():
     assert peak < 500_000
 
 
-def test_edges():
+def test_a_pickled_copy_copes_with_no_listeners_a_far_source_silence_and_a_huge_loudness():
     sound = pickle.loads(pickle.dumps(Sound(ROOMS)))
     assert [part.shape for part in sound.hear((1, 1), 5, [])] == [(0,), (0, 2)]
     assert not sound.field((-50, 900), 5).any()

@@ -178,12 +178,8 @@ def test_named_areas_are_regions(tiled):
     things += f'<object name="gate" {big}>{tiled.properties(region=False)}</object>'
     regions = tiled.load(f"<objectgroup>{things}</objectgroup>").regions
     assert list(regions) == ["yard", "niche"]
-    assert regions["yard"].contains((np.array([0.5, 1.5, 2.5, 2.5]), np.array([0.5, 1.5, 2.5, 0.5]))).tolist() == [
-        1,
-        1,
-        1,
-        0,
-    ]
+    xs, ys = np.array([0.5, 1.5, 2.5, 2.5]), np.array([0.5, 1.5, 2.5, 0.5])
+    assert regions["yard"].contains((xs, ys)).tolist() == [True, True, True, False]
 
 
 def test_objects_and_regions_go_straight_into_a_world(tiled):

@@ -1,13 +1,8 @@
-import json
-import subprocess
-import sys
-
 import pytest
+from space.compiling import outcome
 
 SCRIPT = """
 import json, sys
-if sys.argv[1] == "without":
-    sys.modules["numba"] = None
 import numpy as np
 from pineal.space import Pathfinder
 
@@ -42,16 +37,9 @@ print(json.dumps({"before": before, "after": compiled(), "answers": answers, "id
 """
 
 
-def outcome(numba):
-    argv = [sys.executable, "-W", "error::RuntimeWarning", "-c", SCRIPT, numba]
-    done = subprocess.run(argv, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
-
-
 @pytest.fixture(scope="module")
 def compiled():
-    return outcome("with")
+    return outcome(SCRIPT, "with")
 
 
 def test_making_a_pathfinder_compiles_every_kernel_and_queries_none(compiled):
@@ -60,7 +48,7 @@ def test_making_a_pathfinder_compiles_every_kernel_and_queries_none(compiled):
 
 @pytest.mark.slow
 def test_every_kernel_gives_the_same_answers_without_numba(compiled):
-    plain = outcome("without")
+    plain = outcome(SCRIPT, "without")
     assert set(plain["after"]) == {0}
     assert plain["idle"] == []
     assert plain["answers"] == compiled["answers"]

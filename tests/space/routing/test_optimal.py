@@ -167,3 +167,4 @@ def test_threads_may_share_a_pathfinder():
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(cost, queries))
     assert together == list(map(cost, queries))
+    assert together.count(None) < 50

@@ -186,6 +186,7 @@ def test_any_mix_of_options_gives_a_way_that_enters_no_wall(diagonal, costs):
 
 @every_kind
 def test_a_batch_gives_what_single_queries_do(diagonal, costs):
+    found = 0
     for rng, ground, finder, _ in cases(6, diagonal, costs, 8):
         starts, goals = rng.uniform(0, ground.walkable.shape[::-1], (2, 6, 2)) * ground.scale
         options = {"reach": rng.random() * ground.scale, "radius": rng.random() * ground.scale}
@@ -195,6 +196,8 @@ def test_a_batch_gives_what_single_queries_do(diagonal, costs):
             singly = [finder.find(start, goal, **options) for start, goal in pairs]
             batch = finder.find_many(firsts, lasts, **options)
             assert [path and path.points for path in batch] == [path and path.points for path in singly]
+            found += sum(map(bool, batch))
+    assert found > 30
     assert finder.find_many([], (0, 0)) == finder.find_many([], []) == []
 
 

@@ -1,12 +1,8 @@
-import json
-import subprocess
-import sys
-from pathlib import Path
-
 import numpy as np
 import pytest
 from docs.manual import prose
 from docs.running import runs
+from space.compiling import outcome
 
 from pineal.space import steering
 
@@ -108,13 +104,10 @@ def test_mistakes_are_named(call, complaint):
 
 
 SCRIPT = """
-import json, sys, warnings
-if sys.argv[1] == "without":
-    sys.modules["numba"] = None
+import json, sys
 import numpy as np
 from pineal.space import steering
 from space.steering.test_arguments import CALLS
-warnings.simplefilter("error")
 
 def compiled():
     modules = [module for name, module in sys.modules.items() if name.startswith("pineal.space.steering")]
@@ -129,16 +122,9 @@ print(json.dumps([compiled(), answers]))
 """
 
 
-def outcome(numba):
-    script = f"import sys; sys.path.append({str(Path(__file__).parents[2])!r})\n{SCRIPT}"
-    done = subprocess.run([sys.executable, "-c", script, numba], capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
-
-
 @pytest.mark.slow
 def test_the_answers_are_the_same_without_numba():
-    (kernels, compiled), (none, plain) = outcome("with"), outcome("without")
+    (kernels, compiled), (none, plain) = outcome(SCRIPT, "with"), outcome(SCRIPT, "without")
     assert kernels > none == 0
     assert np.array(plain) == pytest.approx(np.array(compiled))
 

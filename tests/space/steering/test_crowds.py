@@ -1,33 +1,30 @@
 import numpy as np
 import pytest
+from space.steering.trials import gaps, length
 
 from pineal import Level
 from pineal.space import Pathfinder, steering
 
 
-def least_gap(pos):
-    return (np.linalg.norm(pos[:, None] - pos, axis=-1) + 9e9 * np.eye(len(pos))).min()
-
-
 def walk(pos, goals, seconds, dt, want, **options):
     """Where they end, and the least gap after each step."""
-    vel, strain, gaps = np.zeros_like(pos), None, []
+    vel, strain, least = np.zeros_like(pos), None, []
     for _ in range(round(seconds / dt)):
-        wanted, left = want(pos), np.linalg.norm(goals - pos, axis=1)
+        wanted, left = want(pos), length(goals - pos)
         eased, strain = steering.avoid_neighbours(pos, vel, wanted, strain, dt, ahead=left, **options)
-        assert (np.linalg.norm(eased, axis=1) <= np.linalg.norm(wanted, axis=1) + 1e-6).all()
+        assert (length(eased) <= length(wanted) + 1e-6).all()
         pos, vel = steering.advance(pos, vel, eased, dt, level=options.get("level"))
-        gaps.append(least_gap(pos))
-    return pos, np.array(gaps)
+        least.append(gaps(pos).min())
+    return pos, np.array(least)
 
 
 @pytest.mark.parametrize(("scale", "dt"), [(1, 0.05), (32, 0.05), (1, 0.4)])
 def test_a_ring_of_walkers_all_cross_to_the_far_side(scale, dt):
     turn = np.arange(16) * np.pi / 8
     pos = np.c_[np.cos(turn), np.sin(turn)] * 6 * scale
-    end, gaps = walk(pos, -pos, 20, dt, lambda at: steering.arrive(at, -pos, 2 * scale, dt), radius=0.25 * scale)
+    end, least = walk(pos, -pos, 20, dt, lambda at: steering.arrive(at, -pos, 2 * scale, dt), radius=0.25 * scale)
     assert end == pytest.approx(-pos, abs=0.01 * scale)
-    assert gaps.min() > 0.25 * scale
+    assert least.min() > 0.25 * scale
 
 
 def test_fifty_cross_a_doorway_by_two_flow_fields():
@@ -44,9 +41,9 @@ def test_fifty_cross_a_doorway_by_two_flow_fields():
         flow = np.r_[east.directions(at[:25]), west.directions(at[25:])]
         return np.where(through[:, None], steering.arrive(at, goals, 2, 0.1), 2 * flow)
 
-    end, gaps = walk(pos, goals, 60, 0.1, want, radius=0.25, level=level)
+    end, least = walk(pos, goals, 60, 0.1, want, radius=0.25, level=level)
     assert end == pytest.approx(goals, abs=0.01)
-    assert np.percentile(gaps, 5) > 0.2
+    assert np.percentile(least, 5) > 0.2
 
 
 def test_one_with_room_goes_as_it_wants_and_one_who_stands_is_not_moved():

@@ -20,7 +20,7 @@ def test_slots_are_the_spacing_apart_and_leave_room_for_the_leader(shape, count)
         assert gaps(np.vstack([offsets, (0, 0)])).min() == pytest.approx(2)
 
 
-def test_the_shapes():
+def test_each_shape_has_its_slots_in_order():
     assert steering.formation("line", 3, 1).tolist() == [[0, 1], [0, -1], [0, 2]]
     assert steering.formation("column", 2, 1).tolist() == [[-1, 0], [-2, 0]]
     assert steering.formation("wedge", 3, 2**0.5) == pytest.approx(np.array([(-1, 1), (-1, -1), (-2, 2)]))

@@ -1,11 +1,9 @@
-import json
 import math
-import subprocess
-import sys
 
 import cloudpickle
 import numpy as np
 import pytest
+from space.compiling import outcome
 
 from pineal import Level
 from pineal.games.firefighters import house
@@ -115,8 +113,6 @@ def test_a_mistake_in_a_query_is_named(mistake, error, message):
 
 ELSEWHERE = """
 import json, pickle, sys
-if sys.argv[1] == "without":
-    sys.modules["numba"] = None
 ask = pickle.loads(sys.stdin.buffer.read())
 from pineal.space.tactics.maps import KERNELS
 before = [len(getattr(kernel, "signatures", ())) for kernel in KERNELS]
@@ -134,7 +130,4 @@ def test_a_pickled_copy_arrives_compiled_and_answers_alike_with_or_without_numba
         query = tactics.query((13, 3), within=12).peek(foe).exposure(foe).shelter(foe).chokepoint(weight=-1)
         return [*map(str, query.influence(war, "them").best(5, apart=2)), tactics.layout().labels.tolist()]
 
-    argv = [sys.executable, "-c", ELSEWHERE, numba]
-    done = subprocess.run(argv, input=cloudpickle.dumps(ask), capture_output=True, check=False)
-    assert done.returncode == 0, done.stderr.decode()
-    assert json.loads(done.stdout) == [signatures, ask()]
+    assert outcome(ELSEWHERE, numba, cloudpickle.dumps(ask)) == [signatures, ask()]
