@@ -29,7 +29,7 @@ def logged(game, seconds=None, each_step=lambda world: None):
 
 
 def scripted(game, script):
-    """`script(world)` yields seconds to let pass, or a deed to wait for. The result is None if it ends first."""
+    """`script(world)` yields seconds to let pass, or a deed to wait for. Gives None if the script ends first."""
     running = []
 
     def steps(world):

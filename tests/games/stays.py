@@ -74,4 +74,5 @@ def staying(script):
     game.realm.rng.at_dawn = lambda: bool(game.realm.hours) and not game.realm.now % land.DAY
     game.played = "visitor"
     with mock.patch.object(seasons, "VEINS", (10,) * 4):
-        scripted(game, lambda world: script(Stay(game, world)))
+        result = scripted(game, lambda world: script(Stay(game, world)))
+    assert result is None, "the game ended before the script had made all its checks"

@@ -34,7 +34,7 @@ def test_only_the_bot_that_anticipates_ambushes_and_denies_and_it_uses_its_rules
 
 
 def test_a_bot_sees_only_what_is_ahead_and_learns_the_map_by_exploring():
-    game, known = Arena(2, length=60), []
+    game, known, seen = Arena(2, length=60), [], set()
 
     def look(world):
         red, view = game.bots["red"], world.view("red")
@@ -43,9 +43,10 @@ def test_a_bot_sees_only_what_is_ahead_and_learns_the_map_by_exploring():
             dx, dy = thing.pos[0] - red.pos[0], thing.pos[1] - red.pos[1]
             turn = abs((math.degrees(math.atan2(dy, dx)) - red.facing + 180) % 360 - 180)
             assert math.hypot(dx, dy) <= 32 and (turn <= 75.01 or math.hypot(dx, dy) < 1)
+            seen.add(thing.id)
 
     logged(game, each_step=look)
-    assert known[0] <= 3 < 7 <= known[-1]
+    assert known[0] <= 3 < 7 <= known[-1] < len(seen)
 
 
 def test_a_bot_gives_up_an_item_that_a_rival_would_reach_first():

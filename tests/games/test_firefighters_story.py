@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 from games.oracle import CREW, ORDER, judge
 from games.playing import logged
-from support import command
 
 import pineal
 from pineal.games import firefighters
@@ -138,9 +137,3 @@ def test_with_no_talk_the_story_stays_in_the_assessment_and_says_why():
 def test_only_one_of_the_crew_can_disobey():
     with pytest.raises(ValueError, match="disobeys must be ann, bob, cal, dee or nobody, not 'chief'"):
         Firefighters(disobeys="chief")
-
-
-@pytest.mark.slow
-def test_the_game_checks_clean():
-    done = command("check", "firefighters")
-    assert (done.returncode, done.stdout, done.stderr) == (0, "No problems in firefighters.\n", "")

@@ -97,8 +97,7 @@ def test_a_player_is_held_to_the_rules_in_any_body(body, typed, words):
     assert (words in ran.stdout, ran.stderr) == (True, ""), ran.stdout
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(("setting", "words"), [("rats=clever", "learning or fixed"), ("days=0", "above 0")])
-def test_a_bad_setting_is_named(setting, words):
-    ran = command("run", "town", "--set", setting)
-    assert (ran.returncode, words in ran.stderr) == (2, True)
+@pytest.mark.parametrize(("settings", "words"), [({"rats": "clever"}, "learning or fixed"), ({"days": 0}, "above 0")])
+def test_a_bad_setting_is_named(settings, words):
+    with pytest.raises(ValueError, match=words):
+        Town(**settings)

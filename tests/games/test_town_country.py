@@ -93,8 +93,7 @@ def test_the_player_walks_to_a_hamlet_and_buys_there(tmp_path):
         assert words.lower() in ran.stdout.lower(), ran.stdout + ran.stderr
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("people", ["9", "10.5", "2000000", "many"])
+@pytest.mark.parametrize("people", [9, 10.5, 2_000_000, "many"])
 def test_a_bad_number_of_people_is_named(people):
-    ran = command("run", "town", "--set", f"people={people}")
-    assert (ran.returncode, "the setting people" in ran.stderr, people in ran.stderr) == (2, True, True)
+    with pytest.raises(ValueError, match=f"the setting people .* not {people!r}$"):
+        Town(people=people)

@@ -103,7 +103,7 @@ def test_the_same_threat_moves_a_timid_visitor_and_fails_on_a_fearless_keeper():
         assert game.things["tiger gate"].baited
 
     whys = {}
-    playing(script, mission="tiger")
+    assert playing(script, mission="tiger") is None  # The script has reached its end.
     assert whys["timid visitor"].goal == "bait tiger gate"
     assert "it gave in to red's threat, as its fear is 0.9" in str(whys["timid visitor"])
     assert "red's threat only offends it, as its fear is 0.05" in str(whys["bold keeper"])
@@ -174,11 +174,12 @@ def test_the_scientist_gives_way_only_to_the_cold(chilled):
 def test_a_ghost_can_touch_nothing_is_caught_if_it_lingers_and_can_get_out_through_others():
     def script(game, world):
         yield (deed := world.request("ghost", "open", "tiger gate"))
-        assert deed.code == "not_allowed"
+        codes.append(deed.code)
         game.things["ghost"].pos = game.things["scientist"].pos
         yield 20
 
-    assert playing(script, ghost=True).outcome == "failure"
+    codes = []
+    assert (playing(script, ghost=True).outcome, codes) == ("failure", ["not_allowed"])
     assert Zoo(1001, ghost=True).run(strict=True).outcome == "success"
 
 
@@ -190,11 +191,10 @@ def test_it_goes_on_from_a_save(tmp_path, settings, moment):
     assert (result.outcome, result.measures.get("missions_done", 4)) == ("success", 4)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("setting", ["mission=lion", "seats=5", "cheat=pink"])
-def test_a_wrong_setting_is_named(setting):
-    ran = command("run", "zoo", "--set", setting)
-    assert ran.returncode == 2 and f"the setting {setting.partition('=')[0]} is" in ran.stderr
+@pytest.mark.parametrize(("name", "value"), [("mission", "lion"), ("seats", 5), ("cheat", "pink")])
+def test_a_wrong_setting_is_named(name, value):
+    with pytest.raises(ValueError, match=f"the setting {name} is .*; not {value!r}"):
+        Zoo(**{name: value})
 
 
 @pytest.mark.slow
