@@ -18,3 +18,15 @@ def cli(tmp_path, monkeypatch, capfd):
         return stop.value.code or 0, *capfd.readouterr()
 
     return cli
+
+
+@pytest.fixture
+def refusal(cli, caplog):
+    """Gives the one line with which the command refuses its arguments. It must say nothing else."""
+
+    def refusal(*args):
+        status, out, errors = cli(*args)
+        assert (status, out, errors.count("\n"), caplog.messages) == (2, "", 1, []), errors
+        return errors
+
+    return refusal

@@ -66,15 +66,18 @@ def test_a_terminal_gets_a_progress_bar():
         (["--seeds", "0"], "--seeds takes how many"),
         (["--seeds", "9-3"], "--seeds takes how many"),
         ([], "--seeds"),
-        (["--seeds", 1, "--set", "sides"], "NAME=VALUE"),
-        (["--seeds", 1, "--set", "sides=4,"], "a comma with no value beside it"),
-        (["--seeds", 1, "--set", "sides=4,0"], "a die needs sides"),
-        (["--seeds", 1, "--set", "extra=[4,4],[8,8"], "a bracket that is never closed, in '[8,8'"),
-        (["--seeds", 1, "--address", "127.0.0.1:6379"], "need --engine ray"),
+        (["--seeds", 1, "--set", "loss"], "NAME=VALUE"),
+        (["--seeds", 1, "--set", "loss=0.1,"], "a comma with no value beside it"),
+        (["--seeds", 1, "--set", "loss=[4,4],[8,8"], "a bracket that is never closed, in '[8,8'"),
+        (["--seeds", 1, "--address", "127.0.0.1:0"], "need --engine ray"),
         (["--seeds", 1, "--engine", "cloud"], "there is no engine 'cloud'"),
     ],
 )
-def test_a_mistake_is_one_line(words, said):
-    run = command("batch", DICE, *words)
+def test_a_mistake_is_one_line(refusal, words, said):
+    assert said in refusal("batch", "firefighters", *words)
+
+
+def test_a_setting_that_the_game_refuses_is_one_line():
+    run = command("batch", DICE, "--seeds", 1, "--set", "sides=4,0")
     assert (run.returncode, run.stdout, len(run.stderr.splitlines())) == (2, "", 1)
-    assert said in run.stderr
+    assert "a die needs sides" in run.stderr

@@ -222,7 +222,7 @@ def test_schema_prints_a_schema(cli, name):
         ("stubs blank.py", "no game, and no contract"),
     ],
 )
-def test_a_mistake_is_one_line_and_damages_nothing(cli, tmp_path, args, cause):
+def test_a_mistake_is_one_line_and_damages_nothing(refusal, tmp_path, args, cause):
     files = {
         "mine.py": "import pineal\nc = pineal.Contract()\nc.expose('Orc', get={'hp': lambda orc: 1})\n",
         "pair.py": "import pineal\na, b = pineal.Contract(), pineal.Contract()\n",
@@ -232,8 +232,7 @@ def test_a_mistake_is_one_line_and_damages_nothing(cli, tmp_path, args, cause):
     }
     for name, text in files.items():
         (tmp_path / name).write_text(text)
-    status, out, err = cli(*args.split())
-    assert (status, out, err.count("\n")) == (2, "", 1) and cause in err
+    assert cause in refusal(*args.split())
     assert {path.name: path.read_text() for path in tmp_path.iterdir() if path.is_file()} == files
 
 

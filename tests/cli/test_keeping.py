@@ -21,6 +21,13 @@ def kept(tmp_path):
     return tmp_path / "kept"
 
 
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    """The inn's save after one run with no options."""
+    run(path := tmp_path_factory.mktemp("saved") / "kept")
+    return path.read_bytes()
+
+
 def run(kept, *options, game=INN):
     done = command("run", game, "--keep", kept, "--json", *options)
     assert done.returncode == 0 and done.stderr.startswith(f"Saved in {kept}, at "), done.stderr
@@ -74,10 +81,10 @@ def test_an_endless_game_goes_on_from_where_it_was_with_the_same_command_line(ke
         (("--load", "other"), "neither --load nor --save"),
     ],
 )
-def test_options_that_differ_from_the_save_are_refused(kept, options, error):
-    run(kept)
-    before, refused = kept.read_bytes(), command("run", INN, "--keep", kept, *options, cwd=kept.parent)
-    assert (refused.returncode, refused.stdout, kept.read_bytes()) == (2, "", before) and error in refused.stderr
+def test_options_that_differ_from_the_save_are_refused(kept, saved, options, error):
+    kept.write_bytes(saved)
+    refused = command("run", INN, "--keep", kept, *options, cwd=kept.parent)
+    assert (refused.returncode, refused.stdout, kept.read_bytes()) == (2, "", saved) and error in refused.stderr
 
 
 def test_the_same_level_may_be_named_again(kept):
@@ -85,10 +92,8 @@ def test_the_same_level_may_be_named_again(kept):
 
 
 @pytest.mark.parametrize("how", [("run",), ("play", "--text"), ("play", "--no-browser")])
-def test_a_file_that_cannot_be_gone_on_from_is_left_alone(kept, how):
-    run(kept)
-    whole = kept.read_bytes()
-    for game, data, error in ((INN, whole[:-9], "it is damaged"), ("arena", whole, "a save of Inn, not of Arena")):
+def test_a_file_that_cannot_be_gone_on_from_is_left_alone(kept, saved, how):
+    for game, data, error in ((INN, saved[:-9], "it is damaged"), ("arena", saved, "a save of Inn, not of Arena")):
         kept.write_bytes(data)
         refused = command(*how, game, "--keep", kept, typed="")
         assert (refused.returncode, refused.stdout, kept.read_bytes()) == (2, "", data)

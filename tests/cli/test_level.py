@@ -101,7 +101,6 @@ def test_no_walls_is_a_warning_that_says_what_to_try(keep):
     assert (done.stderr, json.loads(done.stdout)["blocked"]) == ("", 3)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("args", "expected"),
     [
@@ -113,13 +112,12 @@ def test_no_walls_is_a_warning_that_says_what_to_try(keep):
         (["run", "firefighters", "--level", "keep.tmx", "--load", "s"], "a save has its own level"),
         (["run", "firefighters", "--walls", "Moat"], "they need --level"),
         (["play", "firefighters", "--level", "keep.tmx", "--name", "attic"], "it has no level 'attic'"),
-        (["serve", "firefighters", "--level", "keep.tmx", "--name", "attic"], "it has no level 'attic'"),
+        (["serve", "firefighters", "--level", "keep.tmx", "--name", "attic", "--port", 0], "it has no level 'attic'"),
     ],
 )
-def test_a_mistake_is_one_line(keep, args, expected):
-    done = command(*args, cwd=keep.parent)
-    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
-    assert expected in done.stderr
+def test_a_mistake_is_one_line(refusal, keep, monkeypatch, args, expected):
+    monkeypatch.chdir(keep.parent)
+    assert expected in refusal(*args)
 
 
 @pytest.mark.slow

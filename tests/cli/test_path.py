@@ -82,7 +82,6 @@ def test_any_level_will_do_and_its_costs_count(path, tmp_path):
         ("lost.map --scen right.scen", "lost.map"),
     ],
 )
-def test_a_mistake_is_told_in_a_line(path, line, message):
-    status, out, errors = path(line)
-    assert (status, out, errors.count("\n")) == (2, "", 1)
-    assert message in errors
+@pytest.mark.usefixtures("path")
+def test_a_mistake_is_told_in_a_line(refusal, line, message):
+    assert message in refusal("path", *line.split())

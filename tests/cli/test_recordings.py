@@ -39,15 +39,15 @@ def test_why_answers_from_the_file_alone(home):
         (("export", "run.rec", "out.yaml"), "exported as .jsonl, .csv or .html"),
         (("export", "run.rec", "absent/out.csv"), "no such folder"),
         (("export", GAME, "out.csv"), "it is not a Pineal recording"),
-        (("run", GAME, "--record", "run.rec"), "run.rec already exists"),
-        (("play", GAME, "--record", "run.rec", "--no-browser"), "run.rec already exists"),
-        (("run", GAME, "--port", 8000), "need --inspect"),
+        (("run", "firefighters", "--record", "run.rec"), "run.rec already exists"),
+        (("play", "firefighters", "--record", "run.rec", "--no-browser"), "run.rec already exists"),
+        (("run", "firefighters", "--port", 8000), "need --inspect"),
     ],
 )
-def test_a_mistake_is_one_line_and_changes_no_file(home, args, words):
+def test_a_mistake_is_one_line_and_changes_no_file(refusal, home, monkeypatch, args, words):
+    monkeypatch.chdir(home)
     before = {path: path.read_bytes() for path in home.iterdir()}
-    refused = command(*args, cwd=home)
-    assert (refused.returncode, refused.stdout, refused.stderr.count("\n")) == (2, "", 1) and words in refused.stderr
+    assert words in refusal(*args)
     assert {path: path.read_bytes() for path in home.iterdir()} == before
 
 

@@ -116,7 +116,6 @@ def test_in_a_terminal_the_map_is_drawn_with_who_says_and_does_what(columns):
     assert max(map(len, lines)) <= columns
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [
@@ -133,11 +132,8 @@ def test_in_a_terminal_the_map_is_drawn_with_who_says_and_does_what(columns):
         (["runn"], "runn"),
     ],
 )
-def test_a_mistake_is_a_line_or_two_on_stderr_with_status_2(arguments, expected):
-    run = command(*arguments)
-    assert (run.returncode, run.stdout) == (2, "")
-    assert expected in run.stderr
-    assert len(run.stderr.splitlines()) <= 2
+def test_a_mistake_is_one_line(refusal, arguments, expected):
+    assert expected in refusal(*arguments)
 
 
 @pytest.mark.slow
@@ -227,14 +223,13 @@ def test_json_holds_any_measure_that_is_plain_data(cli, tmp_path):
         ("contract, looks = contract, {'Bnak': {}}", "did you mean 'Bank'"),
     ],
 )
-def test_each_command_says_the_same_of_a_game_that_cannot_begin(cli, tmp_path, how, flaw, cause):
+def test_each_command_says_the_same_of_a_game_that_cannot_begin(refusal, tmp_path, how, flaw, cause):
     (tmp_path / "bank.py").write_text(BANK.replace("contract, seconds = contract, 1", flaw))
-    status, out, errors = cli(*how, "bank.py")
-    assert (status, out, errors.count("\n")) == (2, "", 1) and cause in errors
+    assert cause in refusal(*how, "bank.py")
 
 
 @pytest.mark.parametrize(("arguments", "expected"), [([], "run"), (["run", "--help"], "--set K=V")])
-def test_help(arguments, expected):
+def test_help_lists_the_commands_and_each_one_s_flags(arguments, expected):
     run = command(*arguments)
     assert run.returncode == 0
     assert expected in run.stdout
