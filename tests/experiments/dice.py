@@ -67,8 +67,13 @@ class Dice(pineal.Game):
             os._exit(7)
         if fault == "quit":
             raise SystemExit(3)
-        if fault == "kill" or (fault == "kill once" and Path(self.settings["diary"]).read_text().count("2") == 1):
+        if fault == "kill" or (fault == "kill once" and self.is_first_try()):
             os.kill(os.getpid(), signal.SIGKILL)
+        if fault == "stall once" and self.is_first_try():
+            time.sleep(1000)
+
+    def is_first_try(self):
+        return Path(self.settings["diary"]).read_text().split().count(str(self.seed)) == 1
 
     def outcome(self, world):
         return None if world.time < 1 else "success" if self.thrower.total >= 10 else "failure"

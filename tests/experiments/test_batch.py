@@ -28,6 +28,7 @@ def test_each_run_is_what_the_game_gives_alone_in_the_order_asked(thrown):
     assert len({run.digest for run in thrown.runs}) > 40
 
 
+@pytest.mark.slow
 def test_nothing_that_a_run_leaves_in_the_game_s_globals_reaches_the_next(thrown):
     assert {run.measures["runs_before"] for run in thrown.runs} == {0}
 
@@ -83,20 +84,14 @@ def test_the_intervals_are_student_s_and_wilson_s(tmp_path):
     assert "80% (49% to 94%)" in str(result)
     with (tmp_path / "fixed.csv").open(newline="") as file:
         last = list(csv.DictReader(file))[-1]
-    assert [last[x] for x in ("seed", "measures.seed", "few", "kills.red", "path")] == [
-        "10",
-        "10",
-        "",
-        "20",
-        "[[0,10]]",
-    ]
+    expected = {"seed": "10", "measures.seed": "10", "few": "", "kills.red": "20", "path": "[[0,10]]"}
+    assert {name: last[name] for name in expected} == expected
 
 
 @pytest.mark.slow
 def test_a_run_that_stands_out_is_named_with_the_command_that_plays_it_again(thrown):
-    assert [(run.seed, why[0].partition(",")[0][:8]) for run, why in thrown.odd if "total" in why[0]] == [
-        (7, "total 10")
-    ] * 2
+    totals = [(run.seed, why[0][:8]) for run, why in thrown.odd if "total" in why[0]]
+    assert totals == [(7, "total 10")] * 2
     run = thrown.odd[0][0]
     assert run.command in str(thrown)
     name, *words = shlex.split(run.command)

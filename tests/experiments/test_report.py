@@ -38,7 +38,8 @@ def test_the_page_draws_it_and_asks_for_nothing_else(result, tmp_path):
 
         assert cells("Storylines", "debrief")[1] == "none"
         assert cells("Landmarks missed", "equipped") == ["none", "2 of 2"]
-        assert cells("Norms broken", next(iter(result.runs[0].broken)))[0] in ("1 of 2", "2 of 2")
+        norm = next(iter(result.runs[0].broken))
+        assert cells("Norms broken", norm)[0] == f"{sum(norm in run.broken for run in result.runs[:2])} of 2"
         silent = page.locator(".stack").nth(1)
         assert silent.locator(".success").count() == 0
         assert sum(each.bounding_box()["width"] for each in silent.locator("span").all()) > 200

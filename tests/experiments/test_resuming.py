@@ -35,7 +35,7 @@ def begun(folder):
 @pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_batch_that_is_stopped_leaves_no_worker_and_goes_on_from_there(folder, stop):
-    given = words(8, "--set", "nap=0.03", "--workers", "1")
+    given = words(8, "--set", "fault=stall once", "--set", "at=4", "--workers", "1")
     argv = [sys.executable, "-m", "pineal", *given]
     with subprocess.Popen(argv, cwd=folder, text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         wait_for(lambda: len(begun(folder)) >= 4)
@@ -49,7 +49,7 @@ def test_a_batch_that_is_stopped_leaves_no_worker_and_goes_on_from_there(folder,
     assert not (folder / "runs.json").exists()
     again = command(*given, cwd=folder)
     assert "of 8 runs are already in runs.batch" in again.stderr
-    assert [begun(folder).count(seed) for seed in (1, 2, 8)] == [1, 1, 1]
+    assert [begun(folder).count(seed) for seed in (1, 2, 4, 8)] == [1, 1, 2, 1]
     whole = command("batch", "dice.py", "--seeds", 8, "--json", cwd=folder)
     resumed, fresh = (json.loads(text)["runs"] for text in ((folder / "runs.json").read_text(), whole.stdout))
     assert [run["digest"] for run in resumed] == [run["digest"] for run in fresh]
