@@ -1,7 +1,7 @@
 from collections import Counter
 
 import pytest
-from support import example, run
+from support import example
 
 import pineal
 from pineal.brains import do, utility, wait
@@ -15,7 +15,7 @@ def live(game, ann, bob, seconds):
         game.move_in(world, ann, bob)
         steps = []
         while world.time < seconds:
-            run(world, 0.2, dt=0.2)
+            world.step(0.2)
             whys = [world.why(who) for who in ("ann", "bob")]
             steps.append(tuple(str(why.args[0]) if why.action == "use" else None for why in whys))
         return steps, [utility.levels(why) for why in whys]

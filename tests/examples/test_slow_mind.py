@@ -45,21 +45,31 @@ def test_after_nonsense_she_falls_back_on_the_plain_plan(inn, nonsense):
     assert drinks_served(inn, lambda *_: nonsense) == ["water"] * 6
 
 
-def test_the_game_goes_on_while_the_oracle_hangs(inn):
-    asked, released = threading.Event(), threading.Event()
+@pytest.fixture
+def hang():
+    """An oracle that does not return until the test is over."""
+    released = threading.Event()
 
     def hang(*_):
-        asked.set()
+        hang.asked.set()
         released.wait()
 
+    hang.asked = threading.Event()
+    yield hang
+    released.set()
+
+
+def test_the_game_goes_on_while_the_oracle_hangs(inn, hang):
     with pineal.World(inn.contract, strict=True) as world:
         inn.open_inn(world, inn.innkeeper(hang, patience=3600))
         run(world, 60)
-        assert asked.wait(30)
+        assert hang.asked.wait(30)
         assert (round(world.time), world.why("mab").waiting) == (60, "thinking with hang")
+
+
+def test_when_her_patience_runs_out_she_falls_back_on_the_plain_plan(inn, hang):
     with pineal.World(inn.contract, lockstep=True, strict=True) as world:
         guests = inn.open_inn(world, inn.innkeeper(hang, patience=0.01))
         run(world, 20)
         assert [guest.drink for guest in guests] == ["water"] * 6
         assert "hang did not return within 0.01 s" in str(world.why("mab", at=0.3))
-    released.set()

@@ -47,8 +47,5 @@ def test_a_zombie_groans_as_it_runs():
 
 def test_it_prints_the_three_stories(capsys):
     town.main()
-    assert [line.split()[-1] for line in capsys.readouterr().out.splitlines() if "sam is" in line] == [
-        "safe",
-        "bitten",
-        "bitten",
-    ]
+    fates = [line.split()[-1] for line in capsys.readouterr().out.splitlines() if "sam is" in line]
+    assert fates == ["safe", "bitten", "bitten"]
