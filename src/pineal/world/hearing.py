@@ -34,7 +34,7 @@ class Hearing:
     def _loss(self, blocker: Entity) -> float:
         if blocker not in self._losses:
             mirror, damps, loss = self._mirror, blocker.kind.damps, 0.0
-            if mirror.blocks(blocker):
+            if mirror.blockers.blocks(blocker):
                 stated = damps.number(mirror, {"me": blocker.id}) if damps else None
                 loss = DOOR_LOSS * self._air.scale if stated is None else stated
             self._losses[blocker] = loss

@@ -1,35 +1,32 @@
-"""Reads the game's objects into plain values, and keeps the ground as they block it."""
+"""The world's entities, and their values as last read from the game's objects."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from pineal.contract.conditions import UNKNOWN, Expression, Memo, Unknown
-from pineal.contract.errors import ContractError, suggest
+from pineal.contract.errors import ContractError
 from pineal.contract.guises import Guises
-from pineal.contract.kinds import CLAIMED_BY, INSIDE, Kind, Property
+from pineal.contract.kinds import INSIDE, Kind
 from pineal.contract.model import Model
 from pineal.contract.time_words import TimeWords
-from pineal.contract.values import NOBODY, EntityId, is_id, native, plain, to_point
+from pineal.contract.values import NOBODY, EntityId, is_id, native
 from pineal.protocol.faults import Faults
 from pineal.space.formats.contents import LevelObject, pieces
 from pineal.space.level import Level
 from pineal.space.sightings import PACE
-from pineal.space.terrain import Cell, Point
 from pineal.world.arrays import Rider
+from pineal.world.blockers import Blockers
 from pineal.world.clock import Clock
 from pineal.world.columns import Columns, is_only_motion, loose_pos
 from pineal.world.containment import Containment
-from pineal.world.entity import Entity, direction, to_position
+from pineal.world.entity import Entity
+from pineal.world.fetching import Fetcher
 from pineal.world.glance import Glance
 from pineal.world.ground import Ground
 from pineal.world.ports import Journal
 from pineal.world.roster import Roster
 from pineal.world.tuning import Tuning
-from pineal.world.upkeep import Upkeep, reads_only_its_own, unnoticed
+from pineal.world.upkeep import Upkeep, unnoticed
 from pineal.world.view import View
-
-_SIMPLE = frozenset({bool, int, float, str})
-_NO_PLACE = "for a thing with no place, expose it with inside=, known_to= or placeless=True"
 
 
 class Mirror:
@@ -47,7 +44,8 @@ class Mirror:
         self.contents: dict[EntityId, dict[Entity, None]] = {}  # Of each container, as last mirrored.
         self.containment = Containment(self, faults)
         self.commanders: dict[EntityId, View] = {}  # Of each commanded body.
-        self.ground = Ground(level, self.blocks)
+        self.blockers = Blockers(self, faults)
+        self.ground = Ground(level, self.blockers.blocks)
         self.version = 0  # Changes whenever any entity does.
         self.turnover = 0  # Changes whenever an entity comes or goes, or begins to perceive.
         self._clock = clock
@@ -58,10 +56,9 @@ class Mirror:
         self._guises = Guises()
         self._glances = {name: Glance(kind) for name, kind in model.ontology.kinds.items()}
         self._unnoticed = unnoticed(model)
-        self._settled: dict[Entity, tuple[int, Cell | None]] = {}  # Blockers that stay as they are with these two.
         self._versions = self.columns.versions
         self._outsider: Entity | None = None
-        self._deriving: dict[tuple[Entity, str], Any] = {}
+        self._fetch = Fetcher(self).fetch
 
     def record(self, obj: Any, id: EntityId, kind: Kind, *, needs_pos: bool) -> Entity:
         """A record of an object, with nothing read yet."""
@@ -141,8 +138,7 @@ class Mirror:
         self.commanders.pop(entity.id, None)
         if view := self.views.pop(entity.id, None):
             self.dismiss(view)
-        self.ground.remove(entity)
-        self._settled.pop(entity, None)
+        self.blockers.remove(entity)
         self.version = next(self._versions)
         self._journal.note("removed", entity.id)
 
@@ -198,43 +194,7 @@ class Mirror:
             due = [entity for entity in self.upkeep.marked if entity not in read]
             for entity in due:
                 del self.upkeep.marked[entity]
-        self.settle(read)
-
-    def place_blockers(self) -> None:
-        """The game may have moved any that is not known to be unchanged."""
-        if homes := self.ground.homes:
-            self.read_arrays()
-            for entity in list(homes) if len(homes) < len(self.upkeep.polled) else self.upkeep.doubtful():
-                self.ground.place(entity)
-
-    def settle(self, read: Iterable[Entity]) -> None:
-        """Bring the ground up to date with those of these that may block it."""
-        ground = self.ground
-        for entity in [entity for entity in read if entity.kind.blocks and not entity.gone] if ground.homes else ():
-            if self._settled.get(entity) != (entity.version, ground.homes.get(entity)):
-                self._settle(entity)
-        try:
-            ground.settle()
-        except ValueError as error:
-            self._faults.insist(error)
-
-    def _settle(self, blocker: Entity) -> None:
-        ground, condition = self.ground, blocker.kind.blocks
-        ground.place(blocker)
-        if blocker.cell != (cell := ground.homes[blocker] if self.blocks(blocker) else None):
-            blocker.cell, ground.outdated = cell, True
-            blocker.version = self.version = next(self._versions)
-            self.columns.altered.setdefault(blocker, blocker.values)
-        if condition and reads_only_its_own(condition):
-            values = blocker.values  # A listener may have changed the object since these were read.
-            if all(self.read(blocker.id, name) == values[name] for name in values.keys() & (*condition.props, "pos")):
-                self._settled[blocker] = blocker.version, ground.homes[blocker]
-
-    def blocks(self, entity: Entity) -> bool:
-        condition = entity.kind.blocks
-        if condition is None or entity.gone:
-            return False
-        return condition.holds(self, {"me": entity.id}, entity.memo("@blocks"))
+        self.blockers.settle(read)
 
     def holds_of(self, condition: Expression, me: EntityId, it: Entity, memo: Memo | None = None) -> bool:
         """Evaluate a condition of `me` and `it`, where `it` may be an event or not yet in the world."""
@@ -320,67 +280,6 @@ class Mirror:
         if view := self.views.get(container):
             view.stir()
 
-    def _fetch(self, entity: Entity, prop: Property) -> Any:
-        """A property's present value. Whatever the game's object does wrong is raised as ContractError."""
-        name = prop.name
-        try:
-            if prop.formula:
-                return self._checked(entity, name, self._derive(entity, prop, prop.formula))
-            if name == "pos":
-                return self._position(entity)
-            if name == INSIDE and entity.kind.contained:
-                return self.containment.inside(entity)
-            if prop.built_in:
-                return entity.claimed_by if name == CLAIMED_BY else entity.region(self.model.ontology)
-            return self._checked(entity, name, entity.sources[name].get(entity.obj))
-        except ContractError:
-            raise
-        except Exception as error:
-            raise ContractError(_unreadable(entity, name, error)) from error
-
-    def _derive(self, entity: Entity, prop: Property, formula: Expression) -> Any:
-        """Within one reading each is worked out once, and one that comes round to itself finds that unknown."""
-        known, key = self._deriving, (entity, prop.name)
-        if key in known:
-            value = known[key]
-        else:
-            outermost, known[key] = not known, UNKNOWN
-            try:
-                value = known[key] = formula.value(self, {"me": entity.id}, entity.memo(prop.name))
-            finally:
-                if outermost:
-                    known.clear()
-        if value is UNKNOWN:
-            return False if prop.type.form == "bool" else None
-        return value
-
-    def _position(self, entity: Entity) -> Point | None:
-        if entity.outermost and entity.outermost(entity) is not entity:
-            return entity.pos
-        raw = entity.stored_pos()
-        if (point := to_position(raw)) or (raw is None and not entity.needs_pos):
-            return point
-        hint = "; look for a division by zero where it is set" if "nan" in repr(raw) else ""
-        if hasattr(raw, "center") and not isinstance(raw, str | bytes):
-            hint = '; for a Rect, use its centre, as in pos="rect.center"'
-        raise ContractError(
-            f"{entity} has pos {raw!r}; a position must be two or three finite numbers, such as (1.5, 2.5)"
-            + (f"; {_NO_PLACE}" if raw is None else hint)
-        )
-
-    def _checked(self, entity: Entity, name: str, raw: Any) -> Any:
-        if name == "facing" and direction(raw) is None and any(s.cone for s in entity.kind.senses.values()):
-            if to_point(raw) and name in entity.values:  # A heading is zero while it stands still.
-                return entity.values[name]
-            raise ContractError(f"{entity} has facing {raw!r}; a cone needs degrees, or a vector that is not zero")
-        if raw is None or type(raw) in _SIMPLE:
-            return raw
-        try:
-            return plain(raw, self.stand_in, frozen=True)
-        except TypeError as error:
-            mend = "or pick out a part of it, with a path, get= or contract.derive"
-            raise ContractError(f"{entity} cannot expose {name}: {error}; {mend}") from None
-
     # The scope for conditions.
 
     @property
@@ -431,24 +330,3 @@ class Mirror:
 
     def crashed(self, text: str, error: Exception) -> None:
         self._faults.crashed(text, error)
-
-
-def _unreadable(entity: Entity, name: str, error: Exception) -> str:
-    source = entity.sources.get(name)
-    if (
-        not isinstance(error, AttributeError)
-        or source is None
-        or source.given != name
-        or error.name not in (name, None)
-    ):
-        path = f' ("{source.given}")' if source and source.paths and source.given != name else ""
-        return f"reading {name}{path} from {entity} raised {type(error).__name__}: {error}"
-    if is_id(entity.obj):
-        how = "pos=function" if name == "pos" else f"get={{{name!r}: function}}"
-        return f"{entity} is a bare id, which has no attribute {name!r}; say how to read it: expose(..., {how})"
-    if name == "pos":
-        return f'{entity} has no pos; give it `pos`, or say where it is kept, as in pos="rect.center"; {_NO_PLACE}'
-    if name == "facing" and any(sense.cone for sense in entity.kind.senses.values()):
-        return f"{entity} has no attribute 'facing', which a cone needs: degrees, or a vector"
-    options = [*entity.obj] if isinstance(entity.obj, dict) else [n for n in dir(entity.obj) if not n.startswith("_")]
-    return f"{entity} has no attribute {name!r}, which the contract exposes; {suggest(name, options)}"

@@ -141,7 +141,7 @@ def _put_back(simulation: Simulation, state: State, entities: list[Entity]) -> N
         simulation.population.add(entity, watched=False)
     for entity in mirror.entities.values():
         mirror.update(entity, simulation.population.afresh(entity).values)
-    mirror.settle(mirror.entities.values())
+    mirror.blockers.settle(mirror.entities.values())
 
 
 def _known(simulation: Simulation, saved: State) -> Known:

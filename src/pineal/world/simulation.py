@@ -183,7 +183,7 @@ class Simulation:
     def _begin(self, dt: float, view: View | None) -> None:
         self.clock.advance(dt)
         self.mirror.containment.outdate()
-        self.mirror.place_blockers()
+        self.mirror.blockers.place()
         self.control.end_stuns()
         if self.story:
             self.story.prepare()
