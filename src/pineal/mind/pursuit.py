@@ -383,7 +383,7 @@ class Pursuit:
             about = error.about if is_id(error.about) else self._runtime.reference(error.about)
             if about is not None:
                 self.root.reads.update(dict.fromkeys(self._runtime.all_of(about)))
-            return error
+            return error.with_traceback(None)  # Which would keep every frame of this step, the game's own included.
         if isinstance(error, TimeoutError):
             return ActionFailed(str(error) or "it timed out", code="timeout")
         self._runtime.crashed(f"the plan {self.plan.name}", error)

@@ -18,7 +18,8 @@ _SENSED: dict[object, str] = {"sight": "seen", "hearing": "heard", "smell": "sme
 _MOST_IN_FULL = 3  # Goals put aside. Beyond these, one that was neither asked for nor failed is only named.
 
 
-class Evidence(Struct, frozen=True):
+# An agent keeps up to a thousand decisions. They are plain data, in no cycle, so the garbage collector may skip them.
+class Evidence(Struct, frozen=True, gc=False):
     """A belief, as it stood when it decided something."""
 
     entity: EntityId
@@ -40,7 +41,7 @@ class Evidence(Struct, frozen=True):
         return f"{how} at {self.time:.1f} s"
 
 
-class Reason(Struct, frozen=True):
+class Reason(Struct, frozen=True, gc=False):
     """One goal, and the grounds on which it was held."""
 
     goal: str
@@ -79,7 +80,7 @@ class Refusal(Struct, frozen=True):
         return f"At {self.time:.1f} s it turned down {self.request}: {self.reason.rstrip('.')}."
 
 
-class Explanation(Struct, frozen=True):
+class Explanation(Struct, frozen=True, gc=False):
     """Why an agent is doing what it is doing.
 
     `goal` is the text of its top goal and `action` the name of its action; each is None if there is none.
