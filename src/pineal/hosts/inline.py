@@ -240,7 +240,7 @@ class InlineHost(MindHost[Runtime]):
         if not (self._auditor and self._auditor.accounts):
             return []
         accounts, self._auditor.accounts = self._auditor.accounts, []
-        return [bundle(list(map(tuple, accounts)))]
+        return [bundle(accounts)]
 
     def has_news(self, runtime: Runtime) -> bool:
         return bool(self._due.get(runtime))

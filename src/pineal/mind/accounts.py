@@ -1,28 +1,28 @@
 """Reads off an agent what a recording needs, to answer "why?" and "why not?" without it."""
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from pineal.contract.values import NOTHING, EntityId, show
 from pineal.mind.intentions import Intention
 from pineal.mind.mind import Mind
 from pineal.mind.pursuit import as_clause
+from pineal.protocol.explanation import Explanation
 from pineal.protocol.standing import Account, Standing
 
 if TYPE_CHECKING:
     from pineal.mind.runtime import Runtime
 
-_NEVER = (None,) * 4
-
 
 def standing_of(runtime: "Runtime") -> Standing:
     """Of two goals with one text, the running one comes last."""
     adoption, player, part = runtime.adoption, runtime.player, runtime.part
-    held = tuple(
-        (pursuit.goal._serves or pursuit.goal._name, pursuit.text, _status(runtime, intention, pursuit.text))
-        for intention in sorted(runtime.intentions.held.values(), key=lambda each: each.running)
-        for pursuit in intention.pursuit.family()
-        if not pursuit.goal._unspoken
-    )
+    held: tuple[tuple[str, str, str], ...] = ()
+    intentions = runtime.intentions.held.values()
+    for intention in intentions if len(intentions) < 2 else sorted(intentions, key=lambda each: each.running):
+        for pursuit in intention.pursuit.family():
+            if not (goal := pursuit.goal)._unspoken:
+                held += ((goal._serves or goal._name, pursuit.text, _status(runtime, intention, pursuit.text)),)
     if not (adoption.achieved or adoption.memos or player):
         return Standing(held)
     return Standing(
@@ -52,27 +52,38 @@ def _status(runtime: "Runtime", intention: Intention, text: str) -> str:
     return f"{me} has put aside {loser} for {winner}{tie}."
 
 
+@dataclass(slots=True)
+class _Noted:
+    """What an agent last gave. It is changed in place, since what lives for some steps brings on full collections."""
+
+    birth: int
+    decision: Explanation | None = None
+    standing: Standing | None = None
+    goals: tuple[Any, ...] | None = None
+
+
 class Auditor:
     """Shown each agent after it has woken, it keeps what has changed."""
 
     def __init__(self) -> None:
         self.accounts: list[Account] = []
-        self._last: dict[EntityId, tuple[Any, ...]] = {}
+        self._last: dict[EntityId, _Noted] = {}
         self._charters: dict[tuple[Mind, int], tuple[dict[str, Any], ...]] = {}
 
     def note(self, runtime: "Runtime") -> None:
-        decision, standing, mind = runtime.trace.latest, standing_of(runtime), runtime.mind
+        last, mind = self._last.get(runtime.id), runtime.mind
+        if last is None or last.birth != runtime.birth:
+            last = self._last[runtime.id] = _Noted(runtime.birth)
+        decision = standing = charters = None
+        if (latest := runtime.trace.latest) is not last.decision:
+            decision = last.decision = latest
+        if (present := standing_of(runtime)) != last.standing:
+            standing = last.standing = present
         objectives = tuple(runtime.player.objectives.values()) if runtime.player else ()
-        goals = mind, len(mind._goals), objectives
-        last = self._last.get(runtime.id, _NEVER)
-        last = last if last[0] == runtime.birth else _NEVER
-        changed = decision is not last[1], standing != last[2], goals != last[3]
-        if any(changed):
-            self._last[runtime.id] = runtime.birth, decision, standing, goals
-            charters = self._own(mind) + tuple(goal._as_data() for goal in objectives) if changed[2] else None
-            self.accounts.append(
-                Account(runtime.id, decision if changed[0] else None, standing if changed[1] else None, charters)
-            )
+        if (goals := (mind, len(mind._goals), objectives)) != last.goals:
+            last.goals, charters = goals, self._own(mind) + tuple(goal._as_data() for goal in objectives)
+        if not (decision is None and standing is None and charters is None):
+            self.accounts.append((runtime.id, decision, standing, charters))
 
     def _own(self, mind: Mind) -> tuple[dict[str, Any], ...]:
         if (key := (mind, len(mind._goals))) not in self._charters:

@@ -1,7 +1,7 @@
 """What a mind adds to its beliefs to answer "why not?", and the account of itself that it gives to a recording."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import Struct
 
@@ -22,10 +22,6 @@ class Standing(Struct, frozen=True, gc=False):
     scenes: tuple[str, ...] = ()
 
 
-class Account(NamedTuple):
-    """Each part is None unless it has changed."""
-
-    agent: EntityId
-    decision: Explanation | None
-    standing: Standing | None
-    goals: tuple[dict[str, Any], ...] | None  # The charters of its mind's goals, and of its objectives.
+# An agent, its latest decision, its standing, and the charters of its mind's goals and of its objectives. Each of the
+# last three is None unless it has changed.
+Account = tuple[EntityId, Explanation | None, Standing | None, tuple[dict[str, Any], ...] | None]

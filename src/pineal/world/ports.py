@@ -14,6 +14,7 @@ from pineal.protocol.faults import Faults
 from pineal.protocol.happenings import Happening, Kind, StoryKind
 from pineal.protocol.requests import Achieved, Request
 from pineal.world.clock import Clock
+from pineal.world.tape import Tape
 
 Listener = Callable[[Happening], object]
 
@@ -63,7 +64,7 @@ class Journal:
         self._clock = clock
         self._faults = faults
         self.listeners: list[Listener] = []
-        self.tape: list[Happening] | None = None  # For a recording.
+        self.tape: Tape | None = None  # For a recording: each happening's four fields, one after another.
         self._untold: deque[Happening] = deque()
         self._telling = False
 
@@ -72,7 +73,7 @@ class Journal:
 
     def note(self, kind: Kind | StoryKind, who: EntityId, **data: Any) -> None:
         if self.tape is not None:
-            self.tape.append(Happening(self._clock.time, kind, who, data))
+            self.tape += self._clock.time, kind, who, data
         if self.listeners:
             self.announce(kind, who, **data)
 

@@ -1,6 +1,7 @@
 """Gathers what has happened since the last frame. This is the game's time, so it converts nothing that can wait."""
 
 import zlib
+from collections.abc import Iterator
 from time import monotonic
 from typing import Any, get_args
 
@@ -31,7 +32,7 @@ class Shot(Struct):
     time: float
     stepped: bool
     cast: list[tuple[EntityId, str, dict[str, Any]]] | None
-    happenings: list[tuple[Any, ...]]
+    noted: tape.Tape  # Each happening's fields.
     moved: list[EntityId] = []
     motion: bytes = b""
     check: int = 0
@@ -44,6 +45,10 @@ class Shot(Struct):
     notes: dict[str, Any] = {}
     laps: tuple[float, ...] = ()
     feed: list[bytes] = []
+
+    @property
+    def happenings(self) -> Iterator[tuple[Any, ...]]:
+        return zip(*[iter(self.noted)] * 4, strict=True)
 
 
 class Tap:
@@ -79,8 +84,8 @@ class Tap:
 
     def shoot(self, notes: dict[str, Any], *, stepped: bool) -> Shot:
         simulation, feed = self._simulation, self._assembly.feed
-        happenings, simulation.journal.tape = simulation.journal.tape or [], []
-        shot = Shot(simulation.clock.step, simulation.clock.time, stepped, self._cast, list(map(astuple, happenings)))
+        noted, simulation.journal.tape = simulation.journal.tape or [], []
+        shot = Shot(simulation.clock.step, simulation.clock.time, stepped, self._cast, noted)
         shot.feed, feed.kept, self._cast = feed.kept or [], [], None
         shot.accounts, shot.laps, shot.notes = self._assembly.host.accounts(), simulation.stopwatch.take(), notes
         self._glances.renumber()
@@ -133,7 +138,7 @@ class Tap:
         notes, level, director = shot.notes, self._mirror.ground.level, self._assembly.director
         if level is not self._level:
             self._level, notes["level"] = level, level and level._as_data()
-        if director and (director is not self._director or any(each[1] in _STORY for each in shot.happenings)):
+        if director and (director is not self._director or not _STORY.isdisjoint(shot.noted[1::4])):
             notes["story"] = outlines.of_story(director)
         if director and director is not self._director:
             self._director, notes["plot"] = director, outlines.of_plot(director.direction.plot)
