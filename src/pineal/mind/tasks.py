@@ -244,7 +244,7 @@ class Scheduler:
         if task.over:
             return None
         task.cancelled = task.over = self.ran = True
-        if coroutine is None:
+        if coroutine is None or getattr(coroutine, "cr_frame", True) is None:  # Ctrl-C may have ended it.
             return None
         # When a world is discarded unclosed, Python closes its frames in any order, so some of these may have gone.
         discarded = isinstance(sys.exception(), GeneratorExit)

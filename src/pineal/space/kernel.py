@@ -43,7 +43,9 @@ class Kernel:
         with _lock:
             if self.compiled is None:
                 prepare(*(each for each in self._globals() if isinstance(each, Kernel)))
-                self.compiled = self.__call__ = _builder()(self)
+                self.compiled = _builder()(self)
+                gives_arrays_in_a_tuple = "[" in self.only_signature.rpartition(")(")[0]
+                self.__call__ = _interruptible(self.compiled) if gives_arrays_in_a_tuple else self.compiled
 
     def _globals(self) -> Iterator[Any]:
         """Those that it may use, whether by their own names or through a module of Pineal's."""
@@ -77,6 +79,21 @@ def _builder() -> Callable[[Kernel], Any]:
         logging.getLogger("pineal").warning("numba cannot be imported, so kernels run slowly, as Python: %s", error)
         return lambda kernel: kernel.function
     return build
+
+
+def _interruptible(compiled: Callable[..., Any]) -> Callable[..., Any]:
+    """numba runs Python to hand an array back. Inside a tuple, it makes a SystemError of a Ctrl-C that falls there."""
+
+    def call(*args: Any, **options: Any) -> Any:
+        try:
+            return compiled(*args, **options)
+        except SystemError as error:
+            cause: BaseException = error
+            while isinstance(cause, SystemError) and cause.__cause__:
+                cause = cause.__cause__
+        raise cause
+
+    return call
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:
