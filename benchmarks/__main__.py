@@ -12,7 +12,7 @@ from benchmarks.harness import WrongAnswer
 # A workload is a module with a docstring and `run(quick)`, which yields Rows. Add yours here.
 WORKLOADS = ("frames", "sight", "waiting", "busy", "mirror", "detail", "paths", "boids", "recording", "page")
 WORKLOADS += ("trees", "machines", "goap", "fuzzy", "wire", "anticipation", "chunking", "learning", "teams")
-WORKLOADS += ("town", "zoo", "asl", "population", "traffic", "batch")
+WORKLOADS += ("town", "zoo", "asl", "population", "traffic", "batch", "saves", "colony", "environments")
 
 
 def main():

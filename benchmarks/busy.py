@@ -8,9 +8,11 @@ from statistics import mean
 import numpy as np
 
 import pineal
-from benchmarks.harness import alternate, at_most, check, steps, weigh
+from benchmarks.apart import Apart
+from benchmarks.harness import at_most, check, steps, timed, weigh
 
 DT, ROOM = 0.1, 40  # Cells for each agent.
+WARMING = 20  # Steps.
 
 
 @dataclass
@@ -56,15 +58,31 @@ def town(count, **options):
     return world, walkers
 
 
+class Side:
+    """A town whose agents are all under way."""
+
+    def __init__(self, count, record=None):
+        self.world, self.walkers = town(count, record=record)
+        steps(self.world, WARMING, DT)
+
+    def go_on(self, count):
+        """A step's time. It is a mean, so that the pauses of Python's garbage collector count."""
+        return timed(lambda: steps(self.world, count, DT))[0] / count
+
+    def end(self):
+        """Where each stands."""
+        self.world.close()
+        check(sum(w.errands for w in self.walkers) > len(self.walkers) / 2, "errands were run")
+        check(not any(w.misses for w in self.walkers), "each errand ended where it should")
+        return [walker.pos for walker in self.walkers]
+
+
 def run(quick):
-    sizes, warming = (500, 50) if quick else (10_000, 1_000), 20
-    weights = [weigh(lambda count=count: steps(town(count)[0], warming, DT))[0] / 2**20 for count in sizes]
-    (large, many), (small, few) = map(town, sizes)
-    with steps(large, warming, DT), steps(small, warming, DT):
-        # The mean, so that the pauses of Python's garbage collector count.
-        times = alternate(10 if quick else 40, lambda: large.step(DT), lambda: small.step(DT))
-    for walkers in (many, few):
-        check(sum(w.errands for w in walkers) > len(walkers) / 2, "errands were run")
-        check(not any(w.misses for w in walkers), "each errand ended where it should")
-    yield at_most(12, "a step", *map(mean, times), against="1,000 agents")
+    sizes = (500, 50) if quick else (10_000, 1_000)
+    weights = [weigh(lambda count=count: steps(town(count)[0], WARMING, DT))[0] / 2**20 for count in sizes]
+    with Apart(Side, sizes[0]) as large, Apart(Side, sizes[1]) as small:
+        times = [[side.call("go_on", 5) for side in (large, small)] for _ in range(2 if quick else 12)]
+        for side in (large, small):
+            side.call("end")
+    yield at_most(12, "a step", *map(mean, zip(*times, strict=True)), against="1,000 agents")
     yield at_most(12, "memory", *weights, unit="MiB", against="1,000 agents")

@@ -1,16 +1,15 @@
 """What a recording costs 1,000 busy agents, and seeking in an hour's recording beside a minute's."""
 
-import multiprocessing
 import random
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import mean
 
 import pineal
 from benchmarks import busy
-from benchmarks.harness import alternate, at_most, check, steps, timed
+from benchmarks.apart import Apart
+from benchmarks.harness import alternate, at_most, check, steps
 
 
 def run(quick):
@@ -19,40 +18,23 @@ def run(quick):
         yield seeking(Path(folder), 30 if quick else 3600, 3 if quick else 60)
 
 
-_here = {}  # In each side's own process.
-
-
-def _begin(count, path):
-    _here["world"], _here["walkers"] = busy.town(count, record=path)
-    steps(_here["world"], 20, busy.DT)
-
-
-def _go_on(path):
-    """The time of a step. Afterwards it lets the writer catch up, so that the other side has the machine to itself."""
-    world = _here["world"]
-    spent, _ = timed(lambda: steps(world, 10, busy.DT))
-    if path:
+class Recorded(busy.Side):
+    def catch_up(self, path):
+        """Wait for the writer, so that the other side has the machine to itself."""
         with pineal.Recording(path) as recording:
-            while recording.seconds < world.time:
+            while recording.seconds < self.world.time:
                 time.sleep(0.05)
-            check(recording.why(0).summary == world.why(0).summary, "the recording is whole")
-    return spent / 10
-
-
-def _end():
-    _here["world"].close()
-    return [walker.pos for walker in _here["walkers"]]
+            check(recording.why(0).summary == self.world.why(0).summary, "the recording is whole")
 
 
 def cost(path, count, rounds):
-    """Each world has a process, so that it pays for its own garbage collection and no other's."""
-    fresh = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(1, fresh) as recorded, ProcessPoolExecutor(1, fresh) as plain:
-        sides = {recorded: path, plain: None}
-        for side, file in sides.items():
-            side.submit(_begin, count, file).result()
-        times = [[side.submit(_go_on, file).result() for side, file in sides.items()] for _ in range(rounds)]
-        check(recorded.submit(_end).result() == plain.submit(_end).result(), "recording changed nothing")
+    times = []
+    with Apart(Recorded, count, path) as recorded, Apart(busy.Side, count) as plain:
+        for _ in range(rounds):
+            ours = recorded.call("go_on", 10)
+            recorded.call("catch_up", path)
+            times.append((ours, plain.call("go_on", 10)))
+        check(recorded.call("end") == plain.call("end"), "recording changed nothing")
     return at_most(1.15, "a step, recorded", *map(mean, zip(*times, strict=True)), against="unrecorded")
 
 

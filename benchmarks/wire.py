@@ -104,7 +104,7 @@ class Engine:
     """The same game, as a peer."""
 
     def __init__(self, link, *, moving):
-        self.link, self.moving, self.steps, self.endings = link, moving, 0, []
+        self.link, self.moving, self.steps = link, moving, 0
         self.starts = {id: pos for id, pos, _ in cast()}
         self.guards = {id: SimpleNamespace(pos=pos, rounds=0) for id, pos in self.starts.items()}
         mind = "idle" if moving else "patrol"

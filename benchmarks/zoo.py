@@ -65,9 +65,9 @@ def together(seed, negotiate):
     }
 
 
-def run(quick, seeds=None):
+def run(quick):
     """It was tuned on seeds from 1,001 up."""
-    seeds = seeds or range(1, 3 if quick else 201)
+    seeds = range(1, 3 if quick else 201)
     with ProcessPoolExecutor() as pool:
         solos = list(pool.map(alone, seeds))
         dealing, silent = (list(pool.map(together, seeds, [each] * len(seeds))) for each in (True, False))
