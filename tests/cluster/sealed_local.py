@@ -5,10 +5,13 @@ import json
 import os
 import signal
 import socket
+from pathlib import Path
 
 import psutil
 import pytest
 from cluster import network
+from docs.running import runs
+from docs.terminal import Home, Terminal
 from experiments.dice import Dice
 from hosts import yard
 from support import command
@@ -79,6 +82,13 @@ def test_the_command_gives_the_same_on_both_engines():
     assert (spread.returncode, spread.stderr) == (0, "")
     assert json.loads(spread.stdout) == json.loads(local.stdout)
     assert len({run["digest"] for run in json.loads(spread.stdout)["runs"]}) == 4
+
+
+@runs("figures", "--engine ray")
+def test_the_commands_that_time_it(doc, tmp_path):
+    shown = Terminal(Home(tmp_path), Path.cwd()).type(doc.text().replace("--json", "--json --seconds 3"))
+    results = [json.loads(line) for line in shown.splitlines() if line.startswith("{")]
+    assert len(results) == 4 and results[::2] == results[1::2]
 
 
 @pytest.mark.parametrize(

@@ -2,16 +2,20 @@
 
 import contextlib
 import importlib
+import re
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
 from cluster import network
+from docs.running import runs
+from docs.terminal import Home, Terminal
 from hosts import yard
 from support import ROOT, command
 
 import pineal
+from pineal.games.swap import Swap
 
 pytestmark = pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")  # Ray leaves files open.
 
@@ -33,6 +37,18 @@ def project(tmp_path, monkeypatch):
     yield folder
     for name in ("dice", "yard"):
         sys.modules.pop(name, None)
+
+
+@runs("ray", "pineal batch mygame", "pineal.World")
+def test_the_manual_s_batch_and_world_join_a_cluster(doc, nodes, tmp_path):
+    terminal = Terminal(Home(tmp_path), Path.cwd())
+    terminal.type("pineal new mygame")
+    shown = terminal.type(doc.text("pineal batch mygame").replace("--seeds 1000", "--seeds 3"))
+    assert re.search(r"^runs +3$", shown, re.MULTILINE) and "Success after" in shown
+    doc.run("pineal.World", contract=Swap.contract, level=Swap.level)
+    Swap().setup(doc.world)
+    yard.hurry(doc.world, lambda: doc.world.why("ann").goal)
+    assert [worker.node for worker in doc.world.stats.workers] == [network.HEAD] * 8
 
 
 def test_a_batch_loses_no_result_with_a_node(nodes, project, tmp_path):

@@ -1,8 +1,8 @@
 """Runs the manual's blocks.
 
 Python that stands alone, or follows from what is above it on its page, needs nothing: `test_pages.py` runs it. Nor
-does a block that is quoted word for word from an example. Any other gets a test, anywhere under `tests/`, that names
-it by some of its words and gives it a setting:
+do shell commands, marked `sh`, which `test_terminal.py` types; nor a block that is quoted word for word from an
+example. Any other gets a test, anywhere under `tests/`, that names it by some of its words and gives it a setting:
 
     @runs("actions", "def pour")
     def test_the_pot_fills(doc):
@@ -58,7 +58,8 @@ def runs(page, *words):
 
 @functools.cache
 def _tests():
-    return [path.read_text(encoding="utf-8") for path in ROOT.glob("tests/**/test_*.py")]
+    paths = *ROOT.glob("tests/**/test_*.py"), *ROOT.glob("tests/cluster/sealed_*.py")
+    return [path.read_text(encoding="utf-8") for path in paths]
 
 
 @functools.cache

@@ -13,7 +13,7 @@ from typing import Annotated
 import jsonschema
 import pytest
 import typer
-from docs.manual import PAGES, blocks, fits, prose
+from docs.manual import PAGES, block, blocks, fits, prose
 from docs.running import runs
 from docs.setting import settle
 from support import ROOT
@@ -29,7 +29,7 @@ COMMANDS = typer.main.get_command(app).commands
 def lines(page):
     """Each command on a page, and whether it stands in a block. One that is named in a sentence may be cut short."""
     for each in blocks(page):
-        if each.language in ("", "console", "sh", "bash"):
+        if each.language in ("", "console", "sh"):
             text = re.sub(r"\n +(?=\[)", " ", each.text)
             yield from ((line, True) for line in re.findall(r"^(?:\$ )?pineal (.*?)(?: +[#&>|] .*| &)?$", text, re.M))
     for span in re.findall(r"`([^`]+)`", re.sub(r"named `.*?`", "", prose(page))):
@@ -100,9 +100,9 @@ def shell(monkeypatch, capsys):
 
 
 @pytest.mark.slow
-@runs("recordings", "pineal run firefighters", "pineal.Recording")
+@runs("recordings", "pineal.Recording")
 def test_a_recording_is_made_asked_replayed_and_exported(doc, shell):
-    *commands, _inspect = doc.text("pineal run firefighters").splitlines()
+    *commands, _inspect = block("recordings", "pineal run firefighters").text.splitlines()
     _, why, why_not, _, _ = map(shell, commands)
     doc.run("pineal.Recording")
     assert why.startswith("At 20.0 s, bob is") and doc.printed.startswith(f"{why.strip()} {why_not.strip()} (")

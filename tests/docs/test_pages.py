@@ -7,8 +7,8 @@ import pytest
 from docs.manual import FENCED, PAGES, blocks, prose, read
 from docs.running import declared, quoted, reading
 
-# Plain and console blocks are for `test_commands.py`, and the tutorial's diff is for its own test.
-NEED_NO_TEST = {"", "console", "diff"}
+# `test_terminal.py` types sh blocks, `test_commands.py` parses plain and console ones, and the tutorial has the diff.
+NEED_NO_TEST = {"", "console", "diff", "sh"}
 ADVICE = "If this block is a fragment, give it a setting with @runs: see tests/docs/running.py."
 
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import inspect
 import sys
 import threading
 from pathlib import Path
@@ -192,17 +191,6 @@ def test_a_general_thinks_in_a_worker_of_its_own(doc):
     doc.world.add(body, doc.general, kind="Firefighter")
     hurry(doc.world, lambda: body["pos"][0] > 1, dt=0.001)
     assert [worker.agents for worker in doc.world.stats.workers if worker.agents] == [1]
-
-
-@runs("ray", "pineal.World")
-def test_the_settings_for_a_cluster_are_sound(doc, monkeypatch):
-    """No world is made, since that would join a cluster. `tests/cluster` does so, where it can reach no network."""
-    Path("mygame").mkdir()
-    with monkeypatch.context() as patch:
-        patch.setattr(pineal, "World", inspect.signature(pineal.World).bind)
-        doc.run(contract=Swap.contract, level=Swap.level)
-    host = doc.world.arguments["host"]
-    assert (type(host), host.workers, host.send) == (pineal.Ray, 8, Path("mygame").resolve())
 
 
 @runs("engines", "with_name")

@@ -62,6 +62,14 @@ def test_the_manual_s_own_game_hands_something_over(doc, game):
         game.run("mud.stop()\nmud = sample\nreset()")
 
 
+@runs("figures", "mud.world.stats")
+def test_the_manual_s_lines_time_a_step_among_more_rooms(doc, game):
+    build, ask = doc.text().replace("1000", "10").splitlines()
+    game.owner.type(build)
+    assert game.run("len(evennia.search_tag('prop'))") == 10
+    assert "mirror" in game.owner.type(ask)
+
+
 def test_talk_of_robbery_in_the_square_brings_more_guards(game):
     game.pat.type(PLOT)
     go_to_the_bank(game.pat)
