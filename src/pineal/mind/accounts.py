@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 def standing_of(runtime: "Runtime") -> Standing:
     """Of two goals with one text, the running one comes last."""
     adoption, player, part = runtime.adoption, runtime.player, runtime.part
-    held: tuple[tuple[str, str, str], ...] = ()
-    intentions = runtime.intentions.held.values()
-    for intention in intentions if len(intentions) < 2 else sorted(intentions, key=lambda each: each.running):
-        for pursuit in intention.pursuit.family():
-            if not (goal := pursuit.goal)._unspoken:
-                held += ((goal._serves or goal._name, pursuit.text, _status(runtime, intention, pursuit.text)),)
+    held = tuple(
+        (pursuit.goal._serves or pursuit.goal._name, pursuit.text, _status(runtime, intention, pursuit.text))
+        for intention in sorted(runtime.intentions.held.values(), key=lambda each: each.running)
+        for pursuit in intention.pursuit.family()
+        if not pursuit.goal._unspoken
+    )
     if not (adoption.achieved or adoption.memos or player):
         return Standing(held)
     return Standing(
