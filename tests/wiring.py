@@ -27,6 +27,13 @@ import pineal
 TOKEN = "a-token-for-the-tests"
 SWAP = ("swap", "--minds", "pineal.games.swap.minds")
 YARD = (ROOT / "tests/clients/yard.py", "--minds", ROOT / "tests/clients/yard.py", "--lockstep")
+QUIET_DOTNET = {
+    "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
+    "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE": "1",
+    "DOTNET_GENERATE_ASPNET_CERTIFICATE": "0",
+    "DOTNET_NOLOGO": "1",
+}
+OFF_SCREEN = "window-type offscreen\nload-display p3tinydisplay\naudio-library-name null\n"  # For Panda3D.
 
 
 def lacking(what):

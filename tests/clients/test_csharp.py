@@ -9,18 +9,24 @@ import pytest
 from docs.running import runs
 from peers import Host
 from support import ROOT
-from wiring import SWAP, YARD, Cutter, assert_conforms, assert_swapped, call, certified, notes_in, serving, tool
+from wiring import (
+    QUIET_DOTNET,
+    SWAP,
+    YARD,
+    Cutter,
+    assert_conforms,
+    assert_swapped,
+    call,
+    certified,
+    notes_in,
+    serving,
+    tool,
+)
 
 pytestmark = pytest.mark.slow
 
 CLIENT, TESTS = ROOT / "clients" / "csharp", Path(__file__).with_name("csharp")
 SCENARIOS = TESTS / "Scenarios/bin/Debug/netstandard2.1/Scenarios.dll"
-QUIET = {
-    "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
-    "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE": "1",
-    "DOTNET_GENERATE_ASPNET_CERTIFICATE": "0",
-    "DOTNET_NOLOGO": "1",
-}
 ODD = 'Zoë 火 🔥 "\\\n\0'
 
 
@@ -28,7 +34,15 @@ ODD = 'Zoë 火 🔥 "\\\n\0'
 def dotnet():
     """The build runs .NET's analysers, with warnings as errors."""
     alone = "-nodeReuse:false", "-p:UseSharedCompilation=false"  # So that no build server is left running.
-    call(found := tool("dotnet"), "msbuild", "-restore", *alone, "-v:q", TESTS / "All.proj", env=os.environ | QUIET)
+    call(
+        found := tool("dotnet"),
+        "msbuild",
+        "-restore",
+        *alone,
+        "-v:q",
+        TESTS / "All.proj",
+        env=os.environ | QUIET_DOTNET,
+    )
     return found
 
 
@@ -65,7 +79,7 @@ def test_csharp_samples_do_the_swap(dotnet, tmp_path, sample, flags):
 
 def test_csharp_is_formatted_and_its_library_needs_no_package(dotnet):
     for folder in (CLIENT, TESTS):
-        call(dotnet, "format", "whitespace", folder, "--folder", "--verify-no-changes", env=os.environ | QUIET)
+        call(dotnet, "format", "whitespace", folder, "--folder", "--verify-no-changes", env=os.environ | QUIET_DOTNET)
     restored = json.loads((CLIENT / "Pineal/obj/project.assets.json").read_text())
     assert (list(restored["project"]["frameworks"]), restored["libraries"]) == (["netstandard2.1"], {})
 
@@ -223,6 +237,6 @@ def test_csharp_readme_has_its_door_chopped(doc, dotnet):
     Path("Game.csproj").write_text(README_PROJECT.replace("LIBRARY", str(SCENARIOS.with_name("Pineal.dll"))))
     Path("Game.cs").write_text(README_PROGRAM.replace("BLOCK", doc.text()), encoding="utf-8")
     flags = "-nodeReuse:false", "-p:UseSharedCompilation=false", f"-p:RestoreConfigFile={CLIENT / 'nuget.config'}"
-    call(dotnet, "msbuild", "-restore", *flags, "-v:q", env=os.environ | QUIET)
+    call(dotnet, "msbuild", "-restore", *flags, "-v:q", env=os.environ | QUIET_DOTNET)
     with serving(doorway := ROOT / "tests/docs/doorway.py", "--minds", doorway, "--lockstep", "--once") as served:
         assert call(dotnet, "out/Game.dll", env=served.env).stdout == "True True\n"

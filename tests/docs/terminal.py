@@ -12,16 +12,13 @@ import time
 import venv
 
 from support import ROOT
-from wiring import call, tool
+from wiring import OFF_SCREEN, QUIET_DOTNET, call, tool
 
 PATIENCE = 600  # Seconds.
 ADDRESS = re.compile(r"(?:http|ws)://127\.0\.0\.1:\d+/\S*")
 BUILT = shutil.ignore_patterns("__pycache__", "bin", "dist", "node_modules", "obj", "target")
-QUIET = {
+QUIET = QUIET_DOTNET | {
     "BROWSER": "true",
-    "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
-    "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE": "1",
-    "DOTNET_GENERATE_ASPNET_CERTIFICATE": "0",
     "MSBUILDDISABLENODEREUSE": "1",
     "PIP_DISABLE_PIP_VERSION_CHECK": "1",
     "PYTHONUNBUFFERED": "1",
@@ -29,7 +26,6 @@ QUIET = {
     "UseSharedCompilation": "false",
     "npm_config_audit": "false",
 }
-OFF_SCREEN = "window-type offscreen\nload-display p3tinydisplay\naudio-library-name null\n"
 
 
 class Home:

@@ -2,7 +2,7 @@
 
 import pytest
 from support import example, run
-from wiring import assert_swapped, lacking
+from wiring import OFF_SCREEN, assert_swapped, lacking
 
 import pineal
 from pineal.games.swap import Swap, minds
@@ -20,7 +20,7 @@ except ImportError:
 def base():
     if core is None:
         lacking("Panda3D")
-    page = core.load_prc_file_data("", "window-type offscreen\nload-display p3tinydisplay\naudio-library-name null")
+    page = core.load_prc_file_data("", OFF_SCREEN)
     clock = core.ClockObject.get_global_clock()
     clock.mode, clock.dt = core.ClockObject.M_non_real_time, 0.1
     yield (base := ShowBase())
